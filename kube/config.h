@@ -1,0 +1,23 @@
+/* Where the API server is and who we are, from a kubeconfig or from inside a pod. */
+#ifndef MUSTER_KUBE_CONFIG_H
+#define MUSTER_KUBE_CONFIG_H
+
+#include "base/error.h"
+
+struct kube_config;
+
+/*
+ * Reads `path`, or if it is NULL the merged $KUBECONFIG list, else ~/.kube/config, as kubectl does.
+ * A NULL `context` means the current one.
+ */
+struct kube_config *kube_config_load(const char *path, const char *context, struct error *error);
+
+/* The pod's ServiceAccount. */
+struct kube_config *kube_config_in_cluster(struct error *error);
+
+/* The context's namespace, else "default". */
+const char *kube_config_namespace(const struct kube_config *config);
+
+void kube_config_destroy(struct kube_config *config);
+
+#endif

@@ -1,0 +1,34 @@
+/* The collections that the engine must know, and how each object gets from JSON into it. */
+#ifndef MUSTER_KUBE_FEED_H
+#define MUSTER_KUBE_FEED_H
+
+#include "kube/watch.h"
+#include "queue/engine.h"
+
+struct feed;
+
+/* One for each built-in kind and each workload kind. */
+size_t feed_count(void);
+const struct feed *feed_at(size_t index);
+
+/* NULL if the engine has no use for this kind, such as "Service". */
+const struct feed *feed_for_kind(const char *kind);
+
+const char *feed_kind(const struct feed *feed);
+
+/* The API path of the whole collection. The caller frees it. */
+char *feed_path(const struct feed *feed);
+
+/*
+ * Fails, naming the field, if part of the object cannot be read. The engine is still told as much
+ * as is safe: a workload is Blocked with that reason, a node offers no room, a pod keeps its
+ * charge.
+ */
+bool feed_put(const struct feed *feed, struct engine *engine, const json_t *object,
+              struct error *error);
+
+/* `last` may be NULL. */
+void feed_remove(const struct feed *feed, struct engine *engine,
+                 const struct kube_identity *identity, const json_t *last);
+
+#endif

@@ -1,0 +1,27 @@
+/* Reading fields by dotted path, as in "metadata.name". Every function accepts a NULL object. */
+#ifndef MUSTER_KUBE_JSON_H
+#define MUSTER_KUBE_JSON_H
+
+#include <jansson.h>
+#include <stdbool.h>
+
+#include "base/instant.h"
+
+/* Borrowed; NULL if it is missing or null. */
+json_t *field(const json_t *object, const char *path);
+
+/* NULL if it is missing, empty or not a string. */
+const char *field_text(const json_t *object, const char *path);
+
+bool field_is(const json_t *object, const char *path, const char *text);
+bool field_true(const json_t *object, const char *path);
+int64_t field_integer(const json_t *object, const char *path, int64_t fallback);
+
+/* 0 if it is missing or not RFC 3339. */
+instant_t field_instant(const json_t *object, const char *path);
+
+/* The value of one of an object's annotations or labels, whose keys hold dots; NULL if absent. */
+const char *object_annotation(const json_t *object, const char *key);
+const char *object_label(const json_t *object, const char *key);
+
+#endif

@@ -1,0 +1,46 @@
+/*
+ * Keeps a listener's picture of one collection current: a paged list, then a watch, again and
+ * again. Objects are parsed and lent one at a time, so memory does not grow with a page.
+ */
+#ifndef MUSTER_KUBE_WATCH_H
+#define MUSTER_KUBE_WATCH_H
+
+#include "kube/client.h"
+
+struct kube_identity {
+    const char *ns; /* "" for a cluster-scoped object */
+    const char *name;
+    const char *uid;
+};
+
+/* Any of these may be NULL. They may send requests, but not stop the watch. */
+struct kube_listener {
+    /* Added or changed. If a name has passed to a new UID, the old one is removed first. */
+    void (*put)(const json_t *object, void *context);
+    /* Deleted, or missing from a fresh list. `last` is its final state, or NULL if unseen. */
+    void (*remove)(const struct kube_identity *identity, const json_t *last, void *context);
+    /* In place of put, for an object that cannot be parsed. The others go on. */
+    void (*unreadable)(const struct kube_identity *identity, const char *why, void *context);
+    /* kube_watch_is_current has changed. */
+    void (*freshness_changed)(void *context);
+    void *context;
+};
+
+struct kube_watch;
+
+/* `path` names a collection, and may carry selectors: "/api/v1/pods?labelSelector=a". */
+struct kube_watch *kube_watch_start(struct kube_client *client, const char *path,
+                                    const struct kube_listener *listener);
+void kube_watch_stop(struct kube_watch *watch);
+
+/* True from the end of a complete list for as long as the watch shows signs of life. */
+bool kube_watch_is_current(const struct kube_watch *watch);
+
+/*
+ * One paged list, running the loop as kube_call does; only put and unreadable are called. The
+ * response has no body.
+ */
+struct kube_response kube_list(struct kube_client *client, const char *path,
+                               const struct kube_listener *listener);
+
+#endif

@@ -1,0 +1,67 @@
+/*
+ * What a step of the engine asks the world to do. Whoever carries it out commits `saves` and
+ * `endings` before sending any of `writes`, and reports each write's result to the engine.
+ */
+#ifndef MUSTER_QUEUE_EFFECTS_H
+#define MUSTER_QUEUE_EFFECTS_H
+
+#include "queue/record.h"
+
+enum write_kind {
+    /* To a workload, on condition of its UID and `version`. */
+    WRITE_RESUME,  /* unsuspend; stamp `admitted` and `state` */
+    WRITE_SUSPEND, /* suspend; remove the admitted stamp; stamp `state`, or remove it if Waiting */
+    WRITE_STATE,   /* stamp `state` */
+    /* To a pod, on condition of its UID. */
+    WRITE_NOMINATE, /* set the nominated node to `node`, or clear it */
+    WRITE_UNGATE,   /* remove our gate; if `node` is set, also pin the pod to it */
+    /* A question: why has this workload's controller not created its pods? */
+    WRITE_INQUIRE,
+};
+
+struct write {
+    enum write_kind kind;
+    char *uid;
+    char *ns;
+    char *name;
+    const char *workload_kind;
+    char *version;
+    instant_t admitted;
+    enum gang_state state;
+    char *node;
+    struct pod_spec *spec; /* the pod's, when pinning: its node affinity must be kept */
+};
+
+enum write_result {
+    WRITE_DONE,
+    WRITE_OUTDATED, /* the object has changed or gone; its watch will say how */
+    WRITE_REFUSED,  /* and would be again */
+    WRITE_FAILED,   /* worth another try; it may even have been applied */
+};
+
+enum notice_kind {
+    NOTICE_ADMITTED,
+    NOTICE_TAKEN_BACK,
+};
+
+/* A decision that the workload's owner should hear of. */
+struct notice {
+    enum notice_kind kind;
+    char *uid;
+    char *ns;
+    char *name;
+    const char *workload_kind;
+    char *message;
+};
+
+struct effects {
+    ARRAY(struct gang_record) saves;   /* each replaces the record with its UID */
+    ARRAY(struct gang_ending) endings; /* each moves a gang from the queue to the history */
+    ARRAY(struct write) writes;
+    ARRAY(struct notice) notices;
+};
+
+void write_free(struct write *write);
+void effects_free(struct effects *effects);
+
+#endif

@@ -1,0 +1,93 @@
+/*
+ * The engine: all of Muster's decisions, with no I/O and no clock.
+ *
+ * Tell it what the cluster holds (engine_put_*, engine_remove_*) and how its writes ended. These
+ * calls only record. engine_step then decides, and returns what to store and send. A put takes over
+ * the contents of its argument and zeroes it; removing what is not there is harmless.
+ */
+#ifndef MUSTER_QUEUE_ENGINE_H
+#define MUSTER_QUEUE_ENGINE_H
+
+#include "queue/effects.h"
+#include "queue/objects/classes.h"
+#include "queue/objects/pod_info.h"
+#include "queue/report.h"
+#include "quota/resource_quota.h"
+
+enum handoff_mode {
+    HANDOFF_NOMINATE,
+    HANDOFF_PIN,       /* nominate, and also confine each pod to its node */
+    HANDOFF_UNGUARDED, /* neither nominate nor verify: only to show what those two prevent */
+};
+
+struct engine_config {
+    enum handoff_mode handoff;
+    duration_t create_timeout; /* from resuming until all pods exist */
+    duration_t bind_timeout;   /* from releasing until all are bound */
+    duration_t start_timeout;  /* from binding until all have started */
+    duration_t repair_timeout; /* for a member that has lost its room to get another */
+    duration_t time_per_pod;   /* added to the first two for each pod in flight */
+    duration_t first_back_off; /* doubles with each failure in a row */
+    uint32_t max_failures;     /* failures of its own making after which a gang is parked */
+    uint32_t max_members;
+};
+
+struct engine_config engine_default_config(void);
+
+struct engine;
+
+/* A new engine is paused. */
+struct engine *engine_create(const struct engine_config *config);
+void engine_destroy(struct engine *engine);
+
+/* Before the first engine_resume. `last_alive` is when the records' writer last ran, or 0. */
+void engine_restore(struct engine *engine, struct gang_records *records, instant_t last_alive);
+
+/* Pause while the picture is incomplete or stale. Paused time counts toward no deadline. */
+void engine_pause(struct engine *engine, instant_t now);
+void engine_resume(struct engine *engine, instant_t now);
+
+void engine_put_node(struct engine *engine, struct node_info *info);
+void engine_remove_node(struct engine *engine, const char *name);
+void engine_put_pod(struct engine *engine, struct pod_info *info);
+void engine_remove_pod(struct engine *engine, const char *uid);
+void engine_put_workload(struct engine *engine, struct workload *workload);
+void engine_remove_workload(struct engine *engine, const char *uid);
+void engine_put_quota(struct engine *engine, struct resource_quota *quota);
+void engine_remove_quota(struct engine *engine, const char *ns, const char *name);
+void engine_put_limit_range(struct engine *engine, struct limit_range *range);
+void engine_remove_limit_range(struct engine *engine, const char *ns, const char *name);
+void engine_put_priority_class(struct engine *engine, struct priority_class *priority);
+void engine_remove_priority_class(struct engine *engine, const char *name);
+void engine_put_runtime_class(struct engine *engine, struct runtime_class *runtime);
+void engine_remove_runtime_class(struct engine *engine, const char *name);
+
+/* `message` is the server's, or the answer to an inquiry; it may be NULL. */
+void engine_write_finished(struct engine *engine, const struct write *write,
+                           enum write_result result, const char *message);
+
+/* When engine_step next has work: 0 for now, INSTANT_NEVER for not until something happens. */
+instant_t engine_next_step(const struct engine *engine);
+
+/* The caller frees the effects. A paused engine has none. */
+struct effects engine_step(struct engine *engine, instant_t now);
+
+struct engine_counters {
+    uint64_t revision;   /* changes whenever a report may have */
+    uint64_t passes;     /* over the heads of the lines */
+    uint64_t placements; /* searches for a whole gang's nodes */
+    uint64_t admissions;
+    uint64_t take_backs;
+};
+
+const struct engine_counters *engine_counters(const struct engine *engine);
+
+/* The namespaces that have gangs. The caller frees the list. */
+struct strings engine_namespaces(const struct engine *engine);
+
+/* Call it after a step. A namespace without gangs has an empty report. */
+struct queue_report engine_report(struct engine *engine, const char *ns,
+                                  const struct report_limits *limits);
+struct gpu_summary engine_gpu_summary(const struct engine *engine);
+
+#endif

@@ -1,0 +1,37 @@
+/* What the engine is told of a pod, queued or not. Strings that do not apply are NULL. */
+#ifndef MUSTER_QUEUE_OBJECTS_POD_INFO_H
+#define MUSTER_QUEUE_OBJECTS_POD_INFO_H
+
+#include "queue/objects/pod_spec.h"
+
+enum pod_progress {
+    POD_PENDING,
+    POD_STARTED, /* some container, init containers included, runs or has run */
+    POD_SUCCEEDED,
+    POD_FAILED,
+};
+
+struct pod_info {
+    char *uid;
+    char *ns;
+    char *name;
+    char *owner;  /* UID of the workload that it would be queued with */
+    char *role;   /* NULL means the workload's first role */
+    int32_t rank; /* its index within the role, or -1 */
+
+    struct pod_spec *spec; /* during a resize, with the larger of the old and new amounts */
+    struct labels labels;
+
+    char *node;
+    char *nominated_node;
+    char *foreign_gate; /* the first scheduling gate that is not ours */
+    char *trouble;      /* why the scheduler rejected it, or why a container cannot start */
+    enum pod_progress progress;
+    bool gated;    /* by our gate */
+    bool rejected; /* the scheduler's latest verdict is that it fits nowhere */
+    bool deleting;
+};
+
+void pod_info_free(struct pod_info *pod);
+
+#endif

@@ -1,0 +1,58 @@
+/* The part of a pod's or a template's spec that decides where it fits and what it costs. */
+#ifndef MUSTER_QUEUE_OBJECTS_POD_SPEC_H
+#define MUSTER_QUEUE_OBJECTS_POD_SPEC_H
+
+#include "queue/objects/node_info.h"
+#include "quota/pod_resources.h"
+
+struct toleration {
+    char *key;   /* "" matches every key */
+    char *value; /* NULL for the operator Exists */
+    enum taint_effect effect;
+};
+
+struct tolerations {
+    ARRAY_FIELDS(struct toleration);
+};
+
+/* Both must hold. A term with no requirement at all matches no node. */
+struct node_term {
+    struct selector labels;
+    struct selector fields; /* the only field is metadata.name */
+};
+
+/* Any one must hold. No terms means no constraint. */
+struct node_terms {
+    ARRAY_FIELDS(struct node_term);
+};
+
+/* Shared, and never changed once sealed. */
+struct pod_spec {
+    size_t references;
+    char *key; /* equal for two specs exactly when all the fields below are */
+
+    struct pod_resources resources;
+    struct labels node_selector;
+    struct node_terms required_nodes;
+    struct tolerations tolerations;
+    char *priority_class; /* NULL if not named */
+    char *runtime_class;  /* NULL if not named */
+    int32_t priority;     /* 0 in a template */
+    bool has_deadline;
+    bool cross_namespace_affinity;
+};
+
+/* Create, fill in, seal. The creator holds one reference. */
+struct pod_spec *pod_spec_create(void);
+void pod_spec_seal(struct pod_spec *spec);
+struct pod_spec *pod_spec_retain(struct pod_spec *spec);
+void pod_spec_release(struct pod_spec *spec); /* accepts NULL */
+
+bool tolerations_allow(const struct tolerations *tolerations, const struct taint *taint);
+void tolerations_append(struct tolerations *tolerations, const struct tolerations *more);
+void tolerations_free(struct tolerations *tolerations);
+
+bool node_terms_match(const struct node_terms *terms, const struct node_info *node);
+void node_terms_free(struct node_terms *terms);
+
+#endif

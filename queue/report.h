@@ -1,0 +1,96 @@
+/* A namespace's queue, explained for people. Every string is owned and safe to show. */
+#ifndef MUSTER_QUEUE_REPORT_H
+#define MUSTER_QUEUE_REPORT_H
+
+#include "queue/objects/workload.h"
+
+/* The names are part of the JSON output. */
+enum reason {
+    REASON_NONE, /* its name is NULL */
+    /* Waiting, or Blocked if no end of queued work would help */
+    REASON_QUOTA,
+    REASON_NODES,
+    REASON_SEARCH_GAVE_UP,
+    REASON_BEHIND,
+    /* Blocked */
+    REASON_INVALID,
+    /* Held */
+    REASON_HOLD,
+    REASON_SUSPENDED,
+    REASON_NO_MEMBERS,
+    REASON_FOREIGN_GATE,
+    REASON_BACK_OFF,
+    REASON_PARKED,
+    /* Starting, Running and Stopping */
+    REASON_CREATING_PODS,
+    REASON_BINDING,
+    REASON_REPAIRING,
+    REASON_RESIZED,
+    REASON_TAKEN_BACK,
+};
+
+const char *reason_name(enum reason reason);
+
+/* One of the conditions for starting. */
+struct check {
+    bool ok;
+    char *detail; /* NULL if it was not checked */
+};
+
+/* What like gangs have in common. */
+struct standing {
+    enum gang_state state;
+    enum reason reason;
+    char *message; /* may be NULL */
+    int32_t priority;
+    uint32_t members;
+    struct resources resources; /* of all members */
+    struct check quota;
+    struct check nodes;
+};
+
+struct gang_report {
+    char *uid;
+    char *name;
+    const char *kind;
+    char *submitter; /* may be NULL */
+    struct standing standing;
+    uint32_t position; /* among the Waiting, from 1; else 0 */
+    uint32_t bound;
+    struct strings nodes; /* each once */
+    uint32_t evictions;
+    char *last_setback; /* may be NULL */
+    instant_t submitted;
+    instant_t admitted;
+};
+
+/* Queued gangs that are not listed one by one. */
+struct group_report {
+    uint64_t likeness; /* see workload_likeness */
+    uint32_t count;
+    struct standing standing;
+};
+
+struct queue_report {
+    uint32_t totals[GANG_STOPPING + 1]; /* by state */
+    ARRAY(struct gang_report) gangs;    /* the admitted, then the line in order */
+    ARRAY(struct group_report) groups;
+};
+
+struct report_limits {
+    size_t leading;    /* how much of the line is always listed one by one */
+    size_t max_gangs;  /* with the admitted, and deeper gangs that differ from their group */
+    size_t max_groups; /* gangs beyond all three limits show only in the totals */
+};
+
+/* The cluster's GPUs. */
+struct gpu_summary {
+    amount_t total;
+    amount_t in_use; /* bound or booked */
+    amount_t down;   /* unused on nodes that are cordoned or not ready */
+};
+
+void standing_free(struct standing *standing);
+void queue_report_free(struct queue_report *report);
+
+#endif
