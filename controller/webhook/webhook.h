@@ -1,0 +1,31 @@
+/*
+ * The mutating webhook as the daemon sees it: a TLS server on a thread of its own, and on the
+ * daemon's loop the upkeep of its certificate and of the cluster's webhook configuration.
+ * Call all of these from the loop's thread.
+ */
+#ifndef MUSTER_CONTROLLER_WEBHOOK_WEBHOOK_H
+#define MUSTER_CONTROLLER_WEBHOOK_WEBHOOK_H
+
+#include "kube/client.h"
+
+struct webhook;
+
+struct webhook_options {
+    const char *address; /* HOST:PORT to listen on */
+    const char *url;     /* where the API server is to call; NULL means through the Service */
+};
+
+/* Fails on a bad address or URL, or a port that is taken. The process must ignore SIGPIPE. */
+struct webhook *webhook_start(struct event_base *loop, struct kube_client *client,
+                              const struct webhook_options *options, struct error *error);
+
+/* Call it before the client is destroyed. Accepts NULL. */
+void webhook_stop(struct webhook *webhook);
+
+/* It has a certificate, and answers over TLS. */
+bool webhook_is_serving(const struct webhook *webhook);
+
+/* The API server has called it under the present configuration. If not, says why. */
+bool webhook_is_reachable(const struct webhook *webhook, struct error *why_not);
+
+#endif

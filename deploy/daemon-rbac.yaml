@@ -1,0 +1,93 @@
+# What musterd may do. It deletes nothing, creates no pod and reads no Secret but its own.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: muster
+  namespace: muster-system
+  labels: {app.kubernetes.io/name: muster}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: muster
+  labels: {app.kubernetes.io/name: muster}
+rules:
+# Know what room there is, and what a pod would cost.
+- apiGroups: [""]
+  resources: [nodes, resourcequotas, limitranges]
+  verbs: [list, watch]
+- apiGroups: [scheduling.k8s.io]
+  resources: [priorityclasses]
+  verbs: [list, watch]
+- apiGroups: [node.k8s.io]
+  resources: [runtimeclasses]
+  verbs: [list, watch]
+# Resume and suspend workloads.
+- apiGroups: [batch]
+  resources: [jobs]
+  verbs: [list, watch, patch]
+# Nominate a node for each pod, then remove its gate.
+- apiGroups: [""]
+  resources: [pods]
+  verbs: [list, watch, patch]
+- apiGroups: [""]
+  resources: [pods/status]
+  verbs: [patch]
+# Report decisions, and find out why a workload's pods were not created.
+- apiGroups: [""]
+  resources: [events]
+  verbs: [create, list]
+# Publish each namespace's queue.
+- apiGroups: [muster.dev]
+  resources: [jobqueues]
+  verbs: [list, watch, create]
+- apiGroups: [muster.dev]
+  resources: [jobqueues/status]
+  verbs: [patch]
+# Keep the webhook's CA bundle current.
+- apiGroups: [admissionregistration.k8s.io]
+  resources: [mutatingwebhookconfigurations]
+  resourceNames: [muster]
+  verbs: [list, watch, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: muster
+  labels: {app.kubernetes.io/name: muster}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: muster}
+subjects:
+- {kind: ServiceAccount, name: muster, namespace: muster-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: muster
+  namespace: muster-system
+  labels: {app.kubernetes.io/name: muster}
+rules:
+# RBAC cannot limit `create` to one name.
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  verbs: [create]
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [muster]
+  verbs: [get, update, patch]
+- apiGroups: [""]
+  resources: [secrets]
+  verbs: [create]
+- apiGroups: [""]
+  resources: [secrets]
+  resourceNames: [muster-webhook]
+  verbs: [list, watch, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: muster
+  namespace: muster-system
+  labels: {app.kubernetes.io/name: muster}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: muster}
+subjects:
+- {kind: ServiceAccount, name: muster, namespace: muster-system}

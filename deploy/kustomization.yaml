@@ -1,0 +1,9 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+- namespace.yaml
+- jobqueue-crd.yaml
+- daemon-rbac.yaml
+- tenant-rbac.yaml
+- daemon.yaml
+- webhook.yaml

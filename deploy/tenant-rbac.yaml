@@ -1,0 +1,37 @@
+# Whoever may view a namespace may read its queue. No stock role may edit it.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: muster-queue-reader
+  labels:
+    app.kubernetes.io/name: muster
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+    rbac.authorization.k8s.io/aggregate-to-admin: "true"
+rules:
+- apiGroups: [muster.dev]
+  resources: [jobqueues]
+  verbs: [get, list, watch]
+---
+# The Lease tells the CLI whether musterd is up, and since when it is not.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: muster-lease-reader
+  namespace: muster-system
+  labels: {app.kubernetes.io/name: muster}
+rules:
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [muster]
+  verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: muster-lease-reader
+  namespace: muster-system
+  labels: {app.kubernetes.io/name: muster}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: muster-lease-reader}
+subjects:
+- {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}
