@@ -39,6 +39,9 @@ struct pod_resources pod_resources_with_defaults(const struct pod_resources *fro
 struct resources pod_requests(const struct pod_resources *pod);
 struct resources pod_limits(const struct pod_resources *pod);
 
+/* Whether the pod states CPU, memory or huge pages for itself, above its containers. */
+bool pod_has_own_resources(const struct pod_resources *pod);
+
 bool pod_is_best_effort(const struct pod_resources *pod);
 
 void requests_and_limits_free(struct requests_and_limits *amounts);

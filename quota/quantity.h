@@ -2,6 +2,8 @@
 #ifndef MUSTER_QUOTA_QUANTITY_H
 #define MUSTER_QUOTA_QUANTITY_H
 
+#include <stdint.h>
+
 #include "base/error.h"
 
 /*
@@ -12,7 +14,13 @@ __extension__ typedef __int128 amount_t;
 
 #define AMOUNT_UNIT ((amount_t)1000)
 
-/* Any spelling that Kubernetes takes, rounded up to a thousandth. Negative ones are refused. */
+/* The most that a quantity may stand for in Kubernetes: 2^63 - 1 units. */
+#define AMOUNT_LARGEST (INT64_MAX * AMOUNT_UNIT)
+
+/*
+ * Any spelling that Kubernetes takes, rounded up to a thousandth and capped at AMOUNT_LARGEST.
+ * Negative ones, and those without a digit, are refused.
+ */
 bool quantity_parse(const char *text, amount_t *amount, struct error *error);
 
 struct quantity_text {
@@ -21,5 +29,8 @@ struct quantity_text {
 
 /* The shortest usual spelling that parses back to the same amount: "500m", "8", "16Gi". */
 struct quantity_text quantity_format(amount_t amount, bool in_bytes);
+
+/* For people: "0.25", or for bytes the nearest tenth of a binary unit, "1.1Gi". */
+struct quantity_text quantity_format_rounded(amount_t amount, bool in_bytes);
 
 #endif

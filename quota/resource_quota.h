@@ -45,8 +45,7 @@ struct quota_traits {
 
 bool resource_quota_covers(const struct resource_quota *quota, const struct quota_traits *traits);
 
-/* One pod's cost under every name that a quota could limit, "pods" included. The caller frees it.
- */
+/* One pod's cost under every name that a quota could limit, "pods" too. The caller frees it. */
 struct resources pod_quota_cost(const struct pod_resources *pod);
 
 /* A resource that the quota obliges every container to state and one does not, else NULL. */

@@ -13,6 +13,7 @@ struct resource {
     bool in_bytes;    /* memory, storage and huge pages, also behind "requests." or "limits." */
     bool is_extended; /* has a domain other than kubernetes.io, as devices do */
     bool is_gpu;      /* an extended resource that people count as GPUs */
+    bool is_huge_pages;
 };
 
 /* Only the engine's thread may call this. */
