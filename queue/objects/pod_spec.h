@@ -26,7 +26,7 @@ struct node_terms {
     ARRAY_FIELDS(struct node_term);
 };
 
-/* Shared, and never changed once sealed. */
+/* Shared, and never changed once sealed. A new field needs a line in spec_key and the release. */
 struct pod_spec {
     size_t references;
     char *key; /* equal for two specs exactly when all the fields below are */
@@ -48,6 +48,7 @@ void pod_spec_seal(struct pod_spec *spec);
 struct pod_spec *pod_spec_retain(struct pod_spec *spec);
 void pod_spec_release(struct pod_spec *spec); /* accepts NULL */
 
+/* Whether a pod may be scheduled despite the taint, so always for PreferNoSchedule. */
 bool tolerations_allow(const struct tolerations *tolerations, const struct taint *taint);
 void tolerations_append(struct tolerations *tolerations, const struct tolerations *more);
 void tolerations_free(struct tolerations *tolerations);

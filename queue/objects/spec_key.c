@@ -1,0 +1,113 @@
+/*
+ * The fields in a fixed order. A number ends with a comma, a string is led by its length, and a
+ * list ends with a semicolon, with which no item starts. So a key could be read back in only one
+ * way, whatever the strings hold. One is made for every pod event, hence no printf.
+ */
+#include "queue/objects/spec_key.h"
+
+static void add_number(struct text *key, amount_t number)
+{
+    char digits[40];
+    char *end = digits + sizeof digits;
+    char *at = end;
+    *--at = ',';
+    for (amount_t rest = number < 0 ? -number : number; rest; rest >>= 4)
+        *--at = "0123456789abcdef"[rest & 15];
+    if (number < 0)
+        *--at = '-';
+    text_append(key, at, (size_t)(end - at));
+}
+
+static void add_string(struct text *key, const char *string)
+{
+    if (!string) {
+        text_add(key, "~");
+        return;
+    }
+    size_t length = strlen(string);
+    add_number(key, length);
+    text_append(key, string, length);
+}
+
+static void end_list(struct text *key)
+{
+    text_add(key, ";");
+}
+
+static void add_resources(struct text *key, const struct resources *resources)
+{
+    ARRAY_EACH (entry, resources) {
+        add_string(key, entry->resource->name);
+        add_number(key, entry->amount);
+    }
+    end_list(key);
+}
+
+static void add_pod_resources(struct text *key, const struct pod_resources *pod)
+{
+    ARRAY_EACH (container, &pod->containers) {
+        add_number(key, container->kind);
+        add_resources(key, &container->amounts.requests);
+        add_resources(key, &container->amounts.limits);
+    }
+    end_list(key);
+    add_resources(key, &pod->pod_level.requests);
+    add_resources(key, &pod->pod_level.limits);
+    add_resources(key, &pod->overhead);
+}
+
+static void add_labels(struct text *key, const struct labels *labels)
+{
+    for (struct label label = {0}; labels_next(labels, &label);) {
+        add_string(key, label.key);
+        add_string(key, label.value);
+    }
+    end_list(key);
+}
+
+static void add_selector(struct text *key, const struct selector *selector)
+{
+    ARRAY_EACH (requirement, selector) {
+        add_string(key, requirement->key);
+        add_number(key, requirement->op);
+        ARRAY_EACH (value, &requirement->values)
+            add_string(key, *value);
+        end_list(key);
+    }
+    end_list(key);
+}
+
+static void add_node_terms(struct text *key, const struct node_terms *terms)
+{
+    /* Counted, since a term can start with the end of an empty list. */
+    add_number(key, terms->count);
+    ARRAY_EACH (term, terms) {
+        add_selector(key, &term->labels);
+        add_selector(key, &term->fields);
+    }
+}
+
+static void add_tolerations(struct text *key, const struct tolerations *tolerations)
+{
+    ARRAY_EACH (toleration, tolerations) {
+        add_string(key, toleration->key);
+        add_string(key, toleration->value);
+        add_number(key, toleration->effect);
+    }
+    end_list(key);
+}
+
+char *spec_key(const struct pod_spec *spec)
+{
+    struct text key = {0};
+    add_pod_resources(&key, &spec->resources);
+    add_labels(&key, &spec->node_selector);
+    add_node_terms(&key, &spec->required_nodes);
+    add_tolerations(&key, &spec->tolerations);
+    add_string(&key, spec->priority_class);
+    add_string(&key, spec->runtime_class);
+    add_number(&key, spec->priority);
+    add_number(&key, spec->has_deadline);
+    add_number(&key, spec->cross_namespace_affinity);
+    return text_take(&key);
+}

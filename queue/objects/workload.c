@@ -1,0 +1,108 @@
+#include "queue/objects/workload.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static const char *const state_names[] = {
+    [GANG_WAITING] = "Waiting",   [GANG_HELD] = "Held",       [GANG_BLOCKED] = "Blocked",
+    [GANG_STARTING] = "Starting", [GANG_RUNNING] = "Running", [GANG_STOPPING] = "Stopping",
+};
+
+const char *gang_state_name(enum gang_state state)
+{
+    return state_names[state];
+}
+
+bool gang_state_parse(const char *name, enum gang_state *state)
+{
+    for (size_t i = 0; i < COUNT_OF(state_names); i++) {
+        if (text_equal(name, state_names[i])) {
+            *state = (enum gang_state)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *outcome_name(enum outcome outcome)
+{
+    static const char *const names[] = {
+        [OUTCOME_NONE] = "None",
+        [OUTCOME_SUCCEEDED] = "Succeeded",
+        [OUTCOME_FAILED] = "Failed",
+        [OUTCOME_DELETED] = "Deleted",
+    };
+    return names[outcome];
+}
+
+uint32_t role_members(const struct role_info *role, uint32_t succeeded)
+{
+    if (!role->counts_down)
+        return succeeded ? 0 : role->width;
+    return succeeded < role->completions ? MIN_OF(role->width, role->completions - succeeded) : 0;
+}
+
+bool workload_is_suspended_by_user(const struct workload *workload)
+{
+    return workload->suspended && (workload->admitted || workload->stamped_state == GANG_HELD);
+}
+
+static uint64_t hash_number(uint64_t hash, int64_t number)
+{
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRId64, number);
+    return text_hash(hash, digits);
+}
+
+static uint64_t hash_optional(uint64_t hash, const char *string)
+{
+    return text_hash(hash, string ? string : "");
+}
+
+uint64_t workload_likeness(const struct workload *workload)
+{
+    uint64_t hash = hash_optional(TEXT_HASH_START, workload->problem);
+    hash = hash_optional(hash, workload->options.priority_class);
+    hash = hash_number(hash, workload->options.start_timeout);
+    hash = hash_number(hash, workload->options.hold);
+    hash = hash_number(hash, workload_is_suspended_by_user(workload));
+    ARRAY_EACH (role, &workload->roles) {
+        hash = text_hash(hash, role->spec->key);
+        hash = hash_number(hash, role_members(role, role->succeeded));
+    }
+    return hash;
+}
+
+int rank_compare(const struct rank *a, const struct rank *b)
+{
+    if (a->priority != b->priority)
+        return a->priority > b->priority ? -1 : 1;
+    if (a->submitted != b->submitted)
+        return a->submitted < b->submitted ? -1 : 1;
+    int by_name = strcmp(a->name, b->name);
+    return by_name ? by_name : strcmp(a->uid, b->uid);
+}
+
+void queue_options_free(struct queue_options *options)
+{
+    free(options->priority_class);
+    *options = (struct queue_options){0};
+}
+
+void workload_free(struct workload *workload)
+{
+    free(workload->uid);
+    free(workload->ns);
+    free(workload->name);
+    free(workload->version);
+    free(workload->submitter);
+    queue_options_free(&workload->options);
+    ARRAY_EACH (role, &workload->roles) {
+        free(role->name);
+        pod_spec_release(role->spec);
+        labels_free(&role->labels);
+    }
+    ARRAY_FREE(&workload->roles);
+    free(workload->problem);
+    *workload = (struct workload){0};
+}
