@@ -20,7 +20,7 @@ void publisher_destroy(struct publisher *publisher);
 /* Enable it only while holding the Lease, with full caches. Repeating a setting costs nothing. */
 void publisher_set_enabled(struct publisher *publisher, bool enabled);
 
-/* Call it after each engine step. It at most sets a timer. */
+/* Call it after each engine step. It costs nothing unless a report is due. */
 void publisher_poke(struct publisher *publisher);
 
 #endif
