@@ -1,0 +1,36 @@
+#include "queue/effects.h"
+
+void write_free(struct write *write)
+{
+    free(write->uid);
+    free(write->ns);
+    free(write->name);
+    free(write->version);
+    free(write->node);
+    pod_spec_release(write->spec);
+    *write = (struct write){0};
+}
+
+static void notice_free(struct notice *notice)
+{
+    free(notice->uid);
+    free(notice->ns);
+    free(notice->name);
+    free(notice->message);
+}
+
+void effects_free(struct effects *effects)
+{
+    ARRAY_EACH (record, &effects->saves)
+        gang_record_free(record);
+    ARRAY_EACH (ending, &effects->endings)
+        gang_ending_free(ending);
+    ARRAY_EACH (write, &effects->writes)
+        write_free(write);
+    ARRAY_EACH (notice, &effects->notices)
+        notice_free(notice);
+    ARRAY_FREE(&effects->saves);
+    ARRAY_FREE(&effects->endings);
+    ARRAY_FREE(&effects->writes);
+    ARRAY_FREE(&effects->notices);
+}

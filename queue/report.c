@@ -1,0 +1,50 @@
+#include "queue/report.h"
+
+const char *reason_name(enum reason reason)
+{
+    static const char *const names[] = {
+        [REASON_NONE] = NULL,
+        [REASON_QUOTA] = "Quota",
+        [REASON_NODES] = "Nodes",
+        [REASON_SEARCH_GAVE_UP] = "SearchGaveUp",
+        [REASON_BEHIND] = "Behind",
+        [REASON_INVALID] = "Invalid",
+        [REASON_HOLD] = "Hold",
+        [REASON_SUSPENDED] = "Suspended",
+        [REASON_NO_MEMBERS] = "NoMembers",
+        [REASON_FOREIGN_GATE] = "ForeignGate",
+        [REASON_BACK_OFF] = "BackOff",
+        [REASON_PARKED] = "Parked",
+        [REASON_CREATING_PODS] = "CreatingPods",
+        [REASON_BINDING] = "Binding",
+        [REASON_REPAIRING] = "Repairing",
+        [REASON_RESIZED] = "Resized",
+        [REASON_TAKEN_BACK] = "TakenBack",
+    };
+    return names[reason];
+}
+
+void standing_free(struct standing *standing)
+{
+    free(standing->message);
+    free(standing->quota.detail);
+    free(standing->nodes.detail);
+    resources_free(&standing->resources);
+    *standing = (struct standing){0};
+}
+
+void queue_report_free(struct queue_report *report)
+{
+    ARRAY_EACH (gang, &report->gangs) {
+        free(gang->uid);
+        free(gang->name);
+        free(gang->submitter);
+        free(gang->last_setback);
+        strings_free(&gang->nodes);
+        standing_free(&gang->standing);
+    }
+    ARRAY_EACH (group, &report->groups)
+        standing_free(&group->standing);
+    ARRAY_FREE(&report->gangs);
+    ARRAY_FREE(&report->groups);
+}
