@@ -1,0 +1,49 @@
+/* The engine's picture of the cluster, apart from the queue itself. A zeroed one is empty. */
+#ifndef MUSTER_QUEUE_CLUSTER_CLUSTER_H
+#define MUSTER_QUEUE_CLUSTER_CLUSTER_H
+
+#include "queue/cluster/ledger.h"
+#include "queue/objects/classes.h"
+#include "quota/resource_quota.h"
+
+/* A namespace. It lasts as long as something refers to it or lives in it. */
+struct space {
+    char *name;
+    ARRAY(struct resource_quota) quotas;    /* by name */
+    ARRAY(struct limit_range) limit_ranges; /* by name */
+    struct shape *shapes;
+    uint64_t defaults_epoch; /* moves when its templates may turn into different pods */
+    size_t references;
+    UT_hash_handle hh;
+};
+
+struct cluster {
+    struct node_set nodes;
+    struct ledger ledger;
+    struct space *spaces;
+    ARRAY(struct priority_class) priority_classes;
+    ARRAY(struct runtime_class) runtime_classes;
+};
+
+struct space *space_acquire(struct cluster *cluster, const char *name);
+void space_release(struct cluster *cluster, struct space *space);
+
+/* A put takes the contents of its argument. */
+void cluster_put_quota(struct cluster *cluster, struct resource_quota *quota);
+void cluster_remove_quota(struct cluster *cluster, const char *ns, const char *name);
+void cluster_put_limit_range(struct cluster *cluster, struct limit_range *range);
+void cluster_remove_limit_range(struct cluster *cluster, const char *ns, const char *name);
+void cluster_put_priority_class(struct cluster *cluster, struct priority_class *priority);
+void cluster_remove_priority_class(struct cluster *cluster, const char *name);
+void cluster_put_runtime_class(struct cluster *cluster, struct runtime_class *runtime);
+void cluster_remove_runtime_class(struct cluster *cluster, const char *name);
+
+/* NULL if there is none. A NULL name finds the cluster's default class. */
+const struct priority_class *cluster_priority_class(const struct cluster *cluster,
+                                                    const char *name);
+const struct runtime_class *cluster_runtime_class(const struct cluster *cluster, const char *name);
+
+/* Every shape and node reference must have been let go. */
+void cluster_free(struct cluster *cluster);
+
+#endif

@@ -1,0 +1,100 @@
+#include "queue/cluster/ledger.h"
+
+#include <utlist.h>
+
+static void count_on_node(struct ledger *ledger, struct charge *charge, int64_t sign)
+{
+    const struct charge_terms *terms = &charge->terms;
+    struct node *node = terms->node;
+    resources_add(&node->used[VIEW_NOW], &terms->shape->request, sign);
+    if (terms->standing)
+        resources_add(&node->used[VIEW_STANDING], &terms->shape->request, sign);
+    if (terms->booker)
+        ledger->booked = sign > 0 ? ledger->booked + 1 : ledger->booked - 1;
+    if (sign > 0)
+        DL_APPEND(node->charges, charge);
+    else
+        DL_DELETE(node->charges, charge);
+}
+
+static void count(struct ledger *ledger, struct charge *charge, int64_t sign)
+{
+    const struct charge_terms *terms = &charge->terms;
+    if (!terms->shape)
+        return;
+    struct shape_tally *tally = &terms->shape->tally;
+    if (terms->claim == CLAIM_PROMISE)
+        tally->promised += sign;
+    if (terms->claim == CLAIM_POD)
+        tally->pods += sign;
+    if (terms->claim == CLAIM_POD && terms->standing)
+        tally->standing_pods += sign;
+    if (terms->node)
+        count_on_node(ledger, charge, sign);
+}
+
+static void apply(struct ledger *ledger, struct charge *charge, const struct charge_terms *terms)
+{
+    count(ledger, charge, -1);
+    charge->terms = *terms;
+    count(ledger, charge, +1);
+}
+
+static bool terms_equal(const struct charge_terms *a, const struct charge_terms *b)
+{
+    return a->shape == b->shape && a->labels == b->labels && a->node == b->node &&
+           a->claim == b->claim && a->standing == b->standing && a->booker == b->booker;
+}
+
+static bool frees_something(const struct charge_terms *before, const struct charge_terms *after)
+{
+    return before->shape &&
+           (before->shape != after->shape || (before->node && before->node != after->node) ||
+            (before->claim != CLAIM_NONE && before->claim != after->claim));
+}
+
+void ledger_set(struct ledger *ledger, struct charge *charge, const struct charge_terms *terms)
+{
+    if (terms_equal(&charge->terms, terms))
+        return;
+    if (ledger->open_marks) {
+        ARRAY_PUSH(&ledger->journal, (struct ledger_entry){charge, charge->terms});
+    } else {
+        ledger->revision++;
+        ledger->room_epoch += frees_something(&charge->terms, terms);
+        ledger->standing_epoch += charge->terms.standing || terms->standing;
+    }
+    apply(ledger, charge, terms);
+}
+
+void ledger_clear(struct ledger *ledger, struct charge *charge)
+{
+    ledger_set(ledger, charge, &(struct charge_terms){0});
+}
+
+size_t ledger_mark(struct ledger *ledger)
+{
+    ledger->open_marks++;
+    return ledger->journal.count;
+}
+
+void ledger_rollback(struct ledger *ledger, size_t mark)
+{
+    while (ledger->journal.count > mark) {
+        const struct ledger_entry *entry = &ledger->journal.items[--ledger->journal.count];
+        apply(ledger, entry->charge, &entry->before);
+    }
+    ledger->open_marks--;
+}
+
+void ledger_limits_changed(struct ledger *ledger)
+{
+    ledger->revision++;
+    ledger->room_epoch++;
+    ledger->standing_epoch++;
+}
+
+void ledger_free(struct ledger *ledger)
+{
+    ARRAY_FREE(&ledger->journal);
+}

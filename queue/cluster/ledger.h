@@ -1,0 +1,63 @@
+/*
+ * The one account of who takes what: every bound pod, every nomination and every booked slot has
+ * one charge. All totals, on nodes and on shapes, change only through ledger_set.
+ *
+ * Between ledger_mark and ledger_rollback, changes are a trial: they are journalled, and move no
+ * epoch. Marks nest. A charge that is set in a trial must stay at its address until the rollback.
+ */
+#ifndef MUSTER_QUEUE_CLUSTER_LEDGER_H
+#define MUSTER_QUEUE_CLUSTER_LEDGER_H
+
+#include "queue/cluster/node.h"
+#include "queue/cluster/shape.h"
+
+struct gang;
+
+enum quota_claim {
+    CLAIM_NONE,
+    CLAIM_POD,     /* a pod that exists, which the quota's own status counts too */
+    CLAIM_PROMISE, /* a pod that is yet to be created */
+};
+
+/* Zeroed terms charge nothing. The charge's owner keeps what they point to alive and unchanged. */
+struct charge_terms {
+    struct shape *shape;
+    const struct labels *labels;
+    struct node *node; /* NULL if it takes no room */
+    enum quota_claim claim;
+    bool standing;       /* it would remain if all queued work ended */
+    struct gang *booker; /* for a slot: whom to tell when its node changes */
+};
+
+struct charge {
+    struct charge_terms terms;
+    struct charge *prev, *next; /* on its node */
+};
+
+struct ledger_entry {
+    struct charge *charge;
+    struct charge_terms before;
+};
+
+struct ledger {
+    ARRAY(struct ledger_entry) journal;
+    size_t open_marks;
+    size_t booked; /* slots that await their pod's binding */
+
+    uint64_t revision;       /* moves with any change */
+    uint64_t room_epoch;     /* moves when what did not fit might */
+    uint64_t standing_epoch; /* moves when the standing view changes */
+};
+
+void ledger_set(struct ledger *ledger, struct charge *charge, const struct charge_terms *terms);
+void ledger_clear(struct ledger *ledger, struct charge *charge);
+
+size_t ledger_mark(struct ledger *ledger);
+void ledger_rollback(struct ledger *ledger, size_t mark);
+
+/* A node or a quota has changed, so no earlier verdict stands. */
+void ledger_limits_changed(struct ledger *ledger);
+
+void ledger_free(struct ledger *ledger);
+
+#endif

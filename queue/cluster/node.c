@@ -1,0 +1,105 @@
+#include "queue/cluster/node.h"
+
+#include <assert.h>
+
+struct node *nodes_find(const struct node_set *nodes, const char *name)
+{
+    struct node *node;
+    HASH_FIND_STR(nodes->by_name, name, node);
+    return node;
+}
+
+static struct node *acquire(struct node_set *nodes, const char *name)
+{
+    struct node *node = nodes_find(nodes, name);
+    if (!node) {
+        node = NEW(struct node);
+        node->info.name = xstrdup(name);
+        HASH_ADD_KEYPTR(hh, nodes->by_name, node->info.name, strlen(name), node);
+    }
+    node->references++;
+    return node;
+}
+
+static void release(struct node_set *nodes, struct node *node)
+{
+    if (--node->references)
+        return;
+    assert(nodes->by_name && !node->charges);
+    HASH_DEL(nodes->by_name, node);
+    node_info_free(&node->info);
+    for (size_t view = 0; view < VIEW_COUNT; view++)
+        resources_free(&node->used[view]);
+    free(node);
+}
+
+void nodes_refer(struct node_set *nodes, struct node **holder, const char *name)
+{
+    struct node *before = *holder;
+    *holder = name ? acquire(nodes, name) : NULL;
+    if (before)
+        release(nodes, before);
+}
+
+static size_t sorted_position(const struct node_set *nodes, const char *name)
+{
+    size_t low = 0;
+    size_t high = nodes->sorted.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(nodes->sorted.items[middle]->info.name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* The name stays where it is: the hash table points at it. */
+static void replace_info(struct node_set *nodes, struct node *node, struct node_info *info)
+{
+    char *name = node->info.name;
+    node->info.name = info->name;
+    node_info_free(&node->info);
+    node->info = *info;
+    node->info.name = name;
+    node->changed_at = ++nodes->epoch;
+    *info = (struct node_info){0};
+}
+
+struct node *nodes_put(struct node_set *nodes, struct node_info *info)
+{
+    resources_round_up(&info->allocatable);
+    struct node *node = nodes_find(nodes, info->name);
+    if (!node || !node->exists) {
+        node = acquire(nodes, info->name);
+        node->exists = true;
+        node->id = nodes->spare_ids.count ? nodes->spare_ids.items[--nodes->spare_ids.count]
+                                          : nodes->id_limit++;
+        ARRAY_INSERT(&nodes->sorted, sorted_position(nodes, info->name), node);
+    } else if (node_info_equal(&node->info, info)) {
+        node_info_free(info);
+        *info = (struct node_info){0};
+        return NULL;
+    }
+    replace_info(nodes, node, info);
+    return node;
+}
+
+void nodes_remove(struct node_set *nodes, struct node *node)
+{
+    ARRAY_REMOVE(&nodes->sorted, sorted_position(nodes, node->info.name));
+    ARRAY_PUSH(&nodes->spare_ids, node->id);
+    node->exists = false;
+    replace_info(nodes, node, &(struct node_info){0});
+    release(nodes, node);
+}
+
+void nodes_free(struct node_set *nodes)
+{
+    ARRAY_EACH (node, &nodes->sorted)
+        release(nodes, *node);
+    assert(!nodes->by_name);
+    ARRAY_FREE(&nodes->sorted);
+    ARRAY_FREE(&nodes->spare_ids);
+}

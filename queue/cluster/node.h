@@ -1,0 +1,59 @@
+/* The nodes, and what the ledger has charged to each. */
+#ifndef MUSTER_QUEUE_CLUSTER_NODE_H
+#define MUSTER_QUEUE_CLUSTER_NODE_H
+
+#include <uthash.h>
+
+#include "queue/objects/node_info.h"
+
+/* Which charges count. */
+enum view {
+    VIEW_NOW,
+    VIEW_STANDING, /* those that would be left if all queued work ended */
+    VIEW_COUNT,
+};
+
+struct charge;
+
+/* Pods and slots can name a node before it is seen and after it has gone, so it is counted. */
+struct node {
+    struct node_info info; /* only the name, unless it exists */
+    bool exists;
+    size_t id;           /* small and unique among the nodes that exist: an index into caches */
+    uint64_t changed_at; /* the set's epoch when info last changed */
+    struct resources used[VIEW_COUNT];
+    struct charge *charges;
+    size_t references;
+    UT_hash_handle hh;
+};
+
+struct node_set {
+    struct node *by_name;
+    ARRAY(struct node *) sorted; /* those that exist, by name, so that ties break the same way */
+    ARRAY(size_t) spare_ids;
+    size_t id_limit;
+    uint64_t epoch;
+};
+
+/* Returns the node if anything about it changed, else NULL. Takes the info either way. */
+struct node *nodes_put(struct node_set *nodes, struct node_info *info);
+void nodes_remove(struct node_set *nodes, struct node *node);
+
+/* NULL if it is neither there nor referred to. */
+struct node *nodes_find(const struct node_set *nodes, const char *name);
+
+/* Points *holder at the named node, or at none for NULL, and lets go of the one before. */
+void nodes_refer(struct node_set *nodes, struct node **holder, const char *name);
+
+/* Every reference must have been let go. */
+void nodes_free(struct node_set *nodes);
+
+/* Negative when the node is overcommitted. */
+static inline amount_t node_free(const struct node *node, const struct resource *resource,
+                                 enum view view)
+{
+    return resources_get(&node->info.allocatable, resource) -
+           resources_get(&node->used[view], resource);
+}
+
+#endif

@@ -1,0 +1,146 @@
+#include "queue/cluster/shape.h"
+
+#include <assert.h>
+#include <inttypes.h>
+
+#include "queue/cluster/cluster.h"
+
+static void add_runtime_class(struct shape *shape, const struct runtime_class *runtime)
+{
+    tolerations_append(&shape->tolerations, &runtime->tolerations);
+    for (struct label label = {0}; labels_next(&runtime->node_selector, &label);) {
+        const char *own = labels_get(&shape->node_selector, label.key);
+        if (own && !text_equal(own, label.value) && !shape->problem)
+            shape->problem = xasprintf("nodeSelector %s=%s conflicts with RuntimeClass %s",
+                                       label.key, own, runtime->name);
+        labels_set(&shape->node_selector, label.key, label.value);
+    }
+}
+
+static void resolve_priority(struct shape *shape, const struct cluster *cluster)
+{
+    const char *name = shape->spec->priority_class;
+    const struct priority_class *priority = cluster_priority_class(cluster, name);
+    if (priority) {
+        replace_string(&shape->priority_class, priority->name);
+        shape->priority = priority->value;
+    } else if (name && !shape->problem) {
+        shape->problem = xasprintf("PriorityClass \"%s\" does not exist", name);
+    }
+}
+
+static void resolve_template(struct shape *shape, const struct cluster *cluster)
+{
+    const char *runtime_name = shape->spec->runtime_class;
+    const struct runtime_class *runtime = cluster_runtime_class(cluster, runtime_name);
+    if (runtime)
+        add_runtime_class(shape, runtime);
+    else if (runtime_name)
+        shape->problem = xasprintf("RuntimeClass \"%s\" does not exist", runtime_name);
+    resolve_priority(shape, cluster);
+
+    struct requests_and_limits defaults = {0};
+    ARRAY_EACH (range, &shape->space->limit_ranges) {
+        resources_fill(&defaults.requests, &range->defaults.requests);
+        resources_fill(&defaults.limits, &range->defaults.limits);
+    }
+    shape->resources = pod_resources_with_defaults(&shape->spec->resources, &defaults,
+                                                   runtime ? &runtime->overhead : NULL);
+    requests_and_limits_free(&defaults);
+}
+
+static void measure(struct shape *shape, const struct pod_resources *resources)
+{
+    shape->request = pod_requests(resources);
+    resources_round_up(&shape->request);
+    resources_set(&shape->request, resource_named("pods"), AMOUNT_UNIT);
+    shape->quota_cost = pod_quota_cost(resources);
+    shape->traits = (struct quota_traits){
+        .priority_class = shape->priority_class,
+        .terminating = shape->spec->has_deadline,
+        .best_effort = pod_is_best_effort(resources),
+        .cross_namespace_affinity = shape->spec->cross_namespace_affinity,
+    };
+}
+
+static struct shape *shape_create(struct cluster *cluster, struct space *space,
+                                  struct pod_spec *spec, enum shape_source source)
+{
+    struct shape *shape = NEW(struct shape);
+    shape->space = space;
+    shape->spec = pod_spec_retain(spec);
+    shape->node_selector = labels_copy(&spec->node_selector);
+    tolerations_append(&shape->tolerations, &spec->tolerations);
+    shape->priority_class = xstrdup(spec->priority_class);
+    shape->priority = spec->priority;
+    shape->references = 1;
+    if (source == SHAPE_OF_TEMPLATE)
+        resolve_template(shape, cluster);
+    measure(shape, source == SHAPE_OF_TEMPLATE ? &shape->resources : &spec->resources);
+    return shape;
+}
+
+struct shape *shape_acquire(struct cluster *cluster, const char *ns, struct pod_spec *spec,
+                            enum shape_source source, const char *ranked_as)
+{
+    struct space *space = space_acquire(cluster, ns);
+    uint64_t defaults = source == SHAPE_OF_TEMPLATE ? space->defaults_epoch + 1 : 0;
+    char *key = xasprintf("%" PRIu64 " %s %s", defaults, ranked_as ? ranked_as : "", spec->key);
+    struct shape *shape;
+    HASH_FIND_STR(space->shapes, key, shape);
+    if (shape) {
+        free(key);
+        space_release(cluster, space);
+        return shape_retain(shape);
+    }
+    shape = shape_create(cluster, space, spec, source);
+    shape->ranked_as = xstrdup(ranked_as);
+    shape->key = key;
+    HASH_ADD_KEYPTR(hh, space->shapes, key, strlen(key), shape);
+    return shape;
+}
+
+struct shape *shape_retain(struct shape *shape)
+{
+    shape->references++;
+    return shape;
+}
+
+void shape_release(struct cluster *cluster, struct shape *shape)
+{
+    if (!shape || --shape->references)
+        return;
+    assert(shape->space->shapes && !shape->tally.pods && !shape->tally.promised);
+    HASH_DEL(shape->space->shapes, shape);
+    space_release(cluster, shape->space);
+    pod_spec_release(shape->spec);
+    pod_resources_free(&shape->resources);
+    resources_free(&shape->request);
+    resources_free(&shape->quota_cost);
+    labels_free(&shape->node_selector);
+    tolerations_free(&shape->tolerations);
+    ARRAY_FREE(&shape->feasibility.by_node);
+    free(shape->priority_class);
+    free(shape->ranked_as);
+    free(shape->problem);
+    free(shape->key);
+    free(shape);
+}
+
+bool shape_is_covered(const struct shape *shape, const struct resource_quota *quota)
+{
+    struct quota_traits as_ranked = shape->traits;
+    as_ranked.priority_class = shape->ranked_as;
+    return resource_quota_covers(quota, &shape->traits) ||
+           (shape->ranked_as && resource_quota_covers(quota, &as_ranked));
+}
+
+void shape_add_request(struct resources *total, const struct shape *shape, uint32_t count)
+{
+    const struct resource *pods = resource_named("pods");
+    ARRAY_EACH (entry, &shape->request) {
+        if (entry->resource != pods && entry->amount && count)
+            resources_set(total, entry->resource,
+                          resources_get(total, entry->resource) + entry->amount * count);
+    }
+}

@@ -1,0 +1,68 @@
+/*
+ * A shape is a pod as the scheduler and the quotas will see it. Like pods and templates of a
+ * namespace share one, so whatever is worked out for it is worked out once. What it asks for never
+ * changes: new defaults give a new shape.
+ */
+#ifndef MUSTER_QUEUE_CLUSTER_SHAPE_H
+#define MUSTER_QUEUE_CLUSTER_SHAPE_H
+
+#include <uthash.h>
+
+#include "queue/objects/pod_spec.h"
+#include "quota/resource_quota.h"
+
+struct cluster;
+struct space;
+
+enum shape_source {
+    SHAPE_OF_POD,
+    SHAPE_OF_TEMPLATE, /* LimitRange, RuntimeClass and priority defaults are still to be applied */
+};
+
+/* The ledger's count of this shape's charges to its namespace's quotas. */
+struct shape_tally {
+    int64_t pods;
+    int64_t standing_pods;
+    int64_t promised;
+};
+
+/* Kept by placement/feasibility. */
+struct shape_feasibility {
+    ARRAY(uint8_t) by_node;
+    uint64_t epoch;
+};
+
+struct shape {
+    struct space *space;
+    struct pod_spec *spec; /* as it was given; the fields below have the defaults in them */
+
+    struct pod_resources resources; /* empty unless it is a template's */
+    struct resources request;       /* what it takes of a node, one of its "pods" included */
+    struct resources quota_cost;
+    struct quota_traits traits;
+    struct labels node_selector;
+    struct tolerations tolerations;
+    char *priority_class; /* may be NULL */
+    int32_t priority;
+    char *ranked_as; /* the class that its gang is ranked by, if the gang names one */
+    char *problem;   /* why the API server would refuse such a pod, or NULL */
+
+    struct shape_tally tally;
+    struct shape_feasibility feasibility;
+    char *key;
+    size_t references;
+    UT_hash_handle hh;
+};
+
+struct shape *shape_acquire(struct cluster *cluster, const char *ns, struct pod_spec *spec,
+                            enum shape_source source, const char *ranked_as);
+struct shape *shape_retain(struct shape *shape);
+void shape_release(struct cluster *cluster, struct shape *shape); /* accepts NULL */
+
+/* A gang that is ranked by another class is also bound by the quotas scoped to that class. */
+bool shape_is_covered(const struct shape *shape, const struct resource_quota *quota);
+
+/* total += the request of `count` such pods, without their "pods". */
+void shape_add_request(struct resources *total, const struct shape *shape, uint32_t count);
+
+#endif

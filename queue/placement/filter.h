@@ -1,0 +1,47 @@
+/* A filter is one of the scheduler's hard rules. To add one, write its file and a row in filter.c.
+ */
+#ifndef MUSTER_QUEUE_PLACEMENT_FILTER_H
+#define MUSTER_QUEUE_PLACEMENT_FILTER_H
+
+#include "queue/cluster/cluster.h"
+
+/* One pod in search of a node. */
+struct fit_query {
+    struct cluster *cluster;
+    struct shape *shape;
+    const struct labels *labels;
+    enum view view;
+};
+
+enum filter_scope {
+    FILTER_FIXED,    /* looks only at the shape and the node itself, so its answer is cached */
+    FILTER_CHANGING, /* also looks at what is charged */
+};
+
+struct filter {
+    const char *cause; /* completes "3 nodes are ..." */
+    enum filter_scope scope;
+    bool (*allows)(const struct fit_query *query, const struct node *node);
+};
+
+extern const struct filter filter_cordon;
+extern const struct filter filter_readiness;
+extern const struct filter filter_node_affinity;
+extern const struct filter filter_taints;
+extern const struct filter filter_resources;
+
+/* In the order in which a refusal is attributed. */
+extern const struct filter *const filters[];
+extern const size_t filter_count;
+
+/* The index of the first filter of this scope that refuses, or filter_count. */
+size_t filters_refusal(const struct fit_query *query, const struct node *node,
+                       enum filter_scope scope);
+
+/* Whether the node exists and passes the fixed filters. Nothing is cached. */
+bool node_suits(const struct fit_query *query, const struct node *node);
+
+/* Whether it passes all of them. */
+bool node_fits(const struct fit_query *query, const struct node *node);
+
+#endif
