@@ -1,0 +1,177 @@
+/* While the thread runs, it alone touches the loop. The two threads share only `tls`. */
+#include "controller/webhook/server.h"
+
+#include <errno.h>
+#include <event2/buffer.h>
+#include <event2/bufferevent_ssl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "controller/http_listener.h"
+#include "controller/webhook/review.h"
+
+struct review_server {
+    struct event_base *loop;
+    struct http_listener *listener;
+    int stop_fd;
+    struct event *stop_event;
+    pthread_t thread;
+    bool thread_started;
+    instant_t last_arrival;
+
+    pthread_mutex_t tls_lock;
+    SSL_CTX *tls;
+};
+
+static SSL_CTX *new_tls_context(void)
+{
+    SSL_CTX *tls = SSL_CTX_new(TLS_server_method());
+    if (!tls)
+        abort(); /* out of memory */
+    SSL_CTX_set_min_proto_version(tls, TLS1_2_VERSION);
+    SSL_CTX_set_options(tls, SSL_OP_IGNORE_UNEXPECTED_EOF | SSL_OP_NO_RENEGOTIATION);
+    SSL_CTX_set_mode(tls, SSL_MODE_RELEASE_BUFFERS);
+    SSL_CTX_set_session_cache_mode(tls, SSL_SESS_CACHE_OFF);
+    return tls;
+}
+
+static struct bufferevent *connect_tls(struct event_base *loop, void *context)
+{
+    struct review_server *server = context;
+    pthread_mutex_lock(&server->tls_lock);
+    SSL *session = SSL_new(server->tls);
+    pthread_mutex_unlock(&server->tls_lock);
+    struct bufferevent *connection =
+        session ? bufferevent_openssl_socket_new(loop, -1, session, BUFFEREVENT_SSL_ACCEPTING,
+                                                 BEV_OPT_CLOSE_ON_FREE)
+                : NULL;
+    if (!connection)
+        abort(); /* out of memory; given NULL, evhttp would fall back to plaintext */
+    return connection;
+}
+
+/* Strictly increasing, even if the clock steps back: it is the order of the queue. */
+static instant_t next_arrival(struct review_server *server)
+{
+    instant_t now = clock_now();
+    server->last_arrival = MAX_OF(now, server->last_arrival + 1);
+    return server->last_arrival;
+}
+
+static void handle_review(struct evhttp_request *request, void *context)
+{
+    struct evbuffer *body = evhttp_request_get_input_buffer(request);
+    json_t *review = json_loadb((const char *)evbuffer_pullup(body, -1), evbuffer_get_length(body),
+                                JSON_ALLOW_NUL, NULL);
+    json_t *answer = review_answer(review, next_arrival(context));
+    char *text = answer ? json_dumps(answer, JSON_COMPACT) : NULL;
+    if (text)
+        http_reply(request, HTTP_OK, "application/json", text);
+    else
+        http_reply_line(request, HTTP_BADREQUEST, "the body is not a readable AdmissionReview");
+    free(text);
+    json_decref(answer);
+    json_decref(review);
+}
+
+static void leave_loop(evutil_socket_t fd, short events, void *context)
+{
+    (void)fd;
+    (void)events;
+    event_base_loopbreak(context);
+}
+
+static void *serve(void *context)
+{
+    event_base_dispatch(context);
+    return NULL;
+}
+
+static bool open_loop(struct review_server *server, const char *address, struct error *error)
+{
+    server->stop_fd = eventfd(0, EFD_CLOEXEC);
+    server->loop = event_base_new();
+    if (server->stop_fd < 0 || !server->loop)
+        return FAIL(error, "cannot make an event loop: %s", strerror(errno));
+    server->stop_event =
+        event_new(server->loop, server->stop_fd, EV_READ, leave_loop, server->loop);
+    event_add(server->stop_event, NULL);
+    const struct http_listener_options options = {
+        .address = address,
+        .methods = EVHTTP_REQ_POST,
+        .max_body = REVIEW_MAX_BYTES,
+        .handle = handle_review,
+        .connect = connect_tls,
+        .context = server,
+    };
+    server->listener = http_listener_open(server->loop, &options, error);
+    return server->listener;
+}
+
+/* With every signal blocked: they are the main thread's, and SIGPIPE is nobody's. */
+static bool start_thread(struct review_server *server, struct error *error)
+{
+    sigset_t all;
+    sigset_t previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    int status = pthread_create(&server->thread, NULL, serve, server->loop);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    server->thread_started = status == 0;
+    return server->thread_started || FAIL(error, "cannot start a thread: %s", strerror(status));
+}
+
+struct review_server *review_server_start(const char *address, struct error *error)
+{
+    json_object_seed(0); /* before a second thread can race to do it */
+    struct review_server *server = NEW(struct review_server);
+    pthread_mutex_init(&server->tls_lock, NULL);
+    server->tls = new_tls_context();
+    if (open_loop(server, address, error) && start_thread(server, error))
+        return server;
+    review_server_stop(server);
+    return NULL;
+}
+
+void review_server_stop(struct review_server *server)
+{
+    if (!server)
+        return;
+    if (server->thread_started) {
+        eventfd_write(server->stop_fd, 1);
+        pthread_join(server->thread, NULL);
+    }
+    http_listener_close(server->listener);
+    if (server->stop_event)
+        event_free(server->stop_event);
+    if (server->loop)
+        event_base_free(server->loop);
+    if (server->stop_fd >= 0)
+        close(server->stop_fd);
+    SSL_CTX_free(server->tls);
+    pthread_mutex_destroy(&server->tls_lock);
+    free(server);
+}
+
+bool review_server_use(struct review_server *server, const struct certificate *certificate,
+                       struct error *error)
+{
+    SSL_CTX *tls = new_tls_context();
+    if (!certificate_install(certificate, tls, error)) {
+        SSL_CTX_free(tls);
+        return false;
+    }
+    pthread_mutex_lock(&server->tls_lock);
+    SSL_CTX_free(server->tls); /* each open connection holds a reference of its own */
+    server->tls = tls;
+    pthread_mutex_unlock(&server->tls_lock);
+    return true;
+}
+
+uint16_t review_server_port(const struct review_server *server)
+{
+    return http_listener_port(server->listener);
+}

@@ -1,0 +1,22 @@
+/* Answers admission reviews over TLS, on a thread of its own so that nothing else delays them. */
+#ifndef MUSTER_CONTROLLER_WEBHOOK_SERVER_H
+#define MUSTER_CONTROLLER_WEBHOOK_SERVER_H
+
+#include "controller/webhook/certificate.h"
+
+/* An update carries the object twice, and the API server takes objects of up to 3 MiB. */
+#define REVIEW_MAX_BYTES (8L * 1024 * 1024)
+
+struct review_server;
+
+/* It listens at once, but every handshake fails until it is given a certificate. */
+struct review_server *review_server_start(const char *address, struct error *error);
+void review_server_stop(struct review_server *server); /* accepts NULL */
+
+/* For new connections; open ones carry on. On failure the previous certificate stays. */
+bool review_server_use(struct review_server *server, const struct certificate *certificate,
+                       struct error *error);
+
+uint16_t review_server_port(const struct review_server *server);
+
+#endif

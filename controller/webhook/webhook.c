@@ -1,0 +1,337 @@
+/*
+ * The upkeep looks at the watched Secret and configuration, and takes the first step that is due:
+ *
+ *   1. put a good certificate in the Secret;
+ *   2. make the configuration trust its CA, and call us;
+ *   3. serve that certificate (at once, if we have none that works);
+ *   4. prove with a dry run that the API server gets through.
+ *
+ * One request is out at a time, and each write is on condition of the version that it was based
+ * on. So any step may be repeated, and two processes that race agree on the winner's certificate.
+ */
+#include "controller/webhook/webhook.h"
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "controller/webhook/names.h"
+#include "controller/webhook/registration.h"
+#include "controller/webhook/server.h"
+#include "kube/json.h"
+#include "kube/watch.h"
+
+#define SECRETS "/api/v1/namespaces/" MUSTER_NAMESPACE "/secrets"
+#define PROBES "/api/v1/namespaces/" MUSTER_NAMESPACE "/events?dryRun=All"
+#define CONFIGURATIONS "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations"
+#define NAMED "?fieldSelector=metadata.name%3D"
+
+#define QUICK_PAUSE (100 * MILLISECOND)
+#define SLOW_PAUSE (2 * SECOND)
+#define REQUEST_TIMEOUT (10 * SECOND)
+#define EXPIRY_CHECK_PERIOD HOUR
+/* For every API server to load a new CA bundle, before we serve a certificate that needs it. */
+#define TRUST_DELAY (2 * SECOND)
+
+enum {
+    QUICK_REQUESTS = 50
+};
+
+/* Our copy of one object. */
+struct mirror {
+    struct webhook *webhook;
+    struct kube_watch *watch;
+    json_t *object; /* NULL if there is none */
+    duration_t changed_at;
+};
+
+struct webhook {
+    struct kube_client *client;
+    struct review_server *server;
+    char *url;
+    struct strings hosts;
+    struct mirror secret;
+    struct mirror configuration;
+    struct certificate served;
+
+    struct event *timer;
+    const char *request_purpose; /* NULL unless a request is out */
+    size_t requests;             /* since the last proof */
+    duration_t paused_until;
+    bool stopped; /* only the request that is out keeps this struct alive */
+
+    char *probed_version; /* of the configuration, when the last probe was sent */
+    bool proven;          /* that probe was answered */
+    struct error problem;
+};
+
+static void look_again(struct webhook *webhook, duration_t delay)
+{
+    duration_t pause = webhook->paused_until - clock_monotonic();
+    struct timeval timeout = clock_timeval(MAX_OF(delay, pause));
+    evtimer_add(webhook->timer, &timeout);
+}
+
+/* A few failures are usual while the API server catches up; only lasting ones are worth a line. */
+static void report_problem(struct webhook *webhook, const struct error *problem)
+{
+    bool is_new = !text_equal(problem->text, webhook->problem.text);
+    bool warn =
+        webhook->requests == QUICK_REQUESTS || (webhook->requests > QUICK_REQUESTS && is_new);
+    log_at(warn ? LOG_LEVEL_WARN : LOG_LEVEL_DEBUG, "webhook: %s", problem->text);
+    webhook->problem = *problem;
+}
+
+/* False if the webhook was stopped meanwhile, and is now gone. */
+static bool finish_request(struct webhook *webhook, const struct kube_response *response)
+{
+    if (webhook->stopped) {
+        free(webhook);
+        return false;
+    }
+    if (!kube_succeeded(response)) {
+        struct error problem = response->error;
+        error_prefix(&problem, "cannot %s", webhook->request_purpose);
+        report_problem(webhook, &problem);
+    }
+    webhook->request_purpose = NULL;
+    webhook->paused_until =
+        clock_monotonic() + (webhook->requests < QUICK_REQUESTS ? QUICK_PAUSE : SLOW_PAUSE);
+    look_again(webhook, 0);
+    return true;
+}
+
+static void on_written(const struct kube_response *response, void *context)
+{
+    finish_request(context, response);
+}
+
+static void on_probed(const struct kube_response *response, void *context)
+{
+    struct webhook *webhook = context;
+    if (!finish_request(webhook, response) || !kube_succeeded(response))
+        return;
+    webhook->proven = registration_probe_was_answered(response->body);
+    if (!webhook->proven) {
+        report_problem(webhook, &(struct error){"the API server does not call the webhook yet"});
+        return;
+    }
+    log_info("webhook: the API server reaches it");
+    webhook->requests = 0;
+    error_format(&webhook->problem,
+                 "the webhook's configuration has changed, and is being checked");
+}
+
+/* Takes the body. */
+static void send_request(struct webhook *webhook, const char *purpose, enum kube_verb verb,
+                         const char *path, json_t *body, kube_reply_fn *reply)
+{
+    const struct kube_request request = {
+        .verb = verb, .path = path, .body = body, .timeout = REQUEST_TIMEOUT, .urgent = true};
+    webhook->request_purpose = purpose;
+    webhook->requests++;
+    kube_send(webhook->client, &request, reply, webhook);
+    json_decref(body);
+}
+
+static void serve(struct webhook *webhook, const struct certificate *certificate)
+{
+    if (!review_server_use(webhook->server, certificate, &webhook->problem)) {
+        log_error("webhook: %s", webhook->problem.text);
+        return;
+    }
+    certificate_free(&webhook->served);
+    webhook->served = certificate_copy(certificate);
+    webhook->proven = false;
+}
+
+static enum certificate_health health_of(const struct webhook *webhook,
+                                         const struct certificate *certificate)
+{
+    return certificate_check(certificate, &webhook->hosts, clock_now());
+}
+
+/* A Secret that was deleted or damaged gets back the certificate in use, so that no call fails. */
+static void replace_stored(struct webhook *webhook, const struct certificate *stored)
+{
+    const struct certificate *trusted = webhook_is_serving(webhook) ? &webhook->served : stored;
+    struct certificate next;
+    if (health_of(webhook, &webhook->served) == CERTIFICATE_GOOD) {
+        next = certificate_copy(&webhook->served);
+    } else if (!certificate_issue(&webhook->hosts, trusted, clock_now(), &next,
+                                  &webhook->problem)) {
+        log_error("webhook: %s", webhook->problem.text);
+        return;
+    }
+    const json_t *existing = webhook->secret.object;
+    send_request(webhook, "store the webhook's certificate",
+                 existing ? KUBE_MERGE_PATCH : KUBE_CREATE,
+                 existing ? SECRETS "/" WEBHOOK_SECRET : SECRETS,
+                 registration_secret(&next, existing), on_written);
+    certificate_free(&next);
+}
+
+/* Each keep_ function is true if its step needs nothing more. */
+static bool keep_secret(struct webhook *webhook, const struct certificate *stored)
+{
+    if (!kube_watch_is_current(webhook->secret.watch))
+        return FAIL(&webhook->problem, "waiting to read the Secret " WEBHOOK_SECRET);
+    enum certificate_health health = health_of(webhook, stored);
+    if (health != CERTIFICATE_UNUSABLE && !webhook_is_serving(webhook))
+        serve(webhook, stored);
+    if (health != CERTIFICATE_GOOD)
+        replace_stored(webhook, stored);
+    return health == CERTIFICATE_GOOD;
+}
+
+static bool keep_configuration(struct webhook *webhook, const struct certificate *stored)
+{
+    const json_t *configuration = webhook->configuration.object;
+    if (!kube_watch_is_current(webhook->configuration.watch))
+        return FAIL(&webhook->problem, "waiting to read the webhook configuration");
+    if (!registration_is_installed(configuration, &webhook->problem)) {
+        log_warn("webhook: %s", webhook->problem.text);
+        return false;
+    }
+    json_t *patch = registration_repair(configuration, stored->authorities, webhook->url);
+    if (!patch)
+        return true;
+    send_request(webhook, "update the webhook configuration", KUBE_STRATEGIC_PATCH,
+                 CONFIGURATIONS "/" WEBHOOK_CONFIGURATION, patch, on_written);
+    return false;
+}
+
+static bool keep_serving(struct webhook *webhook, const struct certificate *stored)
+{
+    if (text_equal(webhook->served.serving, stored->serving))
+        return true;
+    duration_t wait = webhook->configuration.changed_at + TRUST_DELAY - clock_monotonic();
+    if (wait > 0) {
+        look_again(webhook, wait);
+        return false;
+    }
+    log_info("webhook: changing to a new certificate");
+    serve(webhook, stored);
+    return true;
+}
+
+static const char *configuration_version(const struct webhook *webhook)
+{
+    return field_text(webhook->configuration.object, "metadata.resourceVersion");
+}
+
+static bool is_proven(const struct webhook *webhook)
+{
+    return webhook->proven && text_equal(webhook->probed_version, configuration_version(webhook));
+}
+
+static void probe(struct webhook *webhook)
+{
+    webhook->proven = false;
+    replace_string(&webhook->probed_version, configuration_version(webhook));
+    send_request(webhook, "reach the webhook through the API server", KUBE_CREATE, PROBES,
+                 registration_probe(), on_probed);
+}
+
+static void take_next_step(evutil_socket_t fd, short events, void *context)
+{
+    (void)fd;
+    (void)events;
+    struct webhook *webhook = context;
+    if (webhook->request_purpose)
+        return;
+    look_again(webhook, EXPIRY_CHECK_PERIOD);
+    struct certificate stored = registration_read_secret(webhook->secret.object);
+    if (keep_secret(webhook, &stored) && keep_configuration(webhook, &stored) &&
+        keep_serving(webhook, &stored) && !is_proven(webhook))
+        probe(webhook);
+    certificate_free(&stored);
+}
+
+static void mirror_put(const json_t *object, void *context)
+{
+    struct mirror *mirror = context;
+    json_decref(mirror->object);
+    mirror->object = json_deep_copy(object);
+    mirror->changed_at = clock_monotonic();
+    look_again(mirror->webhook, 0);
+}
+
+static void mirror_remove(const struct kube_identity *identity, const json_t *last, void *context)
+{
+    (void)identity;
+    (void)last;
+    mirror_put(NULL, context);
+}
+
+static void mirror_freshness_changed(void *context)
+{
+    const struct mirror *mirror = context;
+    look_again(mirror->webhook, 0);
+}
+
+static void mirror_start(struct mirror *mirror, struct webhook *webhook, const char *path)
+{
+    const struct kube_listener listener = {
+        .put = mirror_put,
+        .remove = mirror_remove,
+        .freshness_changed = mirror_freshness_changed,
+        .context = mirror,
+    };
+    mirror->webhook = webhook;
+    mirror->watch = kube_watch_start(webhook->client, path, &listener);
+}
+
+static void mirror_stop(struct mirror *mirror)
+{
+    if (mirror->watch)
+        kube_watch_stop(mirror->watch);
+    json_decref(mirror->object);
+}
+
+struct webhook *webhook_start(struct event_base *loop, struct kube_client *client,
+                              const struct webhook_options *options, struct error *error)
+{
+    struct webhook *webhook = NEW(struct webhook);
+    webhook->client = client;
+    webhook->url = xstrdup(options->url);
+    webhook->timer = evtimer_new(loop, take_next_step, webhook);
+    if (registration_hosts(options->url, &webhook->hosts, error))
+        webhook->server = review_server_start(options->address, error);
+    if (!webhook->server) {
+        error_prefix(error, "webhook");
+        webhook_stop(webhook);
+        return NULL;
+    }
+    error_format(&webhook->problem, "the webhook is starting");
+    mirror_start(&webhook->secret, webhook, SECRETS NAMED WEBHOOK_SECRET);
+    mirror_start(&webhook->configuration, webhook, CONFIGURATIONS NAMED WEBHOOK_CONFIGURATION);
+    look_again(webhook, 0);
+    return webhook;
+}
+
+void webhook_stop(struct webhook *webhook)
+{
+    if (!webhook)
+        return;
+    mirror_stop(&webhook->secret);
+    mirror_stop(&webhook->configuration);
+    event_free(webhook->timer);
+    review_server_stop(webhook->server);
+    certificate_free(&webhook->served);
+    strings_free(&webhook->hosts);
+    free(webhook->probed_version);
+    free(webhook->url);
+    webhook->stopped = true;
+    if (!webhook->request_purpose)
+        free(webhook);
+}
+
+bool webhook_is_serving(const struct webhook *webhook)
+{
+    return webhook->served.serving;
+}
+
+bool webhook_is_reachable(const struct webhook *webhook, struct error *why_not)
+{
+    return is_proven(webhook) || FAIL(why_not, "%s", webhook->problem.text);
+}

@@ -1,0 +1,239 @@
+#include "kube/write_request.h"
+
+#include <assert.h>
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "kube/json.h"
+#include "kube/kinds/kind.h"
+#include "kube/names.h"
+
+enum {
+    MAX_EVENT_MESSAGE = 1024
+};
+
+static const struct workload_kind *known_kind(const char *name)
+{
+    const struct workload_kind *kind = workload_kind_named(name);
+    assert(kind);
+    return kind;
+}
+
+/* {"a": {"b": value}} for "a.b". Takes the value. */
+static json_t *nest(const char *path, json_t *value)
+{
+    size_t length = strcspn(path, ".");
+    json_t *object = json_object();
+    json_object_setn_new(object, path, length,
+                         path[length] ? nest(path + length + 1, value) : value);
+    return object;
+}
+
+static struct write_request patch_workload(const struct write *write)
+{
+    const struct workload_kind *kind = known_kind(write->workload_kind);
+    const char *state = write->state == GANG_WAITING ? NULL : gang_state_name(write->state);
+    json_t *stamps = json_pack("{ss?}", STAMP_STATE, state);
+    if (write->kind == WRITE_RESUME)
+        json_object_set_new(stamps, STAMP_ADMITTED,
+                            json_string(instant_format(write->admitted).text));
+    if (write->kind == WRITE_SUSPEND)
+        json_object_set_new(stamps, STAMP_ADMITTED, json_null());
+
+    json_t *patch = write->kind == WRITE_STATE
+                        ? json_object()
+                        : nest(kind->suspend_path, json_boolean(write->kind == WRITE_SUSPEND));
+    json_object_set_new(patch, "metadata",
+                        json_pack("{ss ss* so}", "uid", write->uid, "resourceVersion",
+                                  write->version, "annotations", stamps));
+    return (struct write_request){KUBE_MERGE_PATCH,
+                                  workload_kind_path(kind, write->ns, write->name), patch};
+}
+
+static char *namespaced_path(const char *ns, const char *start, const char *value, const char *end)
+{
+    char *escaped_ns = kube_escape(ns);
+    char *escaped_value = kube_escape(value);
+    char *path = xasprintf("/api/v1/namespaces/%s/%s%s%s", escaped_ns, start, escaped_value, end);
+    free(escaped_value);
+    free(escaped_ns);
+    return path;
+}
+
+static struct write_request nominate(const struct write *write)
+{
+    return (struct write_request){
+        KUBE_MERGE_PATCH,
+        namespaced_path(write->ns, "pods/", write->name, "/status"),
+        json_pack("{s{ss} s{ss?}}", "metadata", "uid", write->uid, "status", "nominatedNodeName",
+                  write->node),
+    };
+}
+
+static json_t *encode_selector(const struct selector *selector)
+{
+    static const char *const operators[] = {
+        [REQUIRE_IN] = "In",         [REQUIRE_NOT_IN] = "NotIn",
+        [REQUIRE_EXISTS] = "Exists", [REQUIRE_DOES_NOT_EXIST] = "DoesNotExist",
+        [REQUIRE_GREATER] = "Gt",    [REQUIRE_LESS] = "Lt",
+    };
+    json_t *requirements = json_array();
+    ARRAY_EACH (requirement, selector) {
+        json_t *values = requirement->values.count > 0 ? json_array() : NULL;
+        ARRAY_EACH (value, &requirement->values)
+            json_array_append_new(values, json_string(*value));
+        json_array_append_new(requirements,
+                              json_pack("{ss ss so*}", "key", requirement->key, "operator",
+                                        operators[requirement->op], "values", values));
+    }
+    return requirements;
+}
+
+static json_t *pinned_term(const struct node_term *term, const char *node)
+{
+    json_t *fields = encode_selector(&term->fields);
+    json_array_append_new(fields, json_pack("{ss ss s[s]}", "key", "metadata.name", "operator",
+                                            "In", "values", node));
+    return json_pack("{so* so}", "matchExpressions",
+                     term->labels.count > 0 ? encode_selector(&term->labels) : NULL, "matchFields",
+                     fields);
+}
+
+/*
+ * A patch replaces the list of terms whole, and the API server lets a gated pod's terms only gain
+ * requirements at their ends. So each is written out again as it was, with the node added.
+ */
+static json_t *pinned_affinity(const struct pod_spec *spec, const char *node)
+{
+    json_t *terms = json_array();
+    if (spec) {
+        ARRAY_EACH (term, &spec->required_nodes)
+            json_array_append_new(terms, pinned_term(term, node));
+    }
+    if (json_array_size(terms) == 0)
+        json_array_append_new(terms, pinned_term(&(struct node_term){0}, node));
+    return nest("nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms",
+                terms);
+}
+
+static struct write_request ungate(const struct write *write)
+{
+    json_t *spec =
+        json_pack("{s[{ss ss}] so*}", "schedulingGates", "$patch", "delete", "name", MUSTER_GATE,
+                  "affinity", write->node ? pinned_affinity(write->spec, write->node) : NULL);
+    return (struct write_request){
+        KUBE_STRATEGIC_PATCH,
+        namespaced_path(write->ns, "pods/", write->name, ""),
+        json_pack("{s{ss} so}", "metadata", "uid", write->uid, "spec", spec),
+    };
+}
+
+static struct write_request inquire(const struct write *write)
+{
+    char *selector =
+        xasprintf("involvedObject.uid=%s,type=Warning,reason=FailedCreate", write->uid);
+    char *path = namespaced_path(write->ns, "events?fieldSelector=", selector, "");
+    free(selector);
+    return (struct write_request){KUBE_GET, path, NULL};
+}
+
+struct write_request write_request_for(const struct write *write)
+{
+    switch (write->kind) {
+    case WRITE_NOMINATE:
+        return nominate(write);
+    case WRITE_UNGATE:
+        return ungate(write);
+    case WRITE_INQUIRE:
+        return inquire(write);
+    case WRITE_RESUME:
+    case WRITE_SUSPEND:
+    case WRITE_STATE:
+        break;
+    }
+    return patch_workload(write);
+}
+
+struct write_request write_request_for_notice(const struct notice *notice, instant_t now)
+{
+    static const struct {
+        const char *reason;
+        const char *type;
+    } events[] = {
+        [NOTICE_ADMITTED] = {"Admitted", "Normal"},
+        [NOTICE_TAKEN_BACK] = {"TakenBack", "Warning"},
+    };
+    const struct workload_kind *kind = known_kind(notice->workload_kind);
+    const char *reason = events[notice->kind].reason;
+    /* A name of our own, so that a request that is sent twice makes one Event. */
+    char *name = xasprintf("%s.%" PRIx64 ".%d", notice->uid, (uint64_t)now, (int)notice->kind);
+    char *message = text_message(notice->message ? notice->message : reason, MAX_EVENT_MESSAGE);
+    struct time_text time = instant_format(now);
+    json_t *subject =
+        json_pack("{ss ss ss ss ss}", "apiVersion", kind->api_version, "kind", kind->name,
+                  "namespace", notice->ns, "name", notice->name, "uid", notice->uid);
+    json_t *event =
+        json_pack("{ss ss s{ss} so ss ss ss s{ss} ss ss si}", "apiVersion", "v1", "kind", "Event",
+                  "metadata", "name", name, "involvedObject", subject, "reason", reason, "type",
+                  events[notice->kind].type, "message", message, "source", "component", "muster",
+                  "firstTimestamp", time.text, "lastTimestamp", time.text, "count", 1);
+    free(message);
+    free(name);
+    return (struct write_request){KUBE_CREATE, namespaced_path(notice->ns, "events", "", ""),
+                                  event};
+}
+
+void write_request_free(struct write_request *request)
+{
+    free(request->path);
+    json_decref(request->body);
+    *request = (struct write_request){0};
+}
+
+/* A patch that carries another UID is refused as a change to that field. */
+static bool blames_uid(const json_t *status)
+{
+    const json_t *causes = field(status, "details.causes");
+    for (size_t i = 0; i < json_array_size(causes); i++)
+        if (field_is(json_array_get(causes, i), "field", "metadata.uid"))
+            return true;
+    return false;
+}
+
+enum write_result write_result_of(const struct kube_response *response)
+{
+    switch (response->status) {
+    case 404:
+    case 409:
+        return WRITE_OUTDATED;
+    case 400:
+    case 403:
+    case 422:
+        return blames_uid(response->body) ? WRITE_OUTDATED : WRITE_REFUSED;
+    default:
+        return kube_succeeded(response) ? WRITE_DONE : WRITE_FAILED;
+    }
+}
+
+/* The old and the new events API fill in different fields. */
+static instant_t last_seen(const json_t *event)
+{
+    static const char *const paths[] = {"lastTimestamp", "series.lastObservedTime", "eventTime",
+                                        "metadata.creationTimestamp"};
+    instant_t last = 0;
+    for (size_t i = 0; i < COUNT_OF(paths) && !last; i++)
+        last = field_instant(event, paths[i]);
+    return last;
+}
+
+const char *write_newest_complaint(const json_t *events)
+{
+    const json_t *newest = NULL;
+    size_t index;
+    json_t *event;
+    json_array_foreach (field(events, "items"), index, event) {
+        if (last_seen(event) >= last_seen(newest))
+            newest = event;
+    }
+    return field_text(newest, "message");
+}
