@@ -1,0 +1,39 @@
+#include "cli/cluster.h"
+
+bool cluster_open(struct cluster *cluster, const struct arguments *arguments, struct error *error)
+{
+    *cluster = (struct cluster){.loop = event_base_new()};
+    if (!cluster->loop)
+        return FAIL(error, "cannot start an event loop");
+    struct kube_config *config = kube_config_load(arguments->kubeconfig, arguments->context, error);
+    if (!config)
+        return false;
+    if (!arguments->all_namespaces)
+        cluster->ns = xstrdup(arguments->ns ? arguments->ns : kube_config_namespace(config));
+    struct kube_client_options options = {.user_agent = "muster/" MUSTER_VERSION};
+    cluster->client = kube_client_create(cluster->loop, config, &options, error);
+    return cluster->client != NULL;
+}
+
+void cluster_close(struct cluster *cluster)
+{
+    if (cluster->client)
+        kube_client_destroy(cluster->client);
+    if (cluster->loop)
+        event_base_free(cluster->loop);
+    free(cluster->ns);
+}
+
+void cluster_explain(const struct kube_response *failure, const struct right *right,
+                     struct error *error)
+{
+    if (failure->status == 0)
+        error_format(error, "cannot talk to the cluster: %s", failure->error.text);
+    else if (failure->status == 401)
+        error_format(error, "the cluster refused your credentials; your login may have expired");
+    else if (failure->status == 403)
+        error_format(error, "you lack the right to %s %s in %s%s", right->verb, right->resource,
+                     right->ns ? "namespace " : "all namespaces", right->ns ? right->ns : "");
+    else
+        error_format(error, "cannot %s %s: %s", right->verb, right->resource, failure->error.text);
+}

@@ -1,0 +1,28 @@
+/* The CLI's connection to the API server, and its failures in words that a user can act on. */
+#ifndef MUSTER_CLI_CLUSTER_H
+#define MUSTER_CLI_CLUSTER_H
+
+#include "cli/arguments.h"
+#include "kube/client.h"
+
+struct cluster {
+    struct event_base *loop;
+    struct kube_client *client;
+    char *ns; /* the one to work in; NULL for all */
+};
+
+/* Sends nothing yet. Close it either way. */
+bool cluster_open(struct cluster *cluster, const struct arguments *arguments, struct error *error);
+void cluster_close(struct cluster *cluster);
+
+/* What a request needs, as RBAC names it. */
+struct right {
+    const char *verb;
+    const char *resource;
+    const char *ns; /* NULL for all */
+};
+
+void cluster_explain(const struct kube_response *failure, const struct right *right,
+                     struct error *error);
+
+#endif

@@ -1,0 +1,150 @@
+#include "cli/present.h"
+
+enum {
+    NAMES_SHOWN = 4
+};
+
+static json_t *number_if(bool applies, int64_t number)
+{
+    return applies ? json_integer(number) : json_null();
+}
+
+static json_t *instant_json(instant_t instant)
+{
+    return instant ? json_string(instant_format(instant).text) : json_null();
+}
+
+static json_t *nodes_json(const struct strings *nodes)
+{
+    json_t *json = json_array();
+    ARRAY_EACH (node, nodes)
+        json_array_append_new(json, console_string(*node));
+    return json;
+}
+
+static const char *row_reason(const struct row *row)
+{
+    if (row->has_verdict)
+        return reason_name(row->gang.standing.reason);
+    return row_is_admitted(row) ? NULL : "Pending";
+}
+
+json_t *present_row_json(const struct row *row)
+{
+    const struct gang_report *gang = &row->gang;
+    const struct standing *standing = &gang->standing;
+    bool counted = row->has_verdict || !row_is_admitted(row);
+    const struct {
+        const char *key;
+        json_t *value;
+    } fields[] = {
+        {"namespace", console_string(row->ns)},
+        {"name", console_string(gang->name)},
+        {"kind", console_string(gang->kind)},
+        {"submitter", console_string(gang->submitter)},
+        {"state", console_string(gang_state_name(standing->state))},
+        {"reason", console_string(row_reason(row))},
+        {"message", console_string(standing->message)},
+        {"position", number_if(gang->position, gang->position)},
+        {"priority", number_if(row->has_priority, standing->priority)},
+        {"members", json_integer(standing->members)},
+        {"bound", number_if(counted, gang->bound)},
+        {"resources",
+         row->has_verdict ? jobqueue_resources_encode(&standing->resources) : json_null()},
+        {"nodes", counted ? nodes_json(&gang->nodes) : json_null()},
+        {"evictions", number_if(counted, gang->evictions)},
+        {"submitted", instant_json(gang->submitted)},
+        {"admitted", instant_json(gang->admitted)},
+        {"estimatedStart", json_null()},
+        {"estimatedEnd", json_null()},
+    };
+    json_t *json = json_object();
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        json_object_set_new(json, fields[i].key, fields[i].value);
+    return json;
+}
+
+json_t *present_bystander_json(const struct bystander *bystander)
+{
+    json_t *json = present_row_json(&(struct row){0});
+    const char *key;
+    json_t *value;
+    json_object_foreach (json, key, value)
+        json_object_set_new(json, key, json_null());
+    json_object_set_new(json, "namespace", console_string(bystander->ns));
+    json_object_set_new(json, "name", console_string(bystander->name));
+    json_object_set_new(json, "kind", console_string(bystander->kind));
+    json_object_set_new(json, "reason", json_string(bystander->outcome ? "Finished" : "NotQueued"));
+    json_object_set_new(json, "message", json_sprintf("it %s", present_bystander(bystander)));
+    return json;
+}
+
+const char *present_bystander(const struct bystander *bystander)
+{
+    static const char *const phrases[] = {
+        [OUTCOME_NONE] = "is not queued",
+        [OUTCOME_SUCCEEDED] = "has finished: it succeeded",
+        [OUTCOME_FAILED] = "has finished: it failed",
+        [OUTCOME_DELETED] = "is being deleted",
+    };
+    return phrases[bystander->outcome];
+}
+
+struct time_text present_age(instant_t since, instant_t now)
+{
+    duration_t age = now - since;
+    if (age < SECOND)
+        return (struct time_text){"0s"};
+    return duration_format(age - age % (age < MINUTE ? SECOND : MINUTE));
+}
+
+char *present_names(const struct strings *names)
+{
+    struct text text = {0};
+    for (size_t i = 0; i < MIN_OF(names->count, NAMES_SHOWN); i++) {
+        text_separate(&text, ", ");
+        text_add(&text, names->items[i]);
+    }
+    if (names->count > NAMES_SHOWN)
+        text_printf(&text, " and %zu more", names->count - NAMES_SHOWN);
+    return text_take(&text);
+}
+
+/* The caller frees it. */
+static char *describe_outage(const struct view *view)
+{
+    if (!view->daemon_seen)
+        return xstrdup("musterd is down: it holds no Lease. No gang will start.");
+    return xasprintf("musterd is down since %.19sZ (%s ago). No gang will start.",
+                     instant_format(view->daemon_seen).text,
+                     present_age(view->daemon_seen, view->now).text);
+}
+
+static void print_caveat(const char *caveat, enum output_format format, struct console *console)
+{
+    if (output_is_data(format))
+        console_warn(console, "%s", caveat);
+    else
+        console_line(console, "%s", caveat);
+}
+
+void present_freshness(const struct view *view, enum output_format format, struct console *console)
+{
+    if (view->daemon == DAEMON_DOWN) {
+        char *outage = describe_outage(view);
+        print_caveat(outage, format, console);
+        free(outage);
+    }
+    if (view->published && !output_is_data(format))
+        console_line(console,
+                     view->daemon == DAEMON_UP ? "Up to date; the last change was %s ago."
+                                               : "This was published %s ago.",
+                     present_age(view->published, view->now).text);
+    ARRAY_EACH (warning, &view->warnings)
+        print_caveat(*warning, format, console);
+    if (view->unlisted) {
+        char *more = xasprintf("Gangs not shown: %zu.", view->unlisted);
+        print_caveat(more, format, console);
+        free(more);
+    }
+}

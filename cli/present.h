@@ -1,0 +1,26 @@
+/* The words and the JSON that several commands use for the same thing. */
+#ifndef MUSTER_CLI_PRESENT_H
+#define MUSTER_CLI_PRESENT_H
+
+#include "cli/console.h"
+#include "cli/view.h"
+
+/* One item of `muster status -o json`. Every key is always there. */
+json_t *present_row_json(const struct row *row);
+
+/* The same keys for a workload that is in no queue; its state is null. */
+json_t *present_bystander_json(const struct bystander *bystander);
+
+/* What follows its name: "is not queued", "has succeeded". */
+const char *present_bystander(const struct bystander *bystander);
+
+/* To the second below a minute, then to the minute: 45s, 12m, 3h20m. */
+struct time_text present_age(instant_t since, instant_t now);
+
+/* The first few names, and how many more: "a, b, c and 12 more". The caller frees it. */
+char *present_names(const struct strings *names);
+
+/* How old the data is and what it lacks: as lines of text, or as warnings beside JSON or YAML. */
+void present_freshness(const struct view *view, enum output_format format, struct console *console);
+
+#endif

@@ -1,0 +1,30 @@
+/* Aligned columns that shrink to fit a terminal. */
+#ifndef MUSTER_CLI_TABLE_H
+#define MUSTER_CLI_TABLE_H
+
+#include "cli/console.h"
+
+struct column {
+    const char *heading; /* NULL in every column for a table without headings */
+    bool hidden;
+    bool align_right;
+    size_t narrowest; /* how far it may shrink; 0 means not at all */
+    bool keeps_end;   /* cut it in the middle: like names differ in their last letters */
+};
+
+struct table {
+    const struct column *columns;
+    size_t column_count;
+    struct strings cells;
+};
+
+#define TABLE_OF(array) ((struct table){.columns = (array), .column_count = COUNT_OF(array)})
+
+/* Adds the next cell, row by row, hidden columns included. */
+void table_cell(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The last columns shrink first. A width of 0 cuts nothing. */
+void table_print(const struct table *table, struct console *console, size_t width);
+void table_free(struct table *table);
+
+#endif

@@ -1,0 +1,70 @@
+#include "cli/target.h"
+
+#include <strings.h>
+
+#include "base/spelling.h"
+
+/* As kubectl spells kinds: job, jobs, Job, job.batch. */
+static const struct workload_kind *find_kind(const char *operand)
+{
+    char *word = xstrndup(operand, strcspn(operand, "./"));
+    const struct workload_kind *const *kind = workload_kinds;
+    while (*kind && strcasecmp(word, (*kind)->name) != 0 && strcasecmp(word, (*kind)->plural) != 0)
+        kind++;
+    free(word);
+    return *kind;
+}
+
+bool targets_parse(const struct arguments *arguments, struct targets *targets,
+                   struct console *console)
+{
+    *targets = (struct targets){0};
+    ARRAY_EACH (operand, &arguments->operands) {
+        const char *slash = strchr(*operand, '/');
+        struct target target = {slash ? find_kind(*operand) : NULL, slash ? slash + 1 : *operand};
+        if (!*target.name || (slash && !target.kind)) {
+            console_warn(console, "\"%s\" is not NAME or job/NAME; a namespace goes after -n",
+                         *operand);
+            return false;
+        }
+        ARRAY_PUSH(targets, target);
+    }
+    return true;
+}
+
+bool target_matches(const struct target *target, const char *kind, const char *name)
+{
+    return text_equal(target->name, name) &&
+           (!target->kind || text_equal(target->kind->name, kind));
+}
+
+const struct bystander *target_bystander(const struct target *target, const struct view *view)
+{
+    ARRAY_EACH (bystander, &view->bystanders) {
+        if (target_matches(target, bystander->kind, bystander->name))
+            return bystander;
+    }
+    return NULL;
+}
+
+void target_warn_missing(const struct target *target, const struct view *view,
+                         struct console *console)
+{
+    struct spelling spelling = {.typed = target->name};
+    ARRAY_EACH (row, &view->rows)
+        spelling_offer(&spelling, row->gang.name);
+    ARRAY_EACH (bystander, &view->bystanders)
+        spelling_offer(&spelling, bystander->name);
+
+    struct text line = {0};
+    text_printf(&line, "no %s named \"%s\" in ",
+                view->workloads_listed ? "workload" : "published gang", target->name);
+    if (view->ns)
+        text_printf(&line, "namespace %s", view->ns);
+    else
+        text_add(&line, "any namespace");
+    if (spelling.nearest)
+        text_printf(&line, "; did you mean %s?", spelling.nearest);
+    console_warn(console, "%s", text_string(&line));
+    text_free(&line);
+}

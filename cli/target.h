@@ -1,0 +1,30 @@
+/* A workload as the user names it: NAME or KIND/NAME. */
+#ifndef MUSTER_CLI_TARGET_H
+#define MUSTER_CLI_TARGET_H
+
+#include "cli/console.h"
+#include "cli/view.h"
+
+struct target {
+    const struct workload_kind *kind; /* NULL for any */
+    const char *name;                 /* borrowed */
+};
+
+struct targets {
+    ARRAY_FIELDS(struct target);
+};
+
+/* Reads every operand, or says which is wrong. Free the array either way. */
+bool targets_parse(const struct arguments *arguments, struct targets *targets,
+                   struct console *console);
+
+bool target_matches(const struct target *target, const char *kind, const char *name);
+
+/* NULL if it has none. */
+const struct bystander *target_bystander(const struct target *target, const struct view *view);
+
+/* Says that there is no such workload, and names the nearest. */
+void target_warn_missing(const struct target *target, const struct view *view,
+                         struct console *console);
+
+#endif

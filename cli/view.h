@@ -1,0 +1,64 @@
+/*
+ * What the CLI knows of the queues: what musterd published, joined with the workloads themselves.
+ * Every verdict is the engine's; the view only finds the one that belongs to each workload.
+ */
+#ifndef MUSTER_CLI_VIEW_H
+#define MUSTER_CLI_VIEW_H
+
+#include "kube/jobqueue.h"
+#include "kube/kinds/kind.h"
+
+/* One gang. All that it points to belongs to the view. */
+struct row {
+    const char *ns;
+    struct gang_report gang;
+    bool has_verdict; /* if not, its standing holds only a state, a message and the members */
+    bool has_priority;
+};
+
+/* A workload that is in no queue: it never was, or it has ended. */
+struct bystander {
+    char *ns;
+    char *name;
+    const char *kind;
+    enum outcome outcome;
+};
+
+enum daemon_state {
+    DAEMON_UNKNOWN, /* the Lease could not be read */
+    DAEMON_UP,
+    DAEMON_DOWN,
+};
+
+struct view {
+    char *ns; /* NULL for all namespaces */
+    instant_t now;
+    enum daemon_state daemon;
+    instant_t daemon_seen;   /* 0 if never */
+    bool workloads_listed;   /* if not, the published rows are all there is */
+    struct strings warnings; /* about what could not be read */
+
+    /* Set by view_settle. */
+    ARRAY(struct row) rows;  /* by namespace: the admitted, then the line in order */
+    instant_t published;     /* of the freshest status; 0 if there is none */
+    struct gpu_summary gpus; /* from that one */
+    size_t unlisted;         /* gangs that the totals count and no row shows */
+
+    ARRAY(struct bystander) bystanders;
+    struct view_source *sources; /* by namespace */
+};
+
+/* Start from a zeroed view with `ns` and `now`, add objects in any order, then settle it once. */
+void view_add_queue(struct view *view, const json_t *jobqueue);
+void view_add_workload(struct view *view, const struct workload_kind *kind, const json_t *object);
+
+/* NULL if there is no Lease. */
+void view_add_lease(struct view *view, const json_t *lease);
+
+void view_settle(struct view *view);
+void view_free(struct view *view);
+
+/* Starting, Running or Stopping. */
+bool row_is_admitted(const struct row *row);
+
+#endif
