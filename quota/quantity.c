@@ -36,7 +36,7 @@ static bool read_suffix(const char *text, size_t length, struct spelled_number *
             return true;
         }
     }
-    if (*text != 'e' && *text != 'E')
+    if (length < 2 || (*text != 'e' && *text != 'E'))
         return false;
     char *end;
     long long exponent = strtoll(text + 1, &end, 10);
