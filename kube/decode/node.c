@@ -1,0 +1,33 @@
+#include "kube/decode/decode.h"
+
+#include "kube/decode/parts.h"
+#include "kube/json.h"
+
+static void decode_taints(const struct cursor *root, struct node_info *node)
+{
+    struct cursor list = cursor_at(root, "spec.taints");
+    for (struct cursor item = {0}; cursor_next_item(&list, &item);) {
+        struct taint *taint = ARRAY_ADD(&node->taints);
+        taint->key = xstrdup(cursor_text(&item, "key", ""));
+        taint->value = xstrdup(cursor_text(&item, "value", ""));
+        taint->effect = decode_taint_effect(&item);
+        if (taint->effect == TAINT_ANY_EFFECT)
+            cursor_complain(&item, "has no effect");
+    }
+}
+
+bool decode_node(const json_t *object, struct node_info *node, struct error *error)
+{
+    struct cursor root = cursor_root(object, error);
+    *node = (struct node_info){.name = decode_name(&root)};
+    node->labels = decode_labels(&root, "metadata.labels");
+    decode_taints(&root, node);
+    node->cordoned = cursor_flag(&root, "spec.unschedulable");
+    const json_t *ready = find_condition(object, "Ready");
+    node->ready = !ready || field_is(ready, "status", "True");
+    node->allocatable = decode_resources(
+        &root, field(object, "status.allocatable") ? "status.allocatable" : "status.capacity");
+    if (!cursor_ok(&root))
+        resources_free(&node->allocatable);
+    return cursor_ok(&root);
+}

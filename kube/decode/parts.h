@@ -1,0 +1,33 @@
+/* The pieces that several kinds of object share. The caller frees what is returned. */
+#ifndef MUSTER_KUBE_DECODE_PARTS_H
+#define MUSTER_KUBE_DECODE_PARTS_H
+
+#include "kube/decode/cursor.h"
+#include "queue/objects/pod_spec.h"
+
+/*
+ * Never NULL. A manifest may lack what the API server would add: its namespace is then "default",
+ * its name is its generateName, and its UID is "namespace/name".
+ */
+char *decode_name(const struct cursor *object);
+char *decode_namespace(const struct cursor *object);
+char *decode_uid(const struct cursor *object);
+
+/* A quantity that cannot be read is set to zero. */
+struct resources decode_resources(const struct cursor *parent, const char *path);
+struct requests_and_limits decode_requests_and_limits(const struct cursor *parent,
+                                                      const char *path);
+
+struct labels decode_labels(const struct cursor *parent, const char *path);
+struct strings decode_strings(const struct cursor *parent, const char *path);
+
+/* From a list of {key, operator, values}. */
+struct selector decode_requirements(const struct cursor *parent, const char *path);
+
+enum taint_effect decode_taint_effect(const struct cursor *taint);
+struct tolerations decode_tolerations(const struct cursor *parent, const char *path);
+
+/* Borrowed: the entry of this type in status.conditions, or NULL. */
+const json_t *find_condition(const json_t *object, const char *type);
+
+#endif

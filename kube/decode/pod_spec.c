@@ -1,0 +1,96 @@
+#include "kube/decode/pod_spec.h"
+
+#include "kube/decode/parts.h"
+#include "kube/decode/pod_resources.h"
+#include "kube/json.h"
+#include "kube/names.h"
+
+#define REQUIRED "requiredDuringSchedulingIgnoredDuringExecution"
+#define PREFERRED "preferredDuringSchedulingIgnoredDuringExecution"
+
+static struct node_terms decode_required_nodes(const struct cursor *spec)
+{
+    struct node_terms terms = {0};
+    struct cursor required = cursor_at(spec, "affinity.nodeAffinity." REQUIRED);
+    struct cursor list = cursor_at(&required, "nodeSelectorTerms");
+    for (struct cursor item = {0}; cursor_next_item(&list, &item);) {
+        struct node_term *term = ARRAY_ADD(&terms);
+        term->labels = decode_requirements(&item, "matchExpressions");
+        term->fields = decode_requirements(&item, "matchFields");
+    }
+    if (required.value && terms.count == 0)
+        cursor_complain(&list, "must have at least one term");
+    return terms;
+}
+
+static bool crosses_namespaces(const struct cursor *spec, const char *list_path,
+                               const char *term_path)
+{
+    struct cursor list = cursor_at(spec, list_path);
+    for (struct cursor item = {0}; cursor_next_item(&list, &item);) {
+        struct cursor term = cursor_at(&item, term_path);
+        if (json_array_size(field(term.value, "namespaces")) ||
+            field(term.value, "namespaceSelector"))
+            return true;
+    }
+    return false;
+}
+
+static bool has_cross_namespace_affinity(const struct cursor *spec)
+{
+    return crosses_namespaces(spec, "affinity.podAffinity." REQUIRED, "") ||
+           crosses_namespaces(spec, "affinity.podAntiAffinity." REQUIRED, "") ||
+           crosses_namespaces(spec, "affinity.podAffinity." PREFERRED, "podAffinityTerm") ||
+           crosses_namespaces(spec, "affinity.podAntiAffinity." PREFERRED, "podAffinityTerm");
+}
+
+/* All that templates and pods have in common, sealed. Takes over the resources. */
+static struct pod_spec *decode_spec(const struct cursor *cursor, struct pod_resources resources,
+                                    int32_t priority)
+{
+    struct pod_spec *spec = pod_spec_create();
+    spec->resources = resources;
+    spec->node_selector = decode_labels(cursor, "nodeSelector");
+    spec->required_nodes = decode_required_nodes(cursor);
+    spec->tolerations = decode_tolerations(cursor, "tolerations");
+    spec->priority_class = xstrdup(cursor_text(cursor, "priorityClassName", NULL));
+    spec->runtime_class = xstrdup(cursor_text(cursor, "runtimeClassName", NULL));
+    spec->priority = priority;
+    spec->has_deadline = cursor_integer(cursor, "activeDeadlineSeconds", 0, INT64_MAX, -1) >= 0;
+    spec->cross_namespace_affinity = has_cross_namespace_affinity(cursor);
+    pod_spec_seal(spec);
+    return spec;
+}
+
+struct pod_spec *decode_template_spec(const struct cursor *spec)
+{
+    return decode_spec(spec, decode_template_resources(spec), 0);
+}
+
+struct pod_spec *decode_spec_of_pod(const struct cursor *pod)
+{
+    struct cursor spec = cursor_at(pod, "spec");
+    int32_t priority = (int32_t)cursor_integer(&spec, "priority", INT32_MIN, INT32_MAX, 0);
+    return decode_spec(&spec, decode_resources_of_pod(pod), priority);
+}
+
+static const char *first_gate(const json_t *spec, bool ours)
+{
+    const json_t *gates = field(spec, "schedulingGates");
+    for (size_t i = 0; i < json_array_size(gates); i++) {
+        const char *name = field_text(json_array_get(gates, i), "name");
+        if (name && text_equal(name, MUSTER_GATE) == ours)
+            return name;
+    }
+    return NULL;
+}
+
+bool spec_has_our_gate(const json_t *spec)
+{
+    return first_gate(spec, true) != NULL;
+}
+
+const char *spec_foreign_gate(const json_t *spec)
+{
+    return first_gate(spec, false);
+}

@@ -1,0 +1,191 @@
+#include "kube/feed.h"
+
+#include "kube/decode/decode.h"
+#include "kube/decode/parts.h"
+#include "kube/kinds/kind.h"
+#include "kube/path.h"
+
+struct feed {
+    const char *kind;
+    const char *api_version;
+    const char *plural;
+    /* For a built-in kind. */
+    bool (*put)(struct engine *engine, const json_t *object, struct error *error);
+    void (*remove)(struct engine *engine, const struct kube_identity *identity);
+    /* For any other. */
+    const struct workload_kind *workloads;
+};
+
+static bool put_node(struct engine *engine, const json_t *object, struct error *error)
+{
+    struct node_info node;
+    bool whole = decode_node(object, &node, error);
+    engine_put_node(engine, &node);
+    return whole;
+}
+
+static void remove_node(struct engine *engine, const struct kube_identity *identity)
+{
+    engine_remove_node(engine, identity->name);
+}
+
+static bool put_pod(struct engine *engine, const json_t *object, struct error *error)
+{
+    struct pod_info pod;
+    bool whole = decode_pod(object, &pod, error);
+    engine_put_pod(engine, &pod);
+    return whole;
+}
+
+static void remove_pod(struct engine *engine, const struct kube_identity *identity)
+{
+    engine_remove_pod(engine, identity->uid);
+}
+
+static bool put_quota(struct engine *engine, const json_t *object, struct error *error)
+{
+    struct resource_quota quota;
+    bool whole = decode_resource_quota(object, &quota, error);
+    engine_put_quota(engine, &quota);
+    return whole;
+}
+
+static void remove_quota(struct engine *engine, const struct kube_identity *identity)
+{
+    engine_remove_quota(engine, identity->ns, identity->name);
+}
+
+static bool put_limit_range(struct engine *engine, const json_t *object, struct error *error)
+{
+    struct limit_range range;
+    bool whole = decode_limit_range(object, &range, error);
+    engine_put_limit_range(engine, &range);
+    return whole;
+}
+
+static void remove_limit_range(struct engine *engine, const struct kube_identity *identity)
+{
+    engine_remove_limit_range(engine, identity->ns, identity->name);
+}
+
+static bool put_priority_class(struct engine *engine, const json_t *object, struct error *error)
+{
+    struct priority_class priority;
+    bool whole = decode_priority_class(object, &priority, error);
+    engine_put_priority_class(engine, &priority);
+    return whole;
+}
+
+static void remove_priority_class(struct engine *engine, const struct kube_identity *identity)
+{
+    engine_remove_priority_class(engine, identity->name);
+}
+
+static bool put_runtime_class(struct engine *engine, const json_t *object, struct error *error)
+{
+    struct runtime_class runtime;
+    bool whole = decode_runtime_class(object, &runtime, error);
+    engine_put_runtime_class(engine, &runtime);
+    return whole;
+}
+
+static void remove_runtime_class(struct engine *engine, const struct kube_identity *identity)
+{
+    engine_remove_runtime_class(engine, identity->name);
+}
+
+static bool put_workload(const struct workload_kind *kind, struct engine *engine,
+                         const json_t *object, struct error *error)
+{
+    if (!workload_is_queued(kind, object)) {
+        struct cursor root = cursor_root(object, error);
+        char *uid = decode_uid(&root);
+        engine_remove_workload(engine, uid);
+        free(uid);
+        return cursor_ok(&root);
+    }
+    struct workload workload = workload_decode(kind, object);
+    bool whole = !workload.problem || FAIL(error, "%s", workload.problem);
+    engine_put_workload(engine, &workload);
+    return whole;
+}
+
+static const struct feed built_in[] = {
+    {"Node", "v1", "nodes", put_node, remove_node, NULL},
+    {"Pod", "v1", "pods", put_pod, remove_pod, NULL},
+    {"ResourceQuota", "v1", "resourcequotas", put_quota, remove_quota, NULL},
+    {"LimitRange", "v1", "limitranges", put_limit_range, remove_limit_range, NULL},
+    {"PriorityClass", "scheduling.k8s.io/v1", "priorityclasses", put_priority_class,
+     remove_priority_class, NULL},
+    {"RuntimeClass", "node.k8s.io/v1", "runtimeclasses", put_runtime_class, remove_runtime_class,
+     NULL},
+};
+
+struct feeds {
+    ARRAY_FIELDS(struct feed);
+};
+
+/* Made on first use, since the workload kinds are listed elsewhere. */
+static const struct feeds *all_feeds(void)
+{
+    static struct feeds feeds;
+    if (feeds.count)
+        return &feeds;
+    for (size_t i = 0; i < COUNT_OF(built_in); i++)
+        ARRAY_PUSH(&feeds, built_in[i]);
+    for (const struct workload_kind *const *kind = workload_kinds; *kind; kind++)
+        ARRAY_PUSH(&feeds,
+                   {(*kind)->name, (*kind)->api_version, (*kind)->plural, .workloads = *kind});
+    return &feeds;
+}
+
+size_t feed_count(void)
+{
+    return all_feeds()->count;
+}
+
+const struct feed *feed_at(size_t index)
+{
+    return &all_feeds()->items[index];
+}
+
+const struct feed *feed_for_kind(const char *kind)
+{
+    const struct feeds *feeds = all_feeds();
+    ARRAY_EACH (feed, feeds) {
+        if (text_equal(feed->kind, kind))
+            return feed;
+    }
+    return NULL;
+}
+
+const char *feed_kind(const struct feed *feed)
+{
+    return feed->kind;
+}
+
+char *feed_path(const struct feed *feed)
+{
+    return kube_path(feed->api_version, NULL, feed->plural, NULL);
+}
+
+bool feed_put(const struct feed *feed, struct engine *engine, const json_t *object,
+              struct error *error)
+{
+    return feed->workloads ? put_workload(feed->workloads, engine, object, error)
+                           : feed->put(engine, object, error);
+}
+
+void feed_remove(const struct feed *feed, struct engine *engine,
+                 const struct kube_identity *identity, const json_t *last)
+{
+    if (!feed->workloads) {
+        feed->remove(engine, identity);
+        return;
+    }
+    /* A workload that is deleted as it finishes may show how it ended only in its last state. */
+    struct error ignored;
+    if (last && feed->workloads->read_outcome(last) != OUTCOME_NONE)
+        put_workload(feed->workloads, engine, last, &ignored);
+    engine_remove_workload(engine, identity->uid);
+}

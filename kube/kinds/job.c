@@ -1,0 +1,136 @@
+#include "kube/kinds/job.h"
+
+#include <ctype.h>
+
+#include "kube/decode/parts.h"
+#include "kube/decode/pod_spec.h"
+#include "kube/json.h"
+
+#define COMPLETION_INDEX "batch.kubernetes.io/job-completion-index"
+
+static void find_pod_specs(const json_t *object, struct strings *pointers)
+{
+    if (json_is_object(field(object, "spec.template.spec")))
+        strings_add(pointers, "/spec/template/spec");
+}
+
+static bool read_index(const char **at, int64_t *index)
+{
+    if (!isdigit((unsigned char)**at))
+        return false;
+    char *end;
+    *index = strtoll(*at, &end, 10);
+    *at = end;
+    return *index <= INT32_MAX;
+}
+
+static bool read_range(const char **at, int64_t *first, int64_t *last)
+{
+    if (!read_index(at, first))
+        return false;
+    *last = *first;
+    if (**at != '-')
+        return true;
+    (*at)++;
+    return read_index(at, last) && *last >= *first;
+}
+
+/* Of a rising list such as "1,3-5". Indexes that a shrunken Job no longer has do not count. */
+static uint32_t count_indexes(const struct cursor *root, const char *path, uint32_t completions)
+{
+    struct cursor list = cursor_at(root, path);
+    int64_t count = 0;
+    int64_t previous = -1;
+    for (const char *at = cursor_text(&list, "", ""); *at; at += *at == ',') {
+        int64_t first;
+        int64_t last;
+        if (!read_range(&at, &first, &last) || first <= previous) {
+            cursor_complain(&list, "must be a rising list of indexes such as 1,3-5");
+            break;
+        }
+        count += MAX_OF(0, MIN_OF(last + 1, (int64_t)completions) - first);
+        previous = last;
+    }
+    return (uint32_t)count;
+}
+
+static uint32_t read_count(const struct cursor *root, const char *path, uint32_t fallback)
+{
+    return (uint32_t)cursor_integer(root, path, 0, INT32_MAX, fallback);
+}
+
+static void read_counts(const struct cursor *root, struct role_info *role)
+{
+    static const char *const modes[] = {"", "NonIndexed", "Indexed"};
+    const json_t *job = root->value;
+    role->width = read_count(root, "spec.parallelism", 1);
+    role->counts_down = field(job, "spec.completions") || !field(job, "spec.parallelism");
+    role->completions = role->counts_down ? read_count(root, "spec.completions", 1) : 0;
+    if (text_equal(modes[CURSOR_CHOICE(root, "spec.completionMode", modes)], "Indexed")) {
+        role->succeeded = count_indexes(root, "status.completedIndexes", role->completions);
+        role->completions -= count_indexes(root, "status.failedIndexes", role->completions);
+    } else {
+        /* The Job controller lists a finished pod here first, and counts it a write later. */
+        const json_t *uncounted = field(job, "status.uncountedTerminatedPods.succeeded");
+        role->succeeded =
+            read_count(root, "status.succeeded", 0) + (uint32_t)json_array_size(uncounted);
+    }
+}
+
+static bool read_roles(const json_t *object, struct workload *workload, struct error *error)
+{
+    struct cursor root = cursor_root(object, error);
+    struct role_info *role = ARRAY_ADD(&workload->roles);
+    read_counts(&root, role);
+    role->labels = decode_labels(&root, "spec.template.metadata.labels");
+    struct cursor spec = cursor_at(&root, "spec.template.spec");
+    role->spec = decode_template_spec(&spec);
+    return cursor_ok(&root);
+}
+
+static bool condition_holds(const json_t *object, const char *type)
+{
+    return field_is(find_condition(object, type), "status", "True");
+}
+
+static enum outcome read_outcome(const json_t *object)
+{
+    if (condition_holds(object, "Failed") || condition_holds(object, "FailureTarget"))
+        return OUTCOME_FAILED;
+    if (condition_holds(object, "Complete") || condition_holds(object, "SuccessCriteriaMet"))
+        return OUTCOME_SUCCEEDED;
+    return field(object, "metadata.deletionTimestamp") ? OUTCOME_DELETED : OUTCOME_NONE;
+}
+
+static int32_t completion_index(const json_t *pod)
+{
+    const char *at = object_annotation(pod, COMPLETION_INDEX);
+    int64_t index;
+    return at && read_index(&at, &index) && !*at ? (int32_t)index : -1;
+}
+
+static bool claim_pod(const json_t *pod, struct pod_info *info)
+{
+    const json_t *owners = field(pod, "metadata.ownerReferences");
+    for (size_t i = 0; i < json_array_size(owners); i++) {
+        const json_t *owner = json_array_get(owners, i);
+        if (field_true(owner, "controller") && field_is(owner, "kind", job_kind.name) &&
+            field_is(owner, "apiVersion", job_kind.api_version) && field_text(owner, "uid")) {
+            info->owner = xstrdup(field_text(owner, "uid"));
+            info->rank = completion_index(pod);
+            return true;
+        }
+    }
+    return false;
+}
+
+const struct workload_kind job_kind = {
+    .name = "Job",
+    .api_version = "batch/v1",
+    .plural = "jobs",
+    .suspend_path = "spec.suspend",
+    .find_pod_specs = find_pod_specs,
+    .read_roles = read_roles,
+    .read_outcome = read_outcome,
+    .claim_pod = claim_pod,
+};
