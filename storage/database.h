@@ -1,0 +1,19 @@
+/* Getting sole use of a data directory, and a connection to the file in it that is safe to write.
+ */
+#ifndef MUSTER_STORAGE_DATABASE_H
+#define MUSTER_STORAGE_DATABASE_H
+
+#include <sqlite3.h>
+
+#include "base/error.h"
+
+/*
+ * Creates the directory if it is missing. The lock lasts until the returned descriptor is closed or
+ * the process ends, and does not keep readers from the file. -1 on failure.
+ */
+int data_dir_lock(const char *data_dir, struct error *error);
+
+/* Checked, set up and migrated, or NULL. A file that fails the checks is left as it was. */
+sqlite3 *database_open(const char *path, struct error *error);
+
+#endif

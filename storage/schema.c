@@ -1,0 +1,121 @@
+#include "storage/schema.h"
+
+#include "storage/sql.h"
+
+/* "Mstr", in the field of the file's header that SQLite keeps for this purpose. */
+enum {
+    APPLICATION_ID = 0x4d737472
+};
+
+/* Step n turns version n into n + 1. Add steps; never edit one that has been released. */
+static const char *const migrations[] = {
+    "CREATE TABLE meta (\n"
+    "    id INTEGER PRIMARY KEY CHECK (id = 1),\n"
+    "    identity TEXT NOT NULL,\n"
+    "    last_alive INTEGER NOT NULL\n"
+    ") STRICT;\n"
+    "INSERT INTO meta VALUES (1, lower(hex(randomblob(16))), 0);\n"
+
+    "CREATE TABLE queue (\n"
+    "    uid TEXT PRIMARY KEY,\n"
+    "    namespace TEXT NOT NULL,\n"
+    "    name TEXT NOT NULL,\n"
+    "    kind TEXT NOT NULL,\n"
+    "    submitter TEXT,\n"
+    "    priority INTEGER NOT NULL,\n"
+    "    submitted INTEGER NOT NULL,\n"
+    "    admitted INTEGER NOT NULL,\n"
+    "    evictions INTEGER NOT NULL CHECK (evictions >= 0),\n"
+    "    setback INTEGER NOT NULL CHECK (setback >= 0),\n"
+    "    setback_message TEXT,\n"
+    "    phase INTEGER NOT NULL CHECK (phase >= 0),\n"
+    "    phase_since INTEGER NOT NULL,\n"
+    "    deadline INTEGER NOT NULL,\n"
+    "    deadline_for INTEGER NOT NULL CHECK (deadline_for >= 0),\n"
+    "    retry_at INTEGER NOT NULL,\n"
+    "    failures INTEGER NOT NULL CHECK (failures >= 0),\n"
+    "    generation INTEGER NOT NULL,\n"
+    "    waits_with_pods INTEGER NOT NULL CHECK (waits_with_pods IN (0, 1))\n"
+    ") STRICT;\n"
+    "CREATE INDEX queue_order ON queue (namespace, priority DESC, submitted, name, uid);\n"
+
+    "CREATE TABLE slots (\n"
+    "    uid TEXT NOT NULL REFERENCES queue ON DELETE CASCADE,\n"
+    "    position INTEGER NOT NULL,\n"
+    "    role INTEGER NOT NULL CHECK (role >= 0),\n"
+    "    node TEXT,\n"
+    "    PRIMARY KEY (uid, position)\n"
+    ") STRICT, WITHOUT ROWID;\n"
+
+    "CREATE TABLE history (\n"
+    "    uid TEXT PRIMARY KEY,\n"
+    "    namespace TEXT NOT NULL,\n"
+    "    name TEXT NOT NULL,\n"
+    "    kind TEXT NOT NULL,\n"
+    "    submitter TEXT,\n"
+    "    priority INTEGER NOT NULL,\n"
+    "    submitted INTEGER NOT NULL,\n"
+    "    admitted INTEGER NOT NULL,\n"
+    "    evictions INTEGER NOT NULL CHECK (evictions >= 0),\n"
+    "    setback INTEGER NOT NULL CHECK (setback >= 0),\n"
+    "    setback_message TEXT,\n"
+    "    outcome TEXT NOT NULL,\n"
+    "    ended INTEGER NOT NULL,\n"
+    "    members INTEGER NOT NULL CHECK (members >= 0)\n"
+    ") STRICT;\n"
+    "CREATE INDEX history_order ON history (ended);\n"
+
+    "CREATE TABLE history_resources (\n"
+    "    uid TEXT NOT NULL REFERENCES history ON DELETE CASCADE,\n"
+    "    resource TEXT NOT NULL,\n"
+    "    quantity TEXT NOT NULL,\n"
+    "    PRIMARY KEY (uid, resource)\n"
+    ") STRICT, WITHOUT ROWID;\n",
+};
+
+static bool ask_number(sqlite3 *database, const char *sql, long *number, struct error *error)
+{
+    char *answer = sql_ask(database, sql, error);
+    if (!answer)
+        return false;
+    *number = strtol(answer, NULL, 10);
+    free(answer);
+    return true;
+}
+
+bool schema_check(sqlite3 *database, struct error *error)
+{
+    long version;
+    long application;
+    long objects;
+    if (!ask_number(database, "PRAGMA user_version", &version, error) ||
+        !ask_number(database, "PRAGMA application_id", &application, error) ||
+        !ask_number(database, "SELECT count(*) FROM sqlite_schema", &objects, error))
+        return false;
+    bool is_new = version == 0 && application == 0 && objects == 0;
+    if (!is_new && (application != APPLICATION_ID || version < 1))
+        return FAIL(error, "it is not a Muster database");
+    if ((size_t)version > COUNT_OF(migrations))
+        return FAIL(error,
+                    "a newer Muster wrote it (schema %ld; this one reads up to %zu); run that "
+                    "version, or use another data directory",
+                    version, COUNT_OF(migrations));
+    return true;
+}
+
+bool schema_migrate(sqlite3 *database, struct error *error)
+{
+    long version;
+    if (!ask_number(database, "PRAGMA user_version", &version, error))
+        return false;
+    for (size_t step = (size_t)version; step < COUNT_OF(migrations); step++) {
+        char *sql = xasprintf("BEGIN IMMEDIATE; %s PRAGMA application_id = %d; "
+                              "PRAGMA user_version = %zu; COMMIT",
+                              migrations[step], APPLICATION_ID, step + 1);
+        bool done = sql_run(database, sql, error);
+        free(sql);
+        if (!done)
+            return FAIL_IN(error, "moving to schema %zu", step + 1);
+    }
+    return true;
+}

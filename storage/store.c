@@ -1,0 +1,361 @@
+#include "storage/store.h"
+
+#include <unistd.h>
+
+#include "storage/database.h"
+#include "storage/sql.h"
+
+/* In the order of bind_gang and read_gang, and of bind_standing and read_standing. */
+#define GANG_COLUMNS                                                                               \
+    "uid, namespace, name, kind, submitter, priority, submitted, admitted, evictions, setback, "   \
+    "setback_message"
+#define GANG_VALUES "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
+#define STANDING_COLUMNS                                                                           \
+    "phase, phase_since, deadline, deadline_for, retry_at, failures, generation, waits_with_pods"
+#define STANDING_VALUES "?, ?, ?, ?, ?, ?, ?, ?"
+
+enum statement {
+    BEGIN,
+    COMMIT,
+    READ_LAST_ALIVE,
+    SAVE_LAST_ALIVE,
+    READ_GANGS,
+    SAVE_GANG,
+    REMOVE_GANG,
+    READ_SLOTS,
+    ADD_SLOT,
+    READ_ENDINGS,
+    ADD_ENDING,
+    READ_RESOURCES,
+    ADD_RESOURCE,
+    STATEMENT_COUNT,
+};
+
+static const char *const statement_texts[STATEMENT_COUNT] = {
+    [BEGIN] = "BEGIN IMMEDIATE",
+    [COMMIT] = "COMMIT",
+    [READ_LAST_ALIVE] = "SELECT last_alive FROM meta",
+    [SAVE_LAST_ALIVE] = "UPDATE meta SET last_alive = ?",
+    [READ_GANGS] = "SELECT " GANG_COLUMNS ", " STANDING_COLUMNS " FROM queue "
+                   "ORDER BY namespace, priority DESC, submitted, name, uid",
+    /* Replacing or deleting a gang's row deletes its slots. */
+    [SAVE_GANG] = "INSERT OR REPLACE INTO queue (" GANG_COLUMNS ", " STANDING_COLUMNS ") "
+                  "VALUES (" GANG_VALUES ", " STANDING_VALUES ")",
+    [REMOVE_GANG] = "DELETE FROM queue WHERE uid = ?",
+    [READ_SLOTS] = "SELECT role, node FROM slots WHERE uid = ? ORDER BY position",
+    [ADD_SLOT] = "INSERT INTO slots (uid, position, role, node) VALUES (?, ?, ?, ?)",
+    [READ_ENDINGS] = "SELECT " GANG_COLUMNS ", outcome, ended, members FROM history "
+                     "WHERE ?1 IS NULL OR namespace = ?1 ORDER BY ended DESC, rowid DESC LIMIT ?2",
+    [ADD_ENDING] = "INSERT INTO history (" GANG_COLUMNS ", outcome, ended, members) "
+                   "VALUES (" GANG_VALUES ", ?, ?, ?) ON CONFLICT (uid) DO NOTHING",
+    [READ_RESOURCES] = "SELECT resource, quantity FROM history_resources WHERE uid = ?",
+    [ADD_RESOURCE] = "INSERT INTO history_resources (uid, resource, quantity) VALUES (?, ?, ?)",
+};
+
+struct store {
+    char *path;
+    int lock;
+    sqlite3 *database;
+    sqlite3_stmt *statements[STATEMENT_COUNT];
+    char *identity;
+    bool has_failed;
+};
+
+static bool prepare_statements(struct store *store, struct error *error)
+{
+    for (size_t i = 0; i < STATEMENT_COUNT; i++) {
+        if (sqlite3_prepare_v2(store->database, statement_texts[i], -1, &store->statements[i],
+                               NULL) != SQLITE_OK)
+            return FAIL(error, "%s", sqlite3_errmsg(store->database));
+    }
+    return true;
+}
+
+struct store *store_open(const char *data_dir, struct error *error)
+{
+    int lock = data_dir_lock(data_dir, error);
+    if (lock < 0)
+        return NULL;
+    struct store *store = NEW(struct store);
+    store->lock = lock;
+    /* Without the "./", SQLite could take a directory named "file:..." for a URI. */
+    store->path = xasprintf("%s%s/" STORE_FILE, *data_dir == '/' ? "" : "./", data_dir);
+    store->database = database_open(store->path, error);
+    if (store->database && prepare_statements(store, error))
+        store->identity = sql_ask(store->database, "SELECT identity FROM meta", error);
+    if (store->identity)
+        return store;
+    error_prefix(error, "cannot open %s", store->path);
+    store_close(store);
+    return NULL;
+}
+
+void store_close(struct store *store)
+{
+    if (!store)
+        return;
+    for (size_t i = 0; i < STATEMENT_COUNT; i++)
+        sqlite3_finalize(store->statements[i]);
+    sqlite3_close(store->database);
+    close(store->lock);
+    free(store->identity);
+    free(store->path);
+    free(store);
+}
+
+const char *store_identity(const struct store *store)
+{
+    return store->identity;
+}
+
+static struct query start(const struct store *store, enum statement statement)
+{
+    return (struct query){.statement = store->statements[statement]};
+}
+
+static struct query start_for(const struct store *store, enum statement statement, const char *uid)
+{
+    struct query query = start(store, statement);
+    query_bind_text(&query, uid);
+    return query;
+}
+
+static bool run(const struct store *store, enum statement statement, struct error *error)
+{
+    struct query query = start(store, statement);
+    return query_finish(&query, error);
+}
+
+static void bind_gang(struct query *query, const struct gang_record *record)
+{
+    query_bind_text(query, record->uid);
+    query_bind_text(query, record->ns);
+    query_bind_text(query, record->name);
+    query_bind_text(query, record->kind);
+    query_bind_text(query, record->submitter);
+    query_bind_integer(query, record->priority);
+    query_bind_integer(query, record->progress.submitted);
+    query_bind_integer(query, record->progress.admitted);
+    query_bind_integer(query, record->progress.evictions);
+    query_bind_integer(query, record->progress.setback);
+    query_bind_text(query, record->progress.setback_message);
+}
+
+static void read_gang(struct query *query, struct gang_record *record)
+{
+    record->uid = xstrdup(query_text(query));
+    record->ns = xstrdup(query_text(query));
+    record->name = xstrdup(query_text(query));
+    record->kind = xstrdup(query_text(query));
+    record->submitter = xstrdup(query_text(query));
+    record->priority = (int32_t)query_integer(query);
+    record->progress.submitted = query_integer(query);
+    record->progress.admitted = query_integer(query);
+    record->progress.evictions = (uint32_t)query_integer(query);
+    record->progress.setback = (enum setback)query_integer(query);
+    record->progress.setback_message = xstrdup(query_text(query));
+}
+
+/* The part of a gang's progress that means nothing once it has ended. */
+static void bind_standing(struct query *query, const struct gang_progress *progress)
+{
+    query_bind_integer(query, progress->phase);
+    query_bind_integer(query, progress->phase_since);
+    query_bind_integer(query, progress->deadline);
+    query_bind_integer(query, progress->deadline_for);
+    query_bind_integer(query, progress->retry_at);
+    query_bind_integer(query, progress->failures);
+    query_bind_integer(query, progress->generation);
+    query_bind_integer(query, progress->waits_with_pods);
+}
+
+static void read_standing(struct query *query, struct gang_progress *progress)
+{
+    progress->phase = (enum gang_phase)query_integer(query);
+    progress->phase_since = query_integer(query);
+    progress->deadline = query_integer(query);
+    progress->deadline_for = (enum setback)query_integer(query);
+    progress->retry_at = query_integer(query);
+    progress->failures = (uint32_t)query_integer(query);
+    progress->generation = query_integer(query);
+    progress->waits_with_pods = query_integer(query) != 0;
+}
+
+static bool read_slots(const struct store *store, struct gang_record *record, struct error *error)
+{
+    struct query query = start_for(store, READ_SLOTS, record->uid);
+    while (query_next_row(&query)) {
+        struct slot_record *slot = ARRAY_ADD(&record->slots);
+        slot->role = (uint32_t)query_integer(&query);
+        slot->node = xstrdup(query_text(&query));
+    }
+    return query_finish(&query, error);
+}
+
+static bool read_last_alive(const struct store *store, instant_t *last_alive, struct error *error)
+{
+    struct query query = start(store, READ_LAST_ALIVE);
+    *last_alive = query_next_row(&query) ? query_integer(&query) : 0;
+    return query_finish(&query, error);
+}
+
+bool store_load(struct store *store, struct gang_records *records, instant_t *last_alive,
+                struct error *error)
+{
+    *records = (struct gang_records){0};
+    struct query query = start(store, READ_GANGS);
+    bool whole = true;
+    while (whole && query_next_row(&query)) {
+        struct gang_record *record = ARRAY_ADD(records);
+        read_gang(&query, record);
+        read_standing(&query, &record->progress);
+        whole = read_slots(store, record, error);
+    }
+    if (query_finish(&query, error) && whole && read_last_alive(store, last_alive, error))
+        return true;
+    gang_records_free(records);
+    return FAIL_IN(error, "cannot read %s", store->path);
+}
+
+static bool save_gang(const struct store *store, const struct gang_record *record,
+                      struct error *error)
+{
+    struct query query = start(store, SAVE_GANG);
+    bind_gang(&query, record);
+    bind_standing(&query, &record->progress);
+    bool saved = query_finish(&query, error);
+    for (size_t i = 0; saved && i < record->slots.count; i++) {
+        query = start_for(store, ADD_SLOT, record->uid);
+        query_bind_integer(&query, (int64_t)i);
+        query_bind_integer(&query, record->slots.items[i].role);
+        query_bind_text(&query, record->slots.items[i].node);
+        saved = query_finish(&query, error);
+    }
+    return saved;
+}
+
+static bool add_resources(const struct store *store, const struct gang_ending *ending,
+                          struct error *error)
+{
+    ARRAY_EACH (entry, &ending->resources) {
+        struct quantity_text quantity = quantity_format(entry->amount, entry->resource->in_bytes);
+        struct query query = start_for(store, ADD_RESOURCE, ending->record.uid);
+        query_bind_text(&query, entry->resource->name);
+        query_bind_text(&query, quantity.text);
+        if (!query_finish(&query, error))
+            return false;
+    }
+    return true;
+}
+
+static bool end_gang(const struct store *store, const struct gang_ending *ending,
+                     struct error *error)
+{
+    struct query query = start_for(store, REMOVE_GANG, ending->record.uid);
+    if (!query_finish(&query, error))
+        return false;
+    query = start(store, ADD_ENDING);
+    bind_gang(&query, &ending->record);
+    query_bind_text(&query, outcome_name(ending->outcome));
+    query_bind_integer(&query, ending->ended);
+    query_bind_integer(&query, ending->members);
+    if (!query_finish(&query, error))
+        return false;
+    bool ended_before = sqlite3_changes(store->database) == 0;
+    return ended_before || add_resources(store, ending, error);
+}
+
+bool store_has_staged(const struct store *store)
+{
+    return !sqlite3_get_autocommit(store->database);
+}
+
+static bool still_usable(const struct store *store, struct error *error)
+{
+    return !store->has_failed || FAIL(error, "an earlier write failed");
+}
+
+static bool begin(const struct store *store, struct error *error)
+{
+    return store_has_staged(store) || run(store, BEGIN, error);
+}
+
+static bool give_up(struct store *store, struct error *error)
+{
+    /* After some failures SQLite has rolled back by itself. */
+    struct error ignored;
+    if (store_has_staged(store))
+        sql_run(store->database, "ROLLBACK", &ignored);
+    store->has_failed = true;
+    return FAIL_IN(error, "cannot write %s", store->path);
+}
+
+bool store_stage(struct store *store, const struct effects *effects, struct error *error)
+{
+    bool staged = still_usable(store, error);
+    ARRAY_EACH (record, &effects->saves)
+        staged = staged && begin(store, error) && save_gang(store, record, error);
+    ARRAY_EACH (ending, &effects->endings)
+        staged = staged && begin(store, error) && end_gang(store, ending, error);
+    return staged || give_up(store, error);
+}
+
+bool store_commit(struct store *store, instant_t now, struct error *error)
+{
+    if (!still_usable(store, error) || !begin(store, error))
+        return give_up(store, error);
+    struct query query = start(store, SAVE_LAST_ALIVE);
+    query_bind_integer(&query, now);
+    return (query_finish(&query, error) && run(store, COMMIT, error)) || give_up(store, error);
+}
+
+static enum outcome outcome_named(const char *name)
+{
+    enum outcome outcome = OUTCOME_DELETED;
+    while (outcome != OUTCOME_NONE && !text_equal(outcome_name(outcome), name))
+        outcome--;
+    return outcome;
+}
+
+static bool read_resources(const struct store *store, struct gang_ending *ending,
+                           struct error *error)
+{
+    struct query query = start_for(store, READ_RESOURCES, ending->record.uid);
+    bool whole = true;
+    while (whole && query_next_row(&query)) {
+        const struct resource *resource = resource_named(query_text(&query));
+        amount_t amount = 0;
+        whole = quantity_parse(query_text(&query), &amount, error);
+        resources_set(&ending->resources, resource, amount);
+    }
+    return query_finish(&query, error) && whole;
+}
+
+bool store_read_history(struct store *store, const char *ns, size_t limit, struct history *history,
+                        struct error *error)
+{
+    *history = (struct history){0};
+    struct query query = start(store, READ_ENDINGS);
+    query_bind_text(&query, ns);
+    query_bind_integer(&query, (int64_t)MIN_OF(limit, (size_t)INT32_MAX));
+    bool whole = true;
+    while (whole && query_next_row(&query)) {
+        struct gang_ending *ending = ARRAY_ADD(history);
+        read_gang(&query, &ending->record);
+        ending->outcome = outcome_named(query_text(&query));
+        ending->ended = query_integer(&query);
+        ending->members = (uint32_t)query_integer(&query);
+        whole = read_resources(store, ending, error);
+    }
+    if (query_finish(&query, error) && whole)
+        return true;
+    history_free(history);
+    return FAIL_IN(error, "cannot read %s", store->path);
+}
+
+void history_free(struct history *history)
+{
+    ARRAY_EACH (ending, history)
+        gang_ending_free(ending);
+    ARRAY_FREE(history);
+}

@@ -1,0 +1,55 @@
+/*
+ * The queue, its slots and the history, in one SQLite file. One thread uses a store.
+ *
+ * Changes are staged, and become durable together at the next commit. Once a stage or a commit has
+ * failed, all that was staged is lost and every later one fails too: the engine is then ahead of
+ * the file, and the only safe thing left is to start again.
+ */
+#ifndef MUSTER_STORAGE_STORE_H
+#define MUSTER_STORAGE_STORE_H
+
+#include "queue/effects.h"
+
+#define STORE_FILE "muster.db"
+
+struct store;
+
+/*
+ * Creates the directory and the file if they are missing, and brings the schema up to date. Fails
+ * if the directory is in use, or the file is damaged or from a newer Muster.
+ */
+struct store *store_open(const char *data_dir, struct error *error);
+
+/* Drops what is staged. Accepts NULL. */
+void store_close(struct store *store);
+
+/* 32 random hexadecimal digits, drawn when the file was created. Borrowed. */
+const char *store_identity(const struct store *store);
+
+/*
+ * Every gang, by namespace and then in line order, and the time of the last commit, or 0. The
+ * caller frees the records.
+ */
+bool store_load(struct store *store, struct gang_records *records, instant_t *last_alive,
+                struct error *error);
+
+/* The saves, then the endings. A gang enters the history once: a second ending changes nothing. */
+bool store_stage(struct store *store, const struct effects *effects, struct error *error);
+bool store_has_staged(const struct store *store);
+
+/* Returns once it is on disk. With nothing staged it still records `now` as last_alive. */
+bool store_commit(struct store *store, instant_t now, struct error *error);
+
+struct history {
+    ARRAY_FIELDS(struct gang_ending);
+};
+
+/*
+ * The latest `limit` endings, newest first, of one namespace or (NULL) of all. Of a record's
+ * progress it keeps `submitted`, `admitted`, `evictions` and the setback. The caller frees it.
+ */
+bool store_read_history(struct store *store, const char *ns, size_t limit, struct history *history,
+                        struct error *error);
+void history_free(struct history *history);
+
+#endif
