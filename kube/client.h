@@ -13,6 +13,8 @@ struct kube_client;
 struct kube_client_options {
     const char *user_agent; /* its first word is also the field manager */
     size_t max_in_flight;   /* requests beyond this wait their turn; 0 means 16 */
+    duration_t
+        watch_period; /* the least time between a quiet watch's signs of life; 0 means 20 s */
 };
 
 enum kube_verb {
@@ -38,6 +40,7 @@ struct kube_response {
     int status;         /* HTTP; 0 if no answer came, in which case a write may have been applied */
     json_t *body;       /* may be NULL */
     struct error error; /* unless 2xx: the server's message, or why there was no answer */
+    duration_t retry_after; /* how long the server asked us to stay away, or 0 */
 };
 
 /* The response is lent for the call. It may send further requests. */
@@ -54,7 +57,8 @@ void kube_client_destroy(struct kube_client *client);
 /*
  * `reply`, if given, is called exactly once, and never from inside this call. A 429 is retried
  * after its Retry-After and a 401 once with fresh credentials, since neither was applied. Any
- * other failure is the caller's to retry.
+ * other failure is the caller's to retry, and so is a 429 without Retry-After (a refused eviction)
+ * or one that outlasts the request's timeout.
  */
 void kube_send(struct kube_client *client, const struct kube_request *request, kube_reply_fn *reply,
                void *context);

@@ -15,6 +15,9 @@ struct kube_config *kube_config_load(const char *path, const char *context, stru
 /* The pod's ServiceAccount. */
 struct kube_config *kube_config_in_cluster(struct error *error);
 
+/* The same, with the ServiceAccount's files in another folder. */
+struct kube_config *kube_config_from_account(const char *folder, struct error *error);
+
 /* The context's namespace, else "default". */
 const char *kube_config_namespace(const struct kube_config *config);
 

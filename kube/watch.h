@@ -1,6 +1,7 @@
 /*
  * Keeps a listener's picture of one collection current: a paged list, then a watch, again and
- * again. Objects are parsed and lent one at a time, so memory does not grow with a page.
+ * again. Objects are parsed and lent one at a time, so memory does not grow with a page. They
+ * have their kind and apiVersion, even in a list, and no metadata.managedFields.
  */
 #ifndef MUSTER_KUBE_WATCH_H
 #define MUSTER_KUBE_WATCH_H

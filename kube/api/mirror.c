@@ -1,0 +1,185 @@
+#include "kube/api/mirror.h"
+
+#include <uthash.h>
+
+struct mirror_entry {
+    UT_hash_handle hh;
+    unsigned round; /* of the last list that held it */
+    char strings[]; /* namespace, name, UID and version, each with its NUL; two make the key */
+};
+
+static const char *next_string(const char *string)
+{
+    return string + strlen(string) + 1;
+}
+
+static struct kube_identity identity_of(const struct mirror_entry *entry)
+{
+    const char *name = next_string(entry->strings);
+    return (struct kube_identity){.ns = entry->strings, .name = name, .uid = next_string(name)};
+}
+
+static unsigned key_length(const struct mirror_entry *entry)
+{
+    return (unsigned)(identity_of(entry).uid - entry->strings);
+}
+
+static struct mirror_entry *entry_create(struct span metadata)
+{
+    static const char *const keys[] = {"namespace", "name", "uid", "resourceVersion"};
+    struct text strings = {0};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        char *value = span_member_text(metadata, keys[i]);
+        text_append(&strings, value, strlen(value) + 1);
+        free(value);
+    }
+    struct mirror_entry *entry = xcalloc(1, sizeof *entry + strings.length);
+    memcpy(entry->strings, text_string(&strings), strings.length);
+    text_free(&strings);
+    return entry;
+}
+
+static struct mirror_entry *find_namesake(struct mirror *mirror, const struct mirror_entry *entry)
+{
+    struct mirror_entry *found;
+    unsigned length = key_length(entry);
+    HASH_FIND(hh, mirror->entries, entry->strings, length, found);
+    return found;
+}
+
+static bool same_uid(const struct mirror_entry *a, const struct mirror_entry *b)
+{
+    return text_equal(identity_of(a).uid, identity_of(b).uid);
+}
+
+static bool same_version(const struct mirror_entry *a, const struct mirror_entry *b)
+{
+    const char *version = next_string(identity_of(a).uid);
+    return *version && same_uid(a, b) && text_equal(version, next_string(identity_of(b).uid));
+}
+
+static void forget(struct mirror *mirror, struct mirror_entry *entry)
+{
+    HASH_DEL(mirror->entries, entry);
+    free(entry);
+}
+
+static void tell_removed(const struct mirror *mirror, const struct mirror_entry *entry,
+                         const json_t *last)
+{
+    struct kube_identity identity = identity_of(entry);
+    if (mirror->listener.remove)
+        mirror->listener.remove(&identity, last, mirror->listener.context);
+}
+
+/* managedFields is often half of an object, and nothing here reads it. */
+static json_t *parse_object(struct span object, struct span metadata, json_error_t *problem)
+{
+    struct span unwanted = span_member(metadata, "managedFields");
+    if (!unwanted.length)
+        return json_loadb(object.start, object.length, JSON_ALLOW_NUL, problem);
+    size_t before = (size_t)(unwanted.start - object.start);
+    struct text rest = {0};
+    text_append(&rest, object.start, before);
+    text_add(&rest, "0");
+    text_append(&rest, unwanted.start + unwanted.length, object.length - before - unwanted.length);
+    json_t *parsed = json_loadb(rest.bytes, rest.length, JSON_ALLOW_NUL, problem);
+    json_object_del(json_object_get(parsed, "metadata"), "managedFields");
+    text_free(&rest);
+    return parsed;
+}
+
+/* The items of a built-in kind's list do not say what they are. */
+static void add_kind(json_t *object, struct span list)
+{
+    if (json_object_get(object, "kind"))
+        return;
+    char *kind = span_member_text(list, "kind");
+    char *version = span_member_text(list, "apiVersion");
+    size_t length = strlen(kind);
+    size_t suffix = strlen("List");
+    if (length > suffix && text_equal(kind + length - suffix, "List")) {
+        json_object_set_new(object, "kind", json_stringn(kind, length - suffix));
+        json_object_set_new(object, "apiVersion", json_string(version));
+    }
+    free(version);
+    free(kind);
+}
+
+static void tell_put(const struct kube_listener *listener, const struct mirror_entry *entry,
+                     struct span object, struct span metadata, struct span list)
+{
+    json_error_t problem;
+    json_t *parsed = parse_object(object, metadata, &problem);
+    if (parsed && listener->put) {
+        add_kind(parsed, list);
+        listener->put(parsed, listener->context);
+    } else if (!parsed && listener->unreadable) {
+        struct kube_identity identity = identity_of(entry);
+        struct error why;
+        error_format(&why, "its JSON cannot be read: %s", problem.text);
+        listener->unreadable(&identity, why.text, listener->context);
+    }
+    json_decref(parsed);
+}
+
+void mirror_put(struct mirror *mirror, struct span object, struct span list)
+{
+    struct span metadata = span_member(object, "metadata");
+    struct mirror_entry *entry = entry_create(metadata);
+    struct mirror_entry *old = find_namesake(mirror, entry);
+    if (old && same_version(old, entry)) {
+        old->round = mirror->round;
+        free(entry);
+        return;
+    }
+    if (old && !same_uid(old, entry))
+        tell_removed(mirror, old, NULL);
+    if (old)
+        forget(mirror, old);
+    entry->round = mirror->round;
+    unsigned length = key_length(entry);
+    HASH_ADD_KEYPTR(hh, mirror->entries, entry->strings, length, entry);
+    tell_put(&mirror->listener, entry, object, metadata, list);
+}
+
+void mirror_remove(struct mirror *mirror, struct span object)
+{
+    struct span metadata = span_member(object, "metadata");
+    struct mirror_entry *entry = entry_create(metadata);
+    struct mirror_entry *old = find_namesake(mirror, entry);
+    if (old && same_uid(old, entry))
+        forget(mirror, old);
+    json_t *last = parse_object(object, metadata, NULL);
+    tell_removed(mirror, entry, last);
+    json_decref(last);
+    free(entry);
+}
+
+void mirror_begin_list(struct mirror *mirror)
+{
+    mirror->round++;
+}
+
+void mirror_end_list(struct mirror *mirror)
+{
+    struct mirror_entry *entry;
+    struct mirror_entry *next;
+    HASH_ITER (hh, mirror->entries, entry, next) {
+        if (entry->round != mirror->round) {
+            tell_removed(mirror, entry, NULL);
+            forget(mirror, entry);
+        }
+    }
+}
+
+void mirror_free(struct mirror *mirror)
+{
+    struct mirror_entry *entry = mirror->entries;
+    HASH_CLEAR(hh, mirror->entries);
+    while (entry) {
+        struct mirror_entry *next = entry->hh.next;
+        free(entry);
+        entry = next;
+    }
+}

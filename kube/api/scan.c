@@ -1,0 +1,156 @@
+#include "kube/api/scan.h"
+
+#include <jansson.h>
+#include <string.h>
+
+enum {
+    LARGEST_FRAME_MIB = 32 /* far beyond what etcd stores, even with every character escaped */
+};
+
+static bool is_space(char byte)
+{
+    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
+}
+
+static const char *skip_separators(const char *at, const char *end)
+{
+    while (at < end && (is_space(*at) || *at == ',' || *at == ':'))
+        at++;
+    return at;
+}
+
+static const char *skip_string(const char *at, const char *end)
+{
+    for (at++; at < end; at++) {
+        if (*at == '"')
+            return at + 1;
+        if (*at == '\\' && at + 1 < end)
+            at++;
+    }
+    return end;
+}
+
+static const char *skip_value(const char *at, const char *end)
+{
+    size_t depth = 0;
+    while (at < end) {
+        char byte = *at;
+        bool closes = byte == '}' || byte == ']';
+        if (!depth && (closes || byte == ',' || is_space(byte)))
+            break;
+        at = byte == '"' ? skip_string(at, end) : at + 1;
+        depth += byte == '{' || byte == '[';
+        depth -= closes;
+        if (!depth && (closes || byte == '"'))
+            break;
+    }
+    return at;
+}
+
+struct span span_member(struct span object, const char *key)
+{
+    if (!object.length)
+        return (struct span){0};
+    const char *end = object.start + object.length;
+    const char *at = skip_separators(object.start, end);
+    if (at == end || *at++ != '{')
+        return (struct span){0};
+    size_t key_length = strlen(key);
+    while ((at = skip_separators(at, end)) < end && *at == '"') {
+        const char *after_key = skip_string(at, end);
+        bool wanted =
+            (size_t)(after_key - at) == key_length + 2 && memcmp(at + 1, key, key_length) == 0;
+        const char *value = skip_separators(after_key, end);
+        at = skip_value(value, end);
+        if (wanted)
+            return (struct span){value, (size_t)(at - value)};
+    }
+    return (struct span){0};
+}
+
+char *span_member_text(struct span object, const char *key)
+{
+    struct span value = span_member(object, key);
+    if (value.length < 2 || *value.start != '"')
+        return xstrndup("", 0);
+    json_t *decoded = memchr(value.start, '\\', value.length)
+                          ? json_loadb(value.start, value.length, JSON_DECODE_ANY, NULL)
+                          : NULL;
+    char *text = decoded ? xstrndup(json_string_value(decoded), json_string_length(decoded))
+                         : xstrndup(value.start + 1, value.length - 2);
+    json_decref(decoded);
+    return text;
+}
+
+/* Follows strings and brackets. False for a bracket that closes nothing. */
+static bool track(struct framer *framer, char byte)
+{
+    if (framer->in_string) {
+        framer->in_string = framer->escaped || byte != '"';
+        framer->escaped = !framer->escaped && byte == '\\';
+    } else if (byte == '"') {
+        framer->in_string = true;
+    } else if (byte == '{' || byte == '[') {
+        framer->depth++;
+    } else if (byte == '}' || byte == ']') {
+        return framer->depth-- > 0;
+    }
+    return true;
+}
+
+/* Takes one byte between frames, which may begin one. */
+static bool step_outside(struct framer *framer, char byte)
+{
+    bool between_frames = !framer->in_string && framer->depth == framer->frame_depth &&
+                          (framer->in_array || !framer->frame_depth);
+    if (between_frames && byte != ']') {
+        framer->in_frame = byte == '{';
+        framer->depth += framer->in_frame;
+        return framer->in_frame || byte == ',' || is_space(byte);
+    }
+    if (!framer->in_string && (byte == '{' || byte == '['))
+        framer->in_array = byte == '[' && framer->depth + 1 == framer->frame_depth;
+    text_append(&framer->envelope, &byte, 1);
+    return track(framer, byte);
+}
+
+static bool end_frame(struct framer *framer, struct span rest, struct error *error)
+{
+    framer->in_frame = false;
+    if (!framer->partial.length)
+        return framer->found(rest, framer->context, error);
+    text_append(&framer->partial, rest.start, rest.length);
+    struct span whole = {framer->partial.bytes, framer->partial.length};
+    bool ok = framer->found(whole, framer->context, error);
+    text_free(&framer->partial);
+    return ok;
+}
+
+bool framer_feed(struct framer *framer, const char *bytes, size_t length, struct error *error)
+{
+    size_t start = 0;
+    for (size_t i = 0; i < length; i++) {
+        if (!framer->in_frame) {
+            if (!step_outside(framer, bytes[i]))
+                return FAIL(error, "the reply is not the JSON that was expected");
+            start = i;
+            continue;
+        }
+        track(framer, bytes[i]);
+        if (framer->depth == framer->frame_depth &&
+            !end_frame(framer, (struct span){bytes + start, i + 1 - start}, error))
+            return false;
+    }
+    if (framer->in_frame)
+        text_append(&framer->partial, bytes + start, length - start);
+    return framer->partial.length + framer->envelope.length <= (size_t)LARGEST_FRAME_MIB << 20 ||
+           FAIL(error, "an object in the reply is larger than %d MiB", LARGEST_FRAME_MIB);
+}
+
+void framer_reset(struct framer *framer)
+{
+    text_free(&framer->envelope);
+    text_free(&framer->partial);
+    *framer = (struct framer){
+        .frame_depth = framer->frame_depth, .found = framer->found, .context = framer->context};
+}

@@ -1,0 +1,247 @@
+/*
+ * A watch that the server ends on time is resumed from the last version, and stays current. After
+ * any other end we list again rather than resume: a resumed watch never says when it has caught
+ * up, and one from a version that a restored server has not reached stays silent for ever.
+ */
+#include "kube/watch.h"
+
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "kube/api/pager.h"
+
+#define FIRST_PAUSE (50 * MILLISECOND)
+#define LONGEST_PAUSE (2 * SECOND)
+#define LONGEST_PAUSE_IF_LISTS_WORK (30 * SECOND) /* each such retry costs a whole list */
+#define SHORTEST_HEALTHY_WATCH (500 * MILLISECOND)
+
+enum {
+    SILENT_WATCHES_BEFORE_A_LIST = 3
+};
+
+struct kube_watch {
+    struct kube_client *client;
+    char *path;
+    struct mirror mirror;
+    struct pager pager;
+    struct event *pause;   /* before the next list */
+    struct event *opening; /* until the server must have accepted the watch */
+    bool current;
+    unsigned failures; /* since a watch last worked */
+    bool complained;
+    unsigned silent_watches;
+    char *version; /* to resume from */
+
+    struct kube_exchange *stream;
+    struct framer framer;
+    duration_t accepted_at; /* monotonic, or 0 */
+    bool heard_event;
+    bool expired; /* the server no longer has our version, which is routine */
+};
+
+static void set_current(struct kube_watch *watch, bool current)
+{
+    const struct kube_listener *listener = &watch->mirror.listener;
+    if (watch->current == current)
+        return;
+    watch->current = current;
+    if (listener->freshness_changed)
+        listener->freshness_changed(listener->context);
+}
+
+/* Up to a quarter of `span`, so that watches which began together drift apart. */
+static duration_t jitter(duration_t span)
+{
+    return clock_monotonic() * 7919 % (span / 4 + 1);
+}
+
+static void list_after(struct kube_watch *watch, duration_t pause)
+{
+    struct timeval time = clock_timeval(pause);
+    evtimer_add(watch->pause, &time);
+    set_current(watch, false);
+}
+
+static void recover(struct kube_watch *watch, const struct kube_response *response,
+                    duration_t longest_pause)
+{
+    bool routine = (watch->expired || response->status == 410) && !watch->failures;
+    if (!routine && !watch->complained) {
+        log_warn("cannot follow %s, and will keep trying: %s", watch->path, response->error.text);
+        watch->complained = true;
+    }
+    duration_t pause = MIN_OF(FIRST_PAUSE << MIN_OF(watch->failures, 16), longest_pause);
+    watch->failures++;
+    list_after(watch, MAX_OF(pause - jitter(pause), response->retry_after));
+}
+
+static bool read_error_event(struct kube_watch *watch, struct span status, struct error *error)
+{
+    struct span code = span_member(status, "code");
+    watch->expired = code.length == 3 && text_starts_with(code.start, "410");
+    char *message = span_member_text(status, "message");
+    error_format(error, "the API server ended the watch: %s", message);
+    free(message);
+    return false;
+}
+
+static void note_progress(struct kube_watch *watch, struct span object)
+{
+    char *version = span_member_text(span_member(object, "metadata"), "resourceVersion");
+    if (*version)
+        replace_string(&watch->version, version);
+    free(version);
+    watch->heard_event = true;
+}
+
+static bool on_event(struct span event, void *context, struct error *error)
+{
+    struct kube_watch *watch = context;
+    struct span object = span_member(event, "object");
+    if (!object.length || *object.start != '{')
+        return FAIL(error, "a watch event has no object");
+    char *type = span_member_text(event, "type");
+    bool ok = true;
+    if (text_equal(type, "ADDED") || text_equal(type, "MODIFIED"))
+        mirror_put(&watch->mirror, object, (struct span){0});
+    else if (text_equal(type, "DELETED"))
+        mirror_remove(&watch->mirror, object);
+    else if (text_equal(type, "ERROR"))
+        ok = read_error_event(watch, object, error);
+    else if (!text_equal(type, "BOOKMARK"))
+        ok = FAIL(error, "a watch event has the unknown type \"%s\"", type);
+    if (ok)
+        note_progress(watch, object);
+    free(type);
+    return ok;
+}
+
+static bool on_piece(const char *bytes, size_t length, void *context, struct error *error)
+{
+    struct kube_watch *watch = context;
+    if (!watch->accepted_at) {
+        watch->accepted_at = clock_monotonic();
+        evtimer_del(watch->opening);
+    }
+    return framer_feed(&watch->framer, bytes, length, error);
+}
+
+static void open_stream(struct kube_watch *watch);
+
+static void on_stream_end(const struct kube_response *response, void *context)
+{
+    struct kube_watch *watch = context;
+    watch->stream = NULL;
+    evtimer_del(watch->opening);
+    bool worked =
+        watch->heard_event ||
+        (watch->accepted_at && clock_monotonic() - watch->accepted_at >= SHORTEST_HEALTHY_WATCH);
+    if (worked) {
+        watch->failures = 0;
+        watch->complained = false;
+    }
+    watch->silent_watches = watch->heard_event ? 0 : watch->silent_watches + 1;
+    if (!kube_succeeded(response)) {
+        recover(watch, response, LONGEST_PAUSE_IF_LISTS_WORK);
+    } else if (!worked || watch->framer.in_frame) {
+        struct kube_response early = {0};
+        error_format(&early.error, "the watch was cut short");
+        recover(watch, &early, LONGEST_PAUSE_IF_LISTS_WORK);
+    } else if (!watch->current || watch->silent_watches >= SILENT_WATCHES_BEFORE_A_LIST) {
+        /* Only a list tells a quiet collection from a server that has gone back in time. */
+        list_after(watch, 0);
+    } else {
+        open_stream(watch);
+    }
+}
+
+static void on_opening_overdue(evutil_socket_t socket, short what, void *context)
+{
+    (void)socket;
+    (void)what;
+    set_current(context, false);
+}
+
+static void open_stream(struct kube_watch *watch)
+{
+    duration_t period = kube_client_watch_period(watch->client);
+    duration_t grace = MAX_OF(period / 4, SECOND);
+    long seconds = (long)MAX_OF((period + jitter(period)) / SECOND, 1);
+    char query[96];
+    snprintf(query, sizeof query,
+             "watch=true&allowWatchBookmarks=true&timeoutSeconds=%ld&resourceVersion=", seconds);
+    char *path = path_with_query(watch->path, query, watch->version);
+    framer_reset(&watch->framer);
+    watch->accepted_at = 0;
+    watch->heard_event = false;
+    watch->stream = kube_stream_open(watch->client, path, seconds * SECOND + grace, on_piece,
+                                     on_stream_end, watch);
+    struct timeval time = clock_timeval(grace);
+    evtimer_add(watch->opening, &time);
+    free(path);
+}
+
+static void on_listed(const struct kube_response *response, void *context)
+{
+    struct kube_watch *watch = context;
+    if (!kube_succeeded(response)) {
+        recover(watch, response, LONGEST_PAUSE);
+        return;
+    }
+    mirror_end_list(&watch->mirror);
+    replace_string(&watch->version, watch->pager.version ? watch->pager.version : "");
+    watch->silent_watches = 0;
+    open_stream(watch);
+    set_current(watch, true);
+}
+
+static void on_list_due(evutil_socket_t socket, short what, void *context)
+{
+    (void)socket;
+    (void)what;
+    struct kube_watch *watch = context;
+    watch->expired = false;
+    mirror_begin_list(&watch->mirror);
+    pager_start(&watch->pager);
+}
+
+struct kube_watch *kube_watch_start(struct kube_client *client, const char *path,
+                                    const struct kube_listener *listener)
+{
+    struct kube_watch *watch = NEW(struct kube_watch);
+    watch->client = client;
+    watch->path = xstrdup(path);
+    watch->mirror.listener = *listener;
+    watch->pager = (struct pager){.client = client,
+                                  .path = watch->path,
+                                  .mirror = &watch->mirror,
+                                  .done = on_listed,
+                                  .context = watch};
+    watch->framer = (struct framer){.found = on_event, .context = watch};
+    watch->pause = evtimer_new(kube_client_loop(client), on_list_due, watch);
+    watch->opening = evtimer_new(kube_client_loop(client), on_opening_overdue, watch);
+    list_after(watch, 0);
+    return watch;
+}
+
+void kube_watch_stop(struct kube_watch *watch)
+{
+    if (!watch)
+        return;
+    if (watch->stream)
+        kube_stream_cancel(watch->stream);
+    pager_free(&watch->pager);
+    mirror_free(&watch->mirror);
+    framer_reset(&watch->framer);
+    event_free(watch->pause);
+    event_free(watch->opening);
+    free(watch->version);
+    free(watch->path);
+    free(watch);
+}
+
+bool kube_watch_is_current(const struct kube_watch *watch)
+{
+    return watch->current;
+}
