@@ -1,0 +1,276 @@
+/*
+ * Every write names the resourceVersion that was read, so of two rivals one wins. Clocks are never
+ * compared between machines: a rival's Lease has run out when we have seen it unchanged for its
+ * duration, and ours counts from before the renewal was sent.
+ */
+#include "controller/lease.h"
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "kube/api/stream.h"
+#include "kube/json.h"
+#include "kube/names.h"
+
+#define LEASES_PATH "/apis/coordination.k8s.io/v1/namespaces/" MUSTER_NAMESPACE "/leases"
+#define LEASE_PATH LEASES_PATH "/" MUSTER_LEASE
+#define DEFAULT_DURATION (15 * SECOND)
+
+struct lease {
+    struct kube_client *client;
+    struct lease_options options;
+    char *identity;
+    struct event *step;  /* the next read or renewal */
+    struct event *doubt; /* at held_until */
+    json_t *seen;        /* the Lease as last read or written; NULL if there is none */
+    bool seen_is_ours;   /* and written by this process, so a renewal needs no read */
+    /* These three are monotonic. */
+    duration_t seen_since;
+    duration_t sent_at;
+    duration_t held_until;
+    bool announced; /* what `changed` last reported */
+    bool complained;
+    bool idle;     /* no request is under way */
+    bool retiring; /* start no more */
+    bool stopped;  /* to be freed by the outstanding reply */
+};
+
+bool lease_is_held(const struct lease *lease)
+{
+    return clock_monotonic() < lease->held_until;
+}
+
+static void arm(struct event *timer, duration_t delay)
+{
+    struct timeval time = clock_timeval(delay);
+    evtimer_add(timer, &time);
+}
+
+static void announce(struct lease *lease)
+{
+    bool held = lease_is_held(lease);
+    if (held)
+        arm(lease->doubt, lease->held_until - clock_monotonic());
+    if (held == lease->announced || lease->retiring)
+        return;
+    lease->announced = held;
+    if (held)
+        log_info("holding the Lease as %s", lease->identity);
+    else
+        log_warn("no longer sure of the Lease; writes are paused");
+    if (lease->options.changed)
+        lease->options.changed(lease->options.context);
+}
+
+static void on_doubt(evutil_socket_t socket, short what, void *context)
+{
+    (void)socket;
+    (void)what;
+    announce(context);
+}
+
+/* With the default duration: a renewal every 3 s, given 3 s, and a retry or a look every 1 s. */
+static duration_t renewal_period(const struct lease *lease)
+{
+    return lease->options.duration / 5;
+}
+
+static duration_t retry_period(const struct lease *lease)
+{
+    return lease->options.duration / 15;
+}
+
+static void send_request(struct lease *lease, enum kube_verb verb, const json_t *body,
+                         kube_reply_fn *reply)
+{
+    struct kube_request request = {.verb = verb,
+                                   .path = verb == KUBE_CREATE ? LEASES_PATH : LEASE_PATH,
+                                   .body = body,
+                                   .timeout = renewal_period(lease),
+                                   .urgent = true};
+    lease->idle = false;
+    lease->sent_at = clock_monotonic();
+    kube_send(lease->client, &request, reply, lease);
+}
+
+/* False if the lease was stopped meanwhile, and is now gone. */
+static bool accept_reply(struct lease *lease)
+{
+    lease->idle = true;
+    if (!lease->stopped)
+        return true;
+    free(lease);
+    return false;
+}
+
+static void remember(struct lease *lease, json_t *object)
+{
+    if (!json_equal(field(lease->seen, "spec"), field(object, "spec")))
+        lease->seen_since = clock_monotonic();
+    json_decref(lease->seen);
+    lease->seen = json_incref(object);
+}
+
+static void retry_later(struct lease *lease, const struct kube_response *response)
+{
+    if (!lease->complained)
+        log_warn("cannot reach the Lease, and will keep trying: %s", response->error.text);
+    lease->complained = true;
+    arm(lease->step, retry_period(lease));
+}
+
+static void on_written(const struct kube_response *response, void *context)
+{
+    struct lease *lease = context;
+    if (!accept_reply(lease))
+        return;
+    announce(lease); /* a lapse is reported even if this reply ends it */
+    lease->seen_is_ours = kube_succeeded(response) && response->body;
+    if (lease->seen_is_ours) {
+        remember(lease, response->body);
+        lease->held_until = lease->sent_at + lease->options.duration * 2 / 3;
+        lease->complained = false;
+        arm(lease->step, renewal_period(lease));
+    } else if (response->status == 409 || response->status == 404) {
+        /* Somebody else has been at it, or libcurl sent our write twice. A read will tell. */
+        arm(lease->step, lease_is_held(lease) ? 0 : retry_period(lease));
+        lease->held_until = 0;
+    } else {
+        retry_later(lease, response);
+    }
+    announce(lease);
+}
+
+/* What was seen, or a new Lease, with `changes` made to its spec. Takes `changes`. */
+static json_t *edited_lease(const struct lease *lease, json_t *changes)
+{
+    json_t *object = lease->seen ? json_deep_copy(lease->seen)
+                                 : json_pack("{s:s, s:s, s:{s:s, s:s}}", "apiVersion",
+                                             "coordination.k8s.io/v1", "kind", "Lease", "metadata",
+                                             "name", MUSTER_LEASE, "namespace", MUSTER_NAMESPACE);
+    if (!json_is_object(field(object, "spec")))
+        json_object_set_new(object, "spec", json_object());
+    json_object_update_new(field(object, "spec"), changes);
+    return object;
+}
+
+static bool names_us(const struct lease *lease)
+{
+    return field_is(lease->seen, "spec.holderIdentity", lease->identity);
+}
+
+static void claim(struct lease *lease)
+{
+    struct time_text now = instant_format(clock_now());
+    json_t *changes =
+        json_pack("{s:s, s:I, s:s}", "holderIdentity", lease->identity, "leaseDurationSeconds",
+                  (json_int_t)(lease->options.duration / SECOND), "renewTime", now.text);
+    if (!names_us(lease)) {
+        int64_t before = field_integer(lease->seen, "spec.leaseTransitions", -1);
+        json_object_set_new(changes, "acquireTime", json_string(now.text));
+        json_object_set_new(changes, "leaseTransitions",
+                            json_integer(before < INT32_MAX ? before + 1 : 0));
+    }
+    json_t *object = edited_lease(lease, changes);
+    send_request(lease, lease->seen ? KUBE_REPLACE : KUBE_CREATE, object, on_written);
+    json_decref(object);
+}
+
+/* Until when a rival may believe that it holds the Lease as last seen; monotonic. */
+static duration_t rival_term_end(const struct lease *lease)
+{
+    if (!field_text(lease->seen, "spec.holderIdentity") || names_us(lease))
+        return 0;
+    int64_t seconds =
+        field_integer(lease->seen, "spec.leaseDurationSeconds", lease->options.duration / SECOND);
+    return lease->seen_since + MAX_OF(MIN_OF(seconds, INT32_MAX), 0) * SECOND;
+}
+
+static void on_read(const struct kube_response *response, void *context)
+{
+    struct lease *lease = context;
+    if (!accept_reply(lease) || lease->retiring)
+        return;
+    bool missing = response->status == 404;
+    if (!missing && !(kube_succeeded(response) && response->body)) {
+        retry_later(lease, response);
+        return;
+    }
+    if (!missing)
+        remember(lease, response->body);
+    if (missing || !names_us(lease))
+        lease->held_until = 0;
+    /* Deleting a rival's Lease does not end its term: it has yet to find out. */
+    if (clock_monotonic() < rival_term_end(lease)) {
+        lease->complained = false;
+        arm(lease->step, retry_period(lease));
+    } else {
+        if (missing)
+            remember(lease, NULL);
+        claim(lease);
+    }
+    announce(lease);
+}
+
+static void on_step(evutil_socket_t socket, short what, void *context)
+{
+    (void)socket;
+    (void)what;
+    struct lease *lease = context;
+    if (lease->retiring)
+        return;
+    if (lease->seen_is_ours)
+        claim(lease);
+    else
+        send_request(lease, KUBE_GET, NULL, on_read);
+}
+
+struct lease *lease_start(struct kube_client *client, const struct lease_options *options)
+{
+    struct lease *lease = NEW(struct lease);
+    lease->client = client;
+    lease->options = *options;
+    if (!options->duration)
+        lease->options.duration = DEFAULT_DURATION;
+    lease->identity = text_message(options->identity, 253);
+    lease->idle = true;
+    lease->step = evtimer_new(kube_client_loop(client), on_step, lease);
+    lease->doubt = evtimer_new(kube_client_loop(client), on_doubt, lease);
+    arm(lease->step, 0);
+    return lease;
+}
+
+static void on_released(const struct kube_response *response, void *context)
+{
+    if (accept_reply(context) && !kube_succeeded(response))
+        log_warn("cannot hand the Lease back, so it will run out: %s", response->error.text);
+}
+
+void lease_release(struct lease *lease)
+{
+    lease->retiring = true;
+    kube_client_run_until(lease->client, &lease->idle);
+    lease->held_until = 0;
+    if (!lease->seen_is_ours)
+        return;
+    lease->seen_is_ours = false;
+    /* renewTime stays, to tell readers since when nobody has been in charge. */
+    json_t *object = edited_lease(
+        lease, json_pack("{s:s, s:i}", "holderIdentity", "", "leaseDurationSeconds", 1));
+    send_request(lease, KUBE_REPLACE, object, on_released);
+    json_decref(object);
+    kube_client_run_until(lease->client, &lease->idle);
+}
+
+void lease_stop(struct lease *lease)
+{
+    if (!lease)
+        return;
+    event_free(lease->step);
+    event_free(lease->doubt);
+    json_decref(lease->seen);
+    free(lease->identity);
+    lease->stopped = true;
+    if (lease->idle)
+        free(lease);
+}
