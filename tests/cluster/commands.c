@@ -1,0 +1,62 @@
+#include "tests/cluster/commands.h"
+
+#include <stdio.h>
+
+#include "tests/cluster/cluster.h"
+
+/* From here up, a status means that the program could not be run or was killed. */
+enum {
+    FIRST_ABNORMAL_STATUS = 127
+};
+
+struct outcome run_tool(enum tool tool, enum user user, const char *const *arguments,
+                        const char *input)
+{
+    struct invocation invocation = {tool, arguments, user, test_namespace(), input};
+    struct outcome outcome = testbed_run(test_bed(), &invocation);
+    keep_text(outcome.out);
+    keep_text(outcome.err);
+    if (outcome.status >= FIRST_ABNORMAL_STATUS || holds_sanitizer_report(outcome.err)) {
+        fputs(outcome.err, stderr);
+        fail_now("\"%s\" crashed or hung, with status %d", arguments[0], outcome.status);
+    }
+    return outcome;
+}
+
+const char *output_of(struct outcome outcome)
+{
+    if (outcome.status != 0)
+        fail_now("the command ended with status %d: %s", outcome.status, outcome.err);
+    return outcome.out;
+}
+
+struct outcome try_apply(enum user user, const char *yaml)
+{
+    return run_tool(KUBECTL, user, WORDS("apply", "-f", "-"), yaml);
+}
+
+void apply_yaml(const char *yaml)
+{
+    output_of(try_apply(ADMIN, yaml));
+}
+
+json_t *status_of(const char *name)
+{
+    const char *output =
+        output_of(muster(ADMIN, "status", "-o", "json", "-n", namespace_part(name)));
+    const json_t *items = field(keep_json(json_loads(output, 0, NULL)), "items");
+    if (!json_is_array(items))
+        fail_now("muster status printed no items: %s", output);
+    size_t index;
+    json_t *item;
+    json_array_foreach (items, index, item)
+        if (field_is(item, "name", name_part(name)))
+            return item;
+    return NULL;
+}
+
+const char *status_text(const char *name, const char *key)
+{
+    const char *text = field_text(status_of(name), key);
+    return text ? text : "";
+}
