@@ -73,3 +73,8 @@ void http_endpoints_stop(struct http_endpoints *endpoints)
     http_listener_close(endpoints->listener);
     free(endpoints);
 }
+
+uint16_t http_endpoints_port(const struct http_endpoints *endpoints)
+{
+    return http_listener_port(endpoints->listener);
+}

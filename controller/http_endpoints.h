@@ -22,6 +22,9 @@ struct http_endpoints *http_endpoints_start(struct event_base *loop, const char 
                                             const struct http_answers *answers,
                                             struct error *error);
 
+/* The one it listens on, which the system chose if the address said 0. */
+uint16_t http_endpoints_port(const struct http_endpoints *endpoints);
+
 /* Accepts NULL. */
 void http_endpoints_stop(struct http_endpoints *endpoints);
 

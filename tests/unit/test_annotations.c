@@ -1,0 +1,120 @@
+#include "kube/annotations.h"
+
+#include "tests/unit/json_literal.h"
+#include "tests/unit/unit.h"
+
+static json_t *annotated(const char *annotations)
+{
+    return json_literal("{'metadata':{'annotations':{%s}}}", annotations);
+}
+
+TEST(any_key_of_a_user_asks_for_the_queue)
+{
+    static const struct {
+        const char *annotations;
+        bool asks;
+    } rows[] = {
+        {"", false},
+        {"'other.dev/queued':'true','x.muster.dev/queued':'true'", false},
+        {"'muster.dev/queued':'true'", true},
+        {"'muster.dev/hold':'false'", true},
+        {"'muster.dev/queeud':'true'", true},
+        {"'muster.dev/hold':'true','muster.dev/queued':'false'", false},
+        {"'muster.dev/submitted':'x','muster.dev/submitter':'x','muster.dev/admitted':'x',"
+         "'muster.dev/state':'x'",
+         false},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        json_t *object = annotated(rows[i].annotations);
+        if (annotations_ask_for_queue(object) != rows[i].asks)
+            fail_now("wrong for {%s}", rows[i].annotations);
+        json_decref(object);
+    }
+}
+
+TEST(options_are_read_and_stamps_skipped)
+{
+    json_t *object = annotated("'muster.dev/priority-class':'high.team-1','muster.dev/hold':'true',"
+                               "'muster.dev/start-timeout':'1h30m','muster.dev/state':'?'");
+    struct queue_options options;
+    struct error error;
+    assert_true(annotations_read(object, &options, &error));
+    assert_string_equal(options.priority_class, "high.team-1");
+    assert_true(options.hold);
+    assert_int_equal(options.start_timeout, 90 * MINUTE);
+    queue_options_free(&options);
+    json_decref(object);
+}
+
+static const struct {
+    const char *annotation;
+    const char *says;
+} refusals[] = {
+    {"'muster.dev/queued':'yes'", "muster.dev/queued cannot be \"yes\": use \"true\" or \"false\""},
+    {"'muster.dev/hold':''", "muster.dev/hold cannot be \"\""},
+    {"'muster.dev/hold':true", "muster.dev/hold must be a string"},
+    {"'muster.dev/hold':'true\\u0000x'", "muster.dev/hold holds a NUL"},
+    {"'muster.dev/priority-class':'High'", "name of a PriorityClass"},
+    {"'muster.dev/priority-class':''", "name of a PriorityClass"},
+    {"'muster.dev/priority-class':'a-.b'", "name of a PriorityClass"},
+    {"'muster.dev/priority-class':'a.'", "name of a PriorityClass"},
+    {"'muster.dev/start-timeout':'0s'", "above zero"},
+    {"'muster.dev/start-timeout':'soon'", "such as 90s"},
+    {"'muster.dev/queue':'true'", "muster.dev/queue is unknown. Did you mean muster.dev/queued?"},
+    {"'muster.dev/priorityClass':'a'", "Did you mean muster.dev/priority-class?"},
+    {"'muster.dev/runtme':'1h'", "The nearest, muster.dev/runtime, is not supported"},
+    {"'muster.dev/zzz':'1'", "is unknown. The valid keys are muster.dev/queued, "},
+    {"'muster.dev/gang':'a'",
+     "muster.dev/gang is not supported by this version of Muster. The valid keys are "
+     "muster.dev/queued, muster.dev/priority-class, muster.dev/hold, muster.dev/start-timeout"},
+};
+
+TEST(a_refusal_names_the_key_and_what_would_be_valid)
+{
+    for (size_t i = 0; i < COUNT_OF(refusals); i++) {
+        json_t *object = annotated(refusals[i].annotation);
+        struct queue_options options;
+        struct error error;
+        if (annotations_read(object, &options, &error))
+            fail_now("accepted %s", refusals[i].annotation);
+        assert_contains(error.text, refusals[i].says);
+        queue_options_free(&options);
+        json_decref(object);
+    }
+}
+
+TEST(a_long_or_unprintable_value_leaves_the_advice_readable)
+{
+    json_t *object =
+        json_literal("{'metadata':{'annotations':{'muster.dev/hold':'\\u001b%0900d'}}}", 0);
+    struct error error;
+    assert_false(annotations_check_changes(object, NULL, &error));
+    assert_contains(error.text, "use \"true\" or \"false\"");
+    assert_null(strchr(error.text, '\033'));
+    json_decref(object);
+}
+
+TEST(only_changes_are_checked_against_an_old_object)
+{
+    json_t *old = annotated("'muster.dev/hold':'maybe'");
+    json_t *kept = annotated("'muster.dev/hold':'maybe','muster.dev/priority-class':'low'");
+    json_t *changed = annotated("'muster.dev/hold':'perhaps'");
+    struct error error;
+    assert_true(annotations_check_changes(kept, old, &error));
+    assert_false(annotations_check_changes(changed, old, &error));
+    json_decref(changed);
+    json_decref(kept);
+    json_decref(old);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_key_of_a_user_asks_for_the_queue),
+        cmocka_unit_test(options_are_read_and_stamps_skipped),
+        cmocka_unit_test(a_refusal_names_the_key_and_what_would_be_valid),
+        cmocka_unit_test(a_long_or_unprintable_value_leaves_the_advice_readable),
+        cmocka_unit_test(only_changes_are_checked_against_an_old_object),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

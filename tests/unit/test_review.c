@@ -1,0 +1,277 @@
+#include "controller/webhook/review.h"
+
+#include "base/base64.h"
+#include "base/text.h"
+#include "controller/webhook/json_patch.h"
+#include "controller/webhook/names.h"
+#include "controller/webhook/registration.h"
+#include "kube/json.h"
+#include "tests/unit/json_literal.h"
+#include "tests/unit/unit.h"
+
+#define NOW (DAY + 7)
+#define QUEUED "'muster.dev/queued':'true'"
+#define OPTED_OUT "'muster.dev/queued':'false'"
+#define HELD "'muster.dev/hold':'true'"
+#define FRESH "'muster.dev/submitted':'1970-01-02T00:00:00.000007Z','muster.dev/submitter':'ml'"
+#define STAMPED "'muster.dev/submitted':'1970-01-01T12:00:00.000000Z','muster.dev/submitter':'ci'"
+#define ADMITTED "'muster.dev/admitted':'1970-01-01T13:00:00.000000Z','muster.dev/state':'Running'"
+#define OURS "{'name':'muster.dev/gang'}"
+#define THEIRS "{'name':'example.com/wait'}"
+#define GATES(list) "'schedulingGates':[" list "]"
+
+struct job {
+    const char *annotations; /* NULL leaves out the whole map */
+    bool suspend;
+    const char *pod_spec;
+};
+
+struct row {
+    const char *name;
+    struct job old; /* unused at creation */
+    struct job sent;
+    struct job stored;
+    const char *refusal;
+    const char *warning;
+};
+
+static const struct row creations[] = {
+    {"queued", .sent = {QUEUED}, .stored = {QUEUED "," FRESH, true, GATES(OURS)}},
+    {"suspended at creation", .sent = {HELD, true}, .stored = {HELD "," FRESH, true, GATES(OURS)}},
+    {"others' gates stay", .sent = {QUEUED, false, GATES(THEIRS)},
+     .stored = {QUEUED "," FRESH, true, GATES(THEIRS "," OURS)}},
+    {"supplied stamps are overwritten",
+     .sent = {QUEUED "," STAMPED "," ADMITTED, false, GATES(OURS)},
+     .stored = {QUEUED "," FRESH, true, GATES(OURS)}},
+    {"unmarked", .sent = {NULL, false, "'nodeName':'n'"},
+     .stored = {NULL, false, "'nodeName':'n'"}},
+    {"opted out", .sent = {OPTED_OUT "," HELD "," STAMPED, false, GATES(OURS "," THEIRS)},
+     .stored = {OPTED_OUT "," HELD, false, GATES(THEIRS)}},
+    {"only stamps", .sent = {STAMPED "," ADMITTED, false, GATES(OURS)}, .stored = {""}},
+    {"only the gate", .sent = {NULL, false, GATES(OURS)}, .stored = {NULL}},
+    {"suspended copy", .sent = {STAMPED, true}, .stored = {"", true}, .warning = "will not resume"},
+    {"node named", .sent = {QUEUED, false, "'nodeName':'n'"}, .refusal = "may not set nodeName"},
+    {"bad value", .sent = {"'muster.dev/queued':'1'"}, .refusal = "muster.dev/queued cannot be"},
+    {"unknown key, opted out", .sent = {OPTED_OUT ",'muster.dev/hodl':'true'"},
+     .refusal = "Did you mean muster.dev/hold?"},
+};
+
+#define WAITING                                                                                    \
+    {                                                                                              \
+        QUEUED "," STAMPED, true, GATES(OURS)                                                      \
+    }
+#define RUNNING                                                                                    \
+    {                                                                                              \
+        QUEUED "," STAMPED "," ADMITTED, false, GATES(OURS)                                        \
+    }
+#define PAUSED                                                                                     \
+    {                                                                                              \
+        QUEUED "," STAMPED "," ADMITTED, true, GATES(OURS)                                         \
+    }
+
+static const struct row updates[] = {
+    {"replaced by its manifest", WAITING, {QUEUED}, WAITING, .warning = "at its turn"},
+    {"replaced while running", RUNNING, {QUEUED}, .stored = RUNNING},
+    {"all annotations dropped", WAITING, {NULL, true}, .stored = {STAMPED, true, GATES(OURS)}},
+    {"stamps forged",
+     WAITING,
+     {QUEUED "," FRESH "," ADMITTED, true, GATES(OURS)},
+     .stored = WAITING},
+    {"gate returns to its place",
+     {STAMPED, true, GATES(OURS "," THEIRS)},
+     {STAMPED, true, GATES(THEIRS)},
+     .stored = {STAMPED, true, GATES(OURS "," THEIRS)}},
+    {"suspended by its owner", RUNNING, PAUSED, .stored = PAUSED},
+    {"resumed by its owner", PAUSED, RUNNING, WAITING, .warning = "at its turn"},
+    {"last annotation removed",
+     {HELD "," STAMPED, true, GATES(OURS)},
+     {STAMPED, true, GATES(OURS)},
+     .stored = {STAMPED, true, GATES(OURS)}},
+    {"bad edit", WAITING, {"'muster.dev/hold':'on'", true}, .refusal = "muster.dev/hold cannot be"},
+    {"leaving", WAITING, {OPTED_OUT, true}, .refusal = "cannot leave the queue. Delete it"},
+    {"node named", WAITING, {QUEUED, true, "'nodeName':'n'"}, .refusal = "may not set nodeName"},
+    {"joining", {NULL}, {QUEUED}, .refusal = "cannot join it now. Delete it"},
+    {"joining by stamps", {"", true}, {STAMPED, true, GATES(OURS)}, .stored = {"", true}},
+    {"unqueued one resumed", {OPTED_OUT, true}, {OPTED_OUT}, .stored = {OPTED_OUT}},
+};
+
+static json_t *job_json(struct job job)
+{
+    json_t *object =
+        json_literal("{'apiVersion':'batch/v1','kind':'Job','metadata':{'name':'j'},"
+                     "'spec':{'newerField':[1],'suspend':%s,'template':{'spec':{%s}}}}",
+                     job.suspend ? "true" : "false", job.pod_spec ? job.pod_spec : "");
+    if (job.annotations)
+        json_object_set_new(field(object, "metadata"), "annotations",
+                            json_literal("{%s}", job.annotations));
+    return object;
+}
+
+static json_t *ask(const char *user, json_t *object, json_t *old)
+{
+    json_t *review = json_pack("{s{ss ss s{ss} sO sO?}}", "request", "uid", "u1", "operation",
+                               old ? "UPDATE" : "CREATE", "userInfo", "username", user, "object",
+                               object, "oldObject", old);
+    json_t *answer = review_answer(review, NOW);
+    json_decref(review);
+    require(field_is(answer, "response.uid", "u1") && field_is(answer, "kind", "AdmissionReview"));
+    return answer;
+}
+
+static json_t *patch_of(const json_t *answer)
+{
+    const char *encoded = field_text(answer, "response.patch");
+    if (!encoded)
+        return json_array();
+    require(field_is(answer, "response.patchType", "JSONPatch"));
+    size_t length;
+    char *text = base64_decode(encoded, &length);
+    json_t *patch = json_loads(text, 0, NULL);
+    free(text);
+    require(json_array_size(patch) > 0);
+    return patch;
+}
+
+/* As strict as the API server: the parent, and whatever is removed, must exist. */
+static void apply_operation(json_t *object, const json_t *operation)
+{
+    char *path = xstrdup(field_text(operation, "path"));
+    char *key = strrchr(path, '/');
+    *key++ = '\0';
+    for (char *escape = key; (escape = strchr(escape, '~')); escape++) {
+        *escape = escape[1] == '1' ? '/' : '~';
+        memmove(escape + 1, escape + 2, strlen(escape + 1));
+    }
+    json_t *parent = json_at_pointer(object, path);
+    if (field_is(operation, "op", "remove"))
+        assert_int_equal(json_object_del(parent, key), 0);
+    else
+        assert_int_equal(json_object_set(parent, key, field(operation, "value")), 0);
+    free(path);
+}
+
+static void apply_answer(json_t *object, const json_t *answer)
+{
+    json_t *patch = patch_of(answer);
+    for (size_t i = 0; i < json_array_size(patch); i++)
+        apply_operation(object, json_array_get(patch, i));
+    json_decref(patch);
+}
+
+/* Takes the answer. */
+static void assert_untouched(const char *name, json_t *answer)
+{
+    assert_same_json(name, field(answer, "response"), json_literal("{'uid':'u1','allowed':true}"));
+    json_decref(answer);
+}
+
+static void check_row(const struct row *row, json_t *old)
+{
+    json_t *object = job_json(row->sent);
+    json_t *answer = ask("ml", object, old);
+    const char *warning = json_string_value(json_array_get(field(answer, "response.warnings"), 0));
+    if (field_true(answer, "response.allowed") != !row->refusal || !warning != !row->warning)
+        fail_now("%s: %s", row->name, json_dumps(answer, 0));
+    if (row->warning)
+        assert_contains(warning, row->warning);
+    if (row->refusal) {
+        assert_contains(field_text(answer, "response.status.message"), row->refusal);
+    } else {
+        apply_answer(object, answer);
+        assert_same_json(row->name, object, job_json(row->stored));
+        json_t *second = ask("ml", object, old);
+        apply_answer(object, second);
+        assert_same_json(row->name, object, job_json(row->stored));
+        json_decref(second);
+    }
+    json_decref(answer);
+    json_decref(object);
+}
+
+TEST(creations_end_the_same_after_one_review_or_two)
+{
+    for (size_t i = 0; i < COUNT_OF(creations); i++)
+        check_row(&creations[i], NULL);
+}
+
+TEST(updates_end_the_same_after_one_review_or_two)
+{
+    for (size_t i = 0; i < COUNT_OF(updates); i++) {
+        json_t *old = job_json(updates[i].old);
+        check_row(&updates[i], old);
+        json_decref(old);
+    }
+}
+
+TEST(the_patch_names_only_what_changes)
+{
+    json_t *object = job_json((struct job){QUEUED ",'muster.dev/submitter':'ml'", false, NULL});
+    json_t *answer = ask("ml", object, NULL);
+    json_t *patch = patch_of(answer);
+    assert_same_json(
+        "patch", patch,
+        json_literal("[{'op':'add','path':'/metadata/annotations/muster.dev~1submitted',"
+                     "'value':'1970-01-02T00:00:00.000007Z'},"
+                     "{'op':'add','path':'/spec/suspend','value':true},"
+                     "{'op':'add','path':'/spec/template/spec/schedulingGates',"
+                     "'value':[" OURS "]}]"));
+    json_decref(patch);
+    json_decref(answer);
+    json_decref(object);
+}
+
+TEST(muster_may_resume_and_stamp)
+{
+    json_t *old = job_json((struct job)WAITING);
+    json_t *object = job_json((struct job)RUNNING);
+    assert_untouched("resume", ask(MUSTER_USER, object, old));
+    json_decref(object);
+    json_decref(old);
+}
+
+TEST(an_object_being_deleted_is_never_refused)
+{
+    json_t *old = job_json((struct job)WAITING);
+    json_t *object = job_json((struct job){"'muster.dev/hold':'on'", false, NULL});
+    json_object_set_new(field(object, "metadata"), "deletionTimestamp",
+                        json_string("1970-01-02T00:00:00Z"));
+    assert_untouched("deleted", ask("ml", object, old));
+    json_decref(object);
+    json_decref(old);
+}
+
+TEST(a_job_of_another_api_group_is_left_alone)
+{
+    json_t *object = job_json((struct job){QUEUED, false, NULL});
+    json_object_set_new(object, "apiVersion", json_string("example.com/v1"));
+    assert_untouched("foreign", ask("ml", object, NULL));
+    json_decref(object);
+}
+
+TEST(the_probe_is_answered_only_for_musters_own_account)
+{
+    json_t *probe = registration_probe();
+    json_t *refusal = ask("admin", probe, NULL);
+    assert_contains(field_text(refusal, "response.status.message"), "not those of admin");
+    assert_false(registration_probe_was_answered(probe));
+    json_t *answer = ask(MUSTER_USER, probe, NULL);
+    apply_answer(probe, answer);
+    assert_true(registration_probe_was_answered(probe));
+    json_decref(answer);
+    json_decref(refusal);
+    json_decref(probe);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(creations_end_the_same_after_one_review_or_two),
+        cmocka_unit_test(updates_end_the_same_after_one_review_or_two),
+        cmocka_unit_test(the_patch_names_only_what_changes),
+        cmocka_unit_test(muster_may_resume_and_stamp),
+        cmocka_unit_test(an_object_being_deleted_is_never_refused),
+        cmocka_unit_test(a_job_of_another_api_group_is_left_alone),
+        cmocka_unit_test(the_probe_is_answered_only_for_musters_own_account),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

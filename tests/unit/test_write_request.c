@@ -1,0 +1,182 @@
+#include "kube/write_request.h"
+
+#include "kube/json.h"
+#include "tests/unit/json_literal.h"
+#include "tests/unit/unit.h"
+
+#define JOB "/apis/batch/v1/namespaces/team/jobs/x"
+#define POD "/api/v1/namespaces/team/pods/x"
+#define CONDITIONS "'metadata':{'uid':'u','resourceVersion':'7','annotations':"
+#define UNGATE "'schedulingGates':[{'$patch':'delete','name':'muster.dev/gang'}]"
+#define PIN "{'key':'metadata.name','operator':'In','values':['n1']}"
+#define TERMS "nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms"
+
+static struct write_request request_for(struct write write)
+{
+    write.uid = "u";
+    write.ns = "team";
+    write.name = "x";
+    write.workload_kind = "Job";
+    write.version = "7";
+    return write_request_for(&write);
+}
+
+static const struct {
+    const char *name;
+    struct write write;
+    enum kube_verb verb;
+    const char *path;
+    const char *body;
+} patches[] = {
+    {"resume",
+     {WRITE_RESUME, .admitted = 5, .state = GANG_STARTING},
+     KUBE_MERGE_PATCH,
+     JOB,
+     "'spec':{'suspend':false}," CONDITIONS "{'muster.dev/state':'Starting',"
+     "'muster.dev/admitted':'1970-01-01T00:00:00.000005Z'}}"},
+    {"take back",
+     {WRITE_SUSPEND, .state = GANG_STOPPING},
+     KUBE_MERGE_PATCH,
+     JOB,
+     "'spec':{'suspend':true}," CONDITIONS
+     "{'muster.dev/state':'Stopping','muster.dev/admitted':null}}"},
+    {"running",
+     {WRITE_STATE, .state = GANG_RUNNING},
+     KUBE_MERGE_PATCH,
+     JOB,
+     CONDITIONS "{'muster.dev/state':'Running'}}"},
+    {"waiting has no stamp",
+     {WRITE_STATE, .state = GANG_WAITING},
+     KUBE_MERGE_PATCH,
+     JOB,
+     CONDITIONS "{'muster.dev/state':null}}"},
+    {"nominate",
+     {WRITE_NOMINATE, .node = "n1"},
+     KUBE_MERGE_PATCH,
+     POD "/status",
+     "'metadata':{'uid':'u'},'status':{'nominatedNodeName':'n1'}"},
+    {"clear a nomination",
+     {.kind = WRITE_NOMINATE},
+     KUBE_MERGE_PATCH,
+     POD "/status",
+     "'metadata':{'uid':'u'},'status':{'nominatedNodeName':null}"},
+    {"ungate",
+     {.kind = WRITE_UNGATE},
+     KUBE_STRATEGIC_PATCH,
+     POD,
+     "'metadata':{'uid':'u'},'spec':{" UNGATE "}"},
+    {"pin",
+     {WRITE_UNGATE, .node = "n1"},
+     KUBE_STRATEGIC_PATCH,
+     POD,
+     "'metadata':{'uid':'u'},'spec':{" UNGATE ",'affinity':{'nodeAffinity':{"
+     "'requiredDuringSchedulingIgnoredDuringExecution':{'nodeSelectorTerms':["
+     "{'matchFields':[" PIN "]}]}}}}"},
+};
+
+TEST(each_write_is_a_conditional_patch)
+{
+    for (size_t i = 0; i < COUNT_OF(patches); i++) {
+        struct write_request request = request_for(patches[i].write);
+        assert_same_json(patches[i].name, request.body, json_literal("{%s}", patches[i].body));
+        assert_string_equal(request.path, patches[i].path);
+        assert_int_equal(request.verb, patches[i].verb);
+        write_request_free(&request);
+    }
+}
+
+static void add_requirement(struct selector *selector, const char *key,
+                            enum requirement_operator op, const char *value)
+{
+    struct requirement *requirement = ARRAY_ADD(selector);
+    *requirement = (struct requirement){.key = xstrdup(key), .op = op};
+    if (value)
+        strings_add(&requirement->values, value);
+}
+
+TEST(pinning_adds_to_the_end_of_every_term)
+{
+    struct pod_spec *spec = pod_spec_create();
+    struct node_term *term = ARRAY_ADD(&spec->required_nodes);
+    add_requirement(&term->labels, "rack", REQUIRE_GREATER, "3");
+    add_requirement(&term->labels, "gpu", REQUIRE_EXISTS, NULL);
+    term = ARRAY_ADD(&spec->required_nodes);
+    add_requirement(&term->fields, "metadata.name", REQUIRE_NOT_IN, "n2");
+    struct write_request request =
+        request_for((struct write){WRITE_UNGATE, .node = "n1", .spec = spec});
+    assert_same_json(
+        "terms", field(request.body, "spec.affinity." TERMS),
+        json_literal("[{'matchExpressions':[{'key':'rack','operator':'Gt','values':['3']},"
+                     "{'key':'gpu','operator':'Exists'}],'matchFields':[" PIN "]},{'matchFields':["
+                     "{'key':'metadata.name','operator':'NotIn','values':['n2']}," PIN "]}]"));
+    write_request_free(&request);
+    pod_spec_release(spec);
+}
+
+TEST(an_inquiry_finds_the_newest_failure_to_create)
+{
+    struct write_request request = request_for((struct write){.kind = WRITE_INQUIRE});
+    assert_int_equal(request.verb, KUBE_GET);
+    assert_string_equal(request.path,
+                        "/api/v1/namespaces/team/events?fieldSelector="
+                        "involvedObject.uid%3Du%2Ctype%3DWarning%2Creason%3DFailedCreate");
+    write_request_free(&request);
+    json_t *events =
+        json_literal("{'items':[{'message':'a','lastTimestamp':'2026-01-01T00:00:02Z'},"
+                     "{'message':'b','eventTime':'2026-01-01T00:00:03.000000Z'},"
+                     "{'message':'c','lastTimestamp':'2026-01-01T00:00:01Z'}]}");
+    assert_string_equal(write_newest_complaint(events), "b");
+    json_array_clear(field(events, "items"));
+    assert_null(write_newest_complaint(events));
+    json_decref(events);
+}
+
+TEST(a_notice_is_an_event_on_its_workload)
+{
+    const struct notice notice = {NOTICE_TAKEN_BACK, "u", "team", "x", "Job", "not whole"};
+    struct write_request request = write_request_for_notice(&notice, DAY);
+    assert_string_equal(request.path, "/api/v1/namespaces/team/events");
+    assert_same_json("subject", field(request.body, "involvedObject"),
+                     json_literal("{'apiVersion':'batch/v1','kind':'Job','namespace':'team',"
+                                  "'name':'x','uid':'u'}"));
+    assert_true(field_is(request.body, "reason", "TakenBack"));
+    assert_true(field_is(request.body, "type", "Warning"));
+    assert_true(field_is(request.body, "message", "not whole"));
+    write_request_free(&request);
+}
+
+TEST(a_response_says_whether_to_try_again)
+{
+    static const struct {
+        int status;
+        enum write_result result;
+        const char *blamed;
+    } rows[] = {
+        {200, WRITE_DONE, ""},        {404, WRITE_OUTDATED, ""},
+        {409, WRITE_OUTDATED, ""},    {422, WRITE_OUTDATED, "metadata.uid"},
+        {422, WRITE_REFUSED, "spec"}, {400, WRITE_REFUSED, ""},
+        {403, WRITE_REFUSED, ""},     {0, WRITE_FAILED, ""},
+        {401, WRITE_FAILED, ""},      {500, WRITE_FAILED, ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const struct kube_response response = {
+            .status = rows[i].status,
+            .body = json_literal("{'details':{'causes':[{'field':'%s'}]}}", rows[i].blamed),
+        };
+        if (write_result_of(&response) != rows[i].result)
+            fail_now("wrong for %d %s", rows[i].status, rows[i].blamed);
+        json_decref(response.body);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_write_is_a_conditional_patch),
+        cmocka_unit_test(pinning_adds_to_the_end_of_every_term),
+        cmocka_unit_test(an_inquiry_finds_the_newest_failure_to_create),
+        cmocka_unit_test(a_notice_is_an_event_on_its_workload),
+        cmocka_unit_test(a_response_says_whether_to_try_again),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
