@@ -60,7 +60,9 @@ webhooks:
         gate.name == 'muster.dev/gang') !=
       oldObject.spec.template.spec.?schedulingGates.orValue([]).exists(gate,
         gate.name == 'muster.dev/gang') ||
-      oldObject.metadata.?annotations[?'muster.dev/submitted'].hasValue() && (
+      (oldObject.metadata.?annotations[?'muster.dev/submitted'].hasValue() ||
+        oldObject.spec.template.spec.?schedulingGates.orValue([]).exists(gate,
+          gate.name == 'muster.dev/gang')) && (
         oldObject.spec.?suspend.orValue(false) && !object.spec.?suspend.orValue(false) ||
         oldObject.spec.template.spec.?nodeName != object.spec.template.spec.?nodeName)
 

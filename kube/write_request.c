@@ -7,6 +7,7 @@
 #include "kube/json.h"
 #include "kube/kinds/kind.h"
 #include "kube/names.h"
+#include "kube/path.h"
 
 enum {
     MAX_EVENT_MESSAGE = 1024
@@ -50,21 +51,21 @@ static struct write_request patch_workload(const struct write *write)
                                   workload_kind_path(kind, write->ns, write->name), patch};
 }
 
-static char *namespaced_path(const char *ns, const char *start, const char *value, const char *end)
+/* Takes the path. */
+static char *path_with(char *path, const char *separator, const char *tail)
 {
-    char *escaped_ns = kube_escape(ns);
-    char *escaped_value = kube_escape(value);
-    char *path = xasprintf("/api/v1/namespaces/%s/%s%s%s", escaped_ns, start, escaped_value, end);
-    free(escaped_value);
-    free(escaped_ns);
-    return path;
+    char *escaped = kube_escape(tail);
+    char *whole = xasprintf("%s%s%s", path, separator, escaped);
+    free(escaped);
+    free(path);
+    return whole;
 }
 
 static struct write_request nominate(const struct write *write)
 {
     return (struct write_request){
         KUBE_MERGE_PATCH,
-        namespaced_path(write->ns, "pods/", write->name, "/status"),
+        path_with(kube_path("v1", write->ns, "pods", write->name), "/", "status"),
         json_pack("{s{ss} s{ss?}}", "metadata", "uid", write->uid, "status", "nominatedNodeName",
                   write->node),
     };
@@ -123,7 +124,7 @@ static struct write_request ungate(const struct write *write)
                   "affinity", write->node ? pinned_affinity(write->spec, write->node) : NULL);
     return (struct write_request){
         KUBE_STRATEGIC_PATCH,
-        namespaced_path(write->ns, "pods/", write->name, ""),
+        kube_path("v1", write->ns, "pods", write->name),
         json_pack("{s{ss} so}", "metadata", "uid", write->uid, "spec", spec),
     };
 }
@@ -132,7 +133,7 @@ static struct write_request inquire(const struct write *write)
 {
     char *selector =
         xasprintf("involvedObject.uid=%s,type=Warning,reason=FailedCreate", write->uid);
-    char *path = namespaced_path(write->ns, "events?fieldSelector=", selector, "");
+    char *path = path_with(kube_path("v1", write->ns, "events", NULL), "?fieldSelector=", selector);
     free(selector);
     return (struct write_request){KUBE_GET, path, NULL};
 }
@@ -179,8 +180,7 @@ struct write_request write_request_for_notice(const struct notice *notice, insta
                   "firstTimestamp", time.text, "lastTimestamp", time.text, "count", 1);
     free(message);
     free(name);
-    return (struct write_request){KUBE_CREATE, namespaced_path(notice->ns, "events", "", ""),
-                                  event};
+    return (struct write_request){KUBE_CREATE, kube_path("v1", notice->ns, "events", NULL), event};
 }
 
 void write_request_free(struct write_request *request)

@@ -165,16 +165,26 @@ static bool check_stays_unqueued(struct review *review)
 }
 
 /* Without the two stamps it reads as waiting, which also lifts a hold made by suspending it. */
-static void keep_suspended(struct review *review)
+static void return_to_line(struct review *review)
 {
     const char *suspend = review->kind->suspend_path;
-    if (!field_true(review->old, suspend) || field_true(review->object, suspend))
-        return;
+    if (!field_true(review->object, suspend))
+        review->warning = "this workload is queued: it stays suspended for now, and Muster starts "
+                          "it at its turn";
     set_field(review->object, suspend, json_true());
     set_annotation(review->object, STAMP_ADMITTED, NULL);
     set_annotation(review->object, STAMP_STATE, NULL);
-    review->warning = "this workload is queued: it stays suspended for now, and Muster starts it "
-                      "at its turn";
+}
+
+/* Also true of what return_to_line leaves, or a second review would put the stamps back. */
+static bool is_resumed(const struct review *review)
+{
+    const json_t *object = review->object;
+    bool returned = object_annotation(object, STAMP_SUBMITTED) &&
+                    !object_annotation(object, STAMP_ADMITTED) &&
+                    !object_annotation(object, STAMP_STATE);
+    return field_true(review->old, review->kind->suspend_path) &&
+           (returned || !field_true(object, review->kind->suspend_path));
 }
 
 static bool review_update(struct review *review)
@@ -184,10 +194,12 @@ static bool review_update(struct review *review)
         return true;
     if (!annotations_check_changes(review->object, review->old, &review->refusal))
         return false;
+    bool resumed = is_resumed(review);
     restore_marks(review);
     if (!workload_is_queued(review->kind, review->old))
         return check_stays_unqueued(review);
-    keep_suspended(review);
+    if (resumed)
+        return_to_line(review);
     return check_stays_queued(review);
 }
 

@@ -1,6 +1,7 @@
 #include "controller/webhook/server.h"
 
 #include <curl/curl.h>
+#include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <signal.h>
 
