@@ -54,17 +54,12 @@ void view_add_workload(struct view *view, const struct workload_kind *kind, cons
         return;
     enum outcome outcome = kind->read_outcome(object);
     if (outcome == OUTCOME_NONE && workload_is_queued(kind, object)) {
-        struct workload workload = workload_decode(kind, object);
-        outcome = workload.outcome;
-        if (outcome == OUTCOME_NONE) {
-            struct view_source *source = find_source(view, ns);
-            ARRAY_PUSH(&source->workloads, workload);
-            return;
-        }
-        workload_free(&workload);
+        struct view_source *source = find_source(view, ns);
+        ARRAY_PUSH(&source->workloads, workload_decode(kind, object));
+    } else {
+        *ARRAY_ADD(&view->bystanders) =
+            (struct bystander){xstrdup(ns), xstrdup(name), kind->name, outcome};
     }
-    *ARRAY_ADD(&view->bystanders) =
-        (struct bystander){xstrdup(ns), xstrdup(name), kind->name, outcome};
 }
 
 void view_add_lease(struct view *view, const json_t *lease)

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
-#include "kube/client.h"
 #include "kube/json.h"
 #include "kube/kinds/kind.h"
 #include "kube/names.h"
+#include "kube/path.h"
 
 /* So that one absurd workload cannot crowd the others out of the object. */
 enum {
@@ -302,10 +302,5 @@ json_t *jobqueue_new(const char *ns)
 
 char *jobqueue_collection_path(const char *ns)
 {
-    if (!ns)
-        return xstrdup("/apis/" JOBQUEUE_API_VERSION "/jobqueues");
-    char *escaped = kube_escape(ns);
-    char *path = xasprintf("/apis/" JOBQUEUE_API_VERSION "/namespaces/%s/jobqueues", escaped);
-    free(escaped);
-    return path;
+    return kube_path(JOBQUEUE_API_VERSION, ns, "jobqueues", NULL);
 }

@@ -16,8 +16,7 @@ struct jobqueue_status {
 /* Texts are bounded in length. `node_limit` is written only if it cuts a list. */
 json_t *jobqueue_status_encode(const struct jobqueue_status *status);
 
-/* Never fails: NULL is an empty status, and what cannot be read is left out. Texts are made safe.
- */
+/* Never fails: NULL is an empty status, and what is unreadable is left out. Texts are safe. */
 struct jobqueue_status jobqueue_status_decode(const json_t *json);
 
 struct jobqueue_digest {

@@ -1,0 +1,155 @@
+#include "tests/unit/unit.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+
+TEST(every_kubectl_spelling_means_the_same)
+{
+    static const char *const rows[][9] = {
+        {"status", "train", "-n", "vision", "-o", "json", "-A"},
+        {"-nvision", "-ojson", "-A", "status", "train"},
+        {"-n=vision", "status", "-o=json", "train", "-A=true"},
+        {"--namespace", "vision", "status", "--output", "json", "--all-namespaces", "train"},
+        {"status", "--namespace=vision", "--output=json", "--all-namespaces=true", "--", "train"},
+        {"status", "-Aojson", "train", "-n", "first", "-An", "vision"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct arguments arguments;
+        struct error error;
+        if (!arguments_parse(rows[i], &arguments, &error))
+            fail_now("row %zu: %s", i, error.text);
+        assert_string_equal(arguments.command, "status");
+        require(arguments.operands.count == 1);
+        assert_string_equal(arguments.operands.items[0], "train");
+        assert_string_equal(arguments.ns, "vision");
+        assert_int_equal(arguments.output, OUTPUT_JSON);
+        assert_true(arguments.all_namespaces);
+        arguments_free(&arguments);
+    }
+}
+
+TEST(values_may_be_empty_or_look_like_flags)
+{
+    const char *words[] = {"--context", "-A", "--kubeconfig=a=b", "-n", "", "why", "--",
+                           "-h",        NULL};
+    struct arguments arguments;
+    struct error error;
+    require(arguments_parse(words, &arguments, &error));
+    assert_string_equal(arguments.context, "-A");
+    assert_string_equal(arguments.kubeconfig, "a=b");
+    assert_null(arguments.ns);
+    assert_false(arguments.all_namespaces || arguments.help);
+    assert_int_equal(arguments.operands.count, 1);
+    arguments_free(&arguments);
+}
+
+/* No row can reach a cluster: the kubeconfig does not exist. */
+static enum exit_code run(const char *const words[4], struct console *console)
+{
+    const char *line[] = {
+        "--kubeconfig=/nonexistent/config", words[0], words[1], words[2], words[3], NULL};
+    *console = (struct console){.program = "kubectl muster"};
+    return command_line_run(line, console);
+}
+
+TEST(a_mistake_gets_one_line_and_the_nearest_word)
+{
+    static const struct {
+        const char *words[4];
+        enum exit_code code;
+        const char *says;
+    } rows[] = {
+        {{"stauts"},
+         EXIT_USAGE,
+         "kubectl muster: unknown command \"stauts\"; did you mean status?"},
+        {{"frobnicate"}, EXIT_USAGE, "--help lists the commands"},
+        {{"help", "whyy"}, EXIT_USAGE, "did you mean why?"},
+        {{"status", "--namespce=a"}, EXIT_USAGE, "--namespce; did you mean --namespace?"},
+        {{"status", "-context", "a"}, EXIT_USAGE, "did you mean --context?"},
+        {{"status", "-x"}, EXIT_USAGE, "unknown flag -x"},
+        {{"status", "-ojsn"}, EXIT_USAGE, "use json, yaml or wide"},
+        {{"status", "-n"}, EXIT_USAGE, "--namespace needs a value"},
+        {{"status", "-A=maybe"}, EXIT_USAGE, "takes true or false"},
+        {{"why"}, EXIT_USAGE, "too few arguments; usage: kubectl muster why NAME"},
+        {{"why", "a", "b"}, EXIT_USAGE, "too many arguments"},
+        {{"why", "vision/train"}, EXIT_USAGE, "a namespace goes after -n"},
+        {{"\033[2Jx\n"}, EXIT_USAGE, "\"?[2Jx \""},
+        {{"why", "job.batch/train"}, EXIT_FAILED, "/nonexistent/config"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct console console;
+        assert_int_equal(run(rows[i].words, &console), rows[i].code);
+        const char *said = text_string(&console.err);
+        assert_contains(said, rows[i].says);
+        assert_ptr_equal(strchr(said, '\n'), said + console.err.length - 1);
+        assert_int_equal(console.out.length, 0);
+        text_free(&console.err);
+    }
+}
+
+TEST(help_and_version_need_no_cluster_and_fit_80_columns)
+{
+    static const struct {
+        const char *words[4];
+        const char *says;
+    } rows[] = {
+        {{NULL}, "Usage: kubectl muster COMMAND"},
+        {{"--help"}, "status [NAME...]"},
+        {{"help"}, "-A, --all-namespaces"},
+        {{"help", "status"}, "kubectl muster status -A"},
+        {{"why", "train", "-h"}, "Usage: kubectl muster why NAME"},
+        {{"version"}, "muster " MUSTER_VERSION "\n"},
+        {{"--version"}, "muster " MUSTER_VERSION "\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct console console;
+        assert_int_equal(run(rows[i].words, &console), EXIT_OK);
+        assert_contains(text_string(&console.out), rows[i].says);
+        for (const char *line = text_string(&console.out); *line; line += strcspn(line, "\n") + 1)
+            assert_in_range(strcspn(line, "\n"), 0, 80);
+        text_free(&console.out);
+    }
+}
+
+/* Flushes a line to `descriptor` in a child process, and closes it. */
+static bool flush_succeeds(int descriptor)
+{
+    fflush(stdout);
+    pid_t child = fork();
+    if (child == 0) {
+        signal(SIGPIPE, SIG_IGN);
+        dup2(descriptor, STDOUT_FILENO);
+        close(STDERR_FILENO);
+        struct console console = {.program = "muster"};
+        console_line(&console, "a line");
+        _exit(console_flush(&console) ? 0 : 1);
+    }
+    close(descriptor);
+    int status;
+    require(waitpid(child, &status, 0) == child && WIFEXITED(status));
+    return WEXITSTATUS(status) == 0;
+}
+
+TEST(a_closed_pipe_is_no_failure_but_other_write_errors_are)
+{
+    int ends[2];
+    require(pipe(ends) == 0);
+    assert_false(flush_succeeds(ends[0]));
+    assert_true(flush_succeeds(ends[1]));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_kubectl_spelling_means_the_same),
+        cmocka_unit_test(values_may_be_empty_or_look_like_flags),
+        cmocka_unit_test(a_mistake_gets_one_line_and_the_nearest_word),
+        cmocka_unit_test(help_and_version_need_no_cluster_and_fit_80_columns),
+        cmocka_unit_test(a_closed_pipe_is_no_failure_but_other_write_errors_are),
+    };
+    return cmocka_run_group_tests_name("cli arguments", tests, NULL, NULL);
+}
