@@ -1,0 +1,420 @@
+#include <ftw.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "storage/sql.h"
+#include "storage/store.h"
+#include "tests/unit/shorthand.h"
+#include "tests/unit/unit.h"
+
+#define HOSTILE "'); DROP TABLE queue; --\"\xc3\xa9"
+
+/* Each test has a directory of its own, in which the data directory does not exist yet. */
+static char *scratch;
+static char *data_dir;
+static char *file;
+
+static int make_scratch(void **state __attribute__((unused)))
+{
+    scratch = xasprintf("%s/muster-store-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
+    assert_non_null(mkdtemp(scratch));
+    data_dir = xasprintf("%s/var/data", scratch);
+    file = xasprintf("%s/" STORE_FILE, data_dir);
+    return 0;
+}
+
+static int remove_entry(const char *path, const struct stat *status __attribute__((unused)),
+                        int type __attribute__((unused)), struct FTW *walk __attribute__((unused)))
+{
+    return remove(path);
+}
+
+static int remove_scratch(void **state __attribute__((unused)))
+{
+    int result = nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    free(scratch);
+    free(data_dir);
+    free(file);
+    return result;
+}
+
+static struct store *opened(void)
+{
+    struct error error;
+    struct store *store = store_open(data_dir, &error);
+    if (!store)
+        fail_now("%s", error.text);
+    return store;
+}
+
+static void expect_refusal(const char *cause)
+{
+    struct error error;
+    assert_null(store_open(data_dir, &error));
+    assert_contains(error.text, cause);
+    assert_contains(error.text, data_dir);
+}
+
+static struct gang_record gang(const char *ns, const char *name, int32_t priority,
+                               instant_t submitted)
+{
+    return (struct gang_record){.uid = xasprintf("%s/%s", ns, name),
+                                .ns = xstrdup(ns),
+                                .name = xstrdup(name),
+                                .kind = xstrdup("Job"),
+                                .priority = priority,
+                                .progress.submitted = submitted};
+}
+
+static struct gang_record gang_on_nodes(const char *name, size_t slots)
+{
+    struct gang_record record = gang("team", name, 0, 1);
+    for (size_t i = 0; i < slots; i++)
+        ARRAY_PUSH(&record.slots, {0, xasprintf("node-%zu", i)});
+    return record;
+}
+
+static void stage(struct store *store, struct effects *effects)
+{
+    struct error error;
+    if (!store_stage(store, effects, &error))
+        fail_now("%s", error.text);
+    effects_free(effects);
+}
+
+static void save(struct store *store, struct gang_record record)
+{
+    struct effects effects = {0};
+    ARRAY_PUSH(&effects.saves, record);
+    stage(store, &effects);
+}
+
+static void end(struct store *store, struct gang_ending ending)
+{
+    struct effects effects = {0};
+    ARRAY_PUSH(&effects.endings, ending);
+    stage(store, &effects);
+}
+
+static void commit(struct store *store, instant_t now)
+{
+    struct error error;
+    if (!store_commit(store, now, &error))
+        fail_now("%s", error.text);
+}
+
+/* What a restart finds: "uid:slots" for each gang. */
+static void expect_stored(const char *gangs, instant_t expected_last_alive)
+{
+    struct store *store = opened();
+    struct gang_records records;
+    instant_t last_alive;
+    struct error error;
+    require(store_load(store, &records, &last_alive, &error));
+    struct text found = {0};
+    ARRAY_EACH (record, &records) {
+        text_separate(&found, " ");
+        text_printf(&found, "%s:%zu", record->uid, record->slots.count);
+    }
+    assert_string_equal(text_string(&found), gangs);
+    assert_int_equal(last_alive, expected_last_alive);
+    text_free(&found);
+    gang_records_free(&records);
+    store_close(store);
+}
+
+static void run_sql(const char *sql)
+{
+    sqlite3 *database;
+    struct error error;
+    assert_int_equal(sqlite3_open(file, &database), SQLITE_OK);
+    if (!sql_run(database, sql, &error))
+        fail_now("%s", error.text);
+    sqlite3_close(database);
+}
+
+static uint64_t file_checksum(void)
+{
+    FILE *stream = fopen(file, "rb");
+    require(stream);
+    uint64_t sum = 0;
+    for (int byte; (byte = getc(stream)) != EOF;)
+        sum = sum * 31 + (unsigned)byte + 1;
+    fclose(stream);
+    return sum;
+}
+
+TEST(a_directory_keeps_its_identity_until_the_file_is_lost)
+{
+    expect_stored("", 0);
+    struct store *store = opened();
+    char *identity = xstrdup(store_identity(store));
+    assert_int_equal(strspn(identity, "0123456789abcdef"), 32);
+    store_close(store);
+    store = opened();
+    assert_string_equal(store_identity(store), identity);
+    store_close(store);
+    assert_int_equal(unlink(file), 0);
+    store = opened();
+    assert_string_not_equal(store_identity(store), identity);
+    store_close(store);
+    free(identity);
+}
+
+static void expect_same_progress(const struct gang_progress *a, const struct gang_progress *b)
+{
+    assert_int_equal(a->phase, b->phase);
+    assert_int_equal(a->submitted, b->submitted);
+    assert_int_equal(a->admitted, b->admitted);
+    assert_int_equal(a->phase_since, b->phase_since);
+    assert_int_equal(a->deadline, b->deadline);
+    assert_int_equal(a->deadline_for, b->deadline_for);
+    assert_int_equal(a->retry_at, b->retry_at);
+    assert_int_equal(a->evictions, b->evictions);
+    assert_int_equal(a->failures, b->failures);
+    assert_int_equal(a->generation, b->generation);
+    assert_int_equal(a->waits_with_pods, b->waits_with_pods);
+    assert_int_equal(a->setback, b->setback);
+    assert_string_equal(a->setback_message, b->setback_message);
+}
+
+TEST(every_field_of_a_record_survives_a_restart)
+{
+    const struct gang_progress progress = {.phase = PHASE_RELEASED,
+                                           .submitted = 11,
+                                           .admitted = 12,
+                                           .phase_since = 13,
+                                           .deadline = 14,
+                                           .deadline_for = SETBACK_NOT_STARTED,
+                                           .retry_at = INSTANT_NEVER,
+                                           .evictions = UINT32_MAX,
+                                           .failures = 15,
+                                           .generation = 16,
+                                           .waits_with_pods = true,
+                                           .setback = SETBACK_ROOM_LOST,
+                                           .setback_message = HOSTILE};
+    struct gang_record record = gang("team", HOSTILE, INT32_MIN, 0);
+    record.submitter = xstrdup("dev");
+    record.progress = progress;
+    record.progress.setback_message = xstrdup(HOSTILE);
+    ARRAY_PUSH(&record.slots, {1, xstrdup("n2")});
+    ARRAY_PUSH(&record.slots, {0, NULL});
+    struct store *store = opened();
+    save(store, record);
+    commit(store, 99);
+    store_close(store);
+
+    store = opened();
+    struct gang_records records;
+    instant_t last_alive;
+    struct error error;
+    require(store_load(store, &records, &last_alive, &error));
+    require(records.count == 1 && records.items[0].slots.count == 2);
+    const struct gang_record *found = records.items;
+    assert_string_equal(found->ns, "team");
+    assert_string_equal(found->name, HOSTILE);
+    assert_string_equal(found->kind, "Job");
+    assert_string_equal(found->submitter, "dev");
+    expect_number("priority", found->priority, INT32_MIN);
+    expect_same_progress(&found->progress, &progress);
+    assert_int_equal(found->slots.items[0].role, 1);
+    assert_string_equal(found->slots.items[0].node, "n2");
+    assert_null(found->slots.items[1].node);
+    gang_records_free(&records);
+    store_close(store);
+}
+
+TEST(gangs_load_in_line_order)
+{
+    struct store *store = opened();
+    save(store, gang("b", "top", 9, 1));
+    save(store, gang("a", "late", 0, 3));
+    save(store, gang("a", "tie2", 0, 2));
+    save(store, gang("a", "tie1", 0, 2));
+    save(store, gang("a", "urgent", 5, 4));
+    commit(store, 7);
+    store_close(store);
+    expect_stored("a/urgent:0 a/tie1:0 a/tie2:0 a/late:0 b/top:0", 7);
+}
+
+TEST(a_save_replaces_the_slots_and_counts_only_once_committed)
+{
+    struct store *store = opened();
+    stage(store, &(struct effects){0});
+    assert_false(store_has_staged(store));
+    save(store, gang_on_nodes("a", 3));
+    save(store, gang_on_nodes("a", 2));
+    assert_true(store_has_staged(store));
+    commit(store, 1);
+    assert_false(store_has_staged(store));
+    commit(store, 2);
+    save(store, gang_on_nodes("a", 5));
+    store_close(store);
+    expect_stored("team/a:2", 2);
+}
+
+TEST(an_ending_moves_a_gang_to_the_history_once)
+{
+    struct store *store = opened();
+    save(store, gang_on_nodes("a", 2));
+    save(store, gang_on_nodes("b", 1));
+    end(store, (struct gang_ending){gang("team", "a", 0, 1), OUTCOME_SUCCEEDED, 20, 2,
+                                    shorthand_resources("cpu=1500m memory=3Gi")});
+    end(store, (struct gang_ending){gang("team", "a", 0, 1), OUTCOME_DELETED, 40, 0,
+                                    shorthand_resources("cpu=1")});
+    end(store, (struct gang_ending){gang("other", "c", 0, 1), OUTCOME_FAILED, 30, 0, {0}});
+    commit(store, 50);
+    store_close(store);
+    expect_stored("team/b:1", 50);
+
+    store = opened();
+    struct history history;
+    struct error error;
+    require(store_read_history(store, "team", SIZE_MAX, &history, &error) && history.count == 1);
+    assert_int_equal(history.items[0].outcome, OUTCOME_SUCCEEDED);
+    assert_int_equal(history.items[0].ended, 20);
+    assert_int_equal(history.items[0].members, 2);
+    expect_resources("resources", &history.items[0].resources, "cpu=1500m memory=3Gi");
+    history_free(&history);
+    require(store_read_history(store, NULL, 1, &history, &error) && history.count == 1);
+    assert_string_equal(history.items[0].record.name, "c");
+    assert_int_equal(history.items[0].outcome, OUTCOME_FAILED);
+    history_free(&history);
+    store_close(store);
+}
+
+TEST(a_directory_has_one_writer_and_any_number_of_readers)
+{
+    struct store *store = opened();
+    save(store, gang_on_nodes("a", 1));
+    expect_refusal("is in use by another musterd");
+    run_sql("SELECT count(*) FROM history");
+    commit(store, 1);
+    store_close(store);
+    expect_stored("team/a:1", 1);
+}
+
+TEST(a_file_that_is_not_ours_to_write_is_left_untouched)
+{
+    static const char *const rows[][2] = {
+        {"PRAGMA journal_mode = DELETE; PRAGMA user_version = 999",
+         "a newer Muster wrote it (schema 999"},
+        {"PRAGMA application_id = 0; PRAGMA user_version = 0", "it is not a Muster database"},
+    };
+    store_close(opened());
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        run_sql(rows[i][0]);
+        uint64_t before = file_checksum();
+        expect_refusal(rows[i][1]);
+        assert_int_equal(file_checksum(), before);
+    }
+}
+
+static void scribble_at(long offset)
+{
+    FILE *stream = fopen(file, "r+b");
+    require(stream && fseek(stream, offset, SEEK_SET) == 0);
+    fputs("this was never part of a database", stream);
+    fclose(stream);
+}
+
+TEST(a_damaged_file_is_refused)
+{
+    store_close(opened());
+    scribble_at(2L * 4096);
+    expect_refusal("it is damaged");
+    scribble_at(0);
+    expect_refusal("file is not a database");
+}
+
+TEST(a_directory_that_cannot_be_made_is_explained)
+{
+    char *parent = xasprintf("%s/var", scratch);
+    FILE *in_the_way = fopen(parent, "w");
+    require(in_the_way);
+    fclose(in_the_way);
+    expect_refusal("Not a directory");
+    free(parent);
+}
+
+TEST(after_a_failed_write_nothing_more_is_committed)
+{
+    struct store *store = opened();
+    save(store, gang_on_nodes("kept", 1));
+    commit(store, 1);
+    save(store, gang_on_nodes("lost", 50000));
+
+    /* To the process, a limit on the size of files is much like a full disk. */
+    struct rlimit usual;
+    assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
+    signal(SIGXFSZ, SIG_IGN);
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){4096, usual.rlim_max}), 0);
+    struct error error;
+    bool committed = store_commit(store, 2, &error);
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &usual), 0);
+    assert_false(committed);
+    assert_contains(error.text, file);
+
+    assert_false(store_stage(store, &(struct effects){0}, &error));
+    assert_false(store_commit(store, 3, &error));
+    assert_contains(error.text, "an earlier write failed");
+    store_close(store);
+    expect_stored("team/kept:1", 1);
+}
+
+/* Stages more than the cache holds, so that part of the transaction is on disk when it dies. */
+static void die_in_a_transaction(void)
+{
+    struct effects first = {0};
+    struct effects second = {0};
+    ARRAY_PUSH(&first.saves, gang_on_nodes("kept", 2));
+    ARRAY_PUSH(&second.saves, gang_on_nodes("lost", 50000));
+    ARRAY_PUSH(&second.endings, {.record = gang_on_nodes("kept", 0), .outcome = OUTCOME_FAILED});
+    struct error error;
+    struct store *store = store_open(data_dir, &error);
+    if (store && store_stage(store, &first, &error) && store_commit(store, 1, &error) &&
+        store_stage(store, &second, &error))
+        raise(SIGKILL);
+    _exit(1);
+}
+
+TEST(a_kill_keeps_what_was_committed_and_nothing_else)
+{
+    pid_t child = fork();
+    require(child >= 0);
+    if (child == 0)
+        die_in_a_transaction();
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
+
+    char *log = xasprintf("%s-wal", file);
+    struct stat written;
+    assert_int_equal(stat(log, &written), 0);
+    assert_true(written.st_size > 500000);
+    free(log);
+    expect_stored("team/kept:2", 1);
+}
+
+#define STORE_TEST(test) cmocka_unit_test_setup_teardown(test, make_scratch, remove_scratch)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        STORE_TEST(a_directory_keeps_its_identity_until_the_file_is_lost),
+        STORE_TEST(every_field_of_a_record_survives_a_restart),
+        STORE_TEST(gangs_load_in_line_order),
+        STORE_TEST(a_save_replaces_the_slots_and_counts_only_once_committed),
+        STORE_TEST(an_ending_moves_a_gang_to_the_history_once),
+        STORE_TEST(a_directory_has_one_writer_and_any_number_of_readers),
+        STORE_TEST(a_file_that_is_not_ours_to_write_is_left_untouched),
+        STORE_TEST(a_damaged_file_is_refused),
+        STORE_TEST(a_directory_that_cannot_be_made_is_explained),
+        STORE_TEST(after_a_failed_write_nothing_more_is_committed),
+        STORE_TEST(a_kill_keeps_what_was_committed_and_nothing_else),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
