@@ -1,0 +1,162 @@
+/* The engine's life and its step. What it is told arrives in events.c. */
+#include "queue/engine.h"
+
+#include <utlist.h>
+
+#include "queue/handoff/deadlines.h"
+#include "queue/lifecycle.h"
+#include "queue/line.h"
+#include "queue/pass.h"
+#include "queue/recovery.h"
+
+/* A pass that trusts no cached verdict, in case a wake-up was missed. */
+#define FULL_PASS_INTERVAL (10 * MINUTE)
+
+/* One gang's turn can give another something to do. What is left waits for the next step. */
+enum {
+    MOST_ROUNDS = 8
+};
+
+struct engine_config engine_default_config(void)
+{
+    return (struct engine_config){.handoff = HANDOFF_NOMINATE,
+                                  .create_timeout = MINUTE,
+                                  .bind_timeout = 20 * SECOND,
+                                  .start_timeout = 15 * MINUTE,
+                                  .repair_timeout = 20 * SECOND,
+                                  .time_per_pod = 100 * MILLISECOND,
+                                  .first_back_off = 2 * SECOND,
+                                  .max_failures = 5,
+                                  .max_members = 100000};
+}
+
+struct engine *engine_create(const struct engine_config *config)
+{
+    struct engine *engine = NEW(struct engine);
+    engine->config = *config;
+    engine->paused = true;
+    return engine;
+}
+
+void engine_destroy(struct engine *engine)
+{
+    if (!engine)
+        return;
+    while (engine->pods)
+        pod_destroy(engine, engine->pods);
+    while (engine->families)
+        gang_destroy(engine, engine->families->gang);
+    gang_records_free(&engine->restored);
+    cluster_free(&engine->cluster);
+    free(engine);
+}
+
+void engine_restore(struct engine *engine, struct gang_records *records, instant_t last_alive)
+{
+    recovery_load(engine, records);
+    engine->paused_at = last_alive;
+}
+
+void engine_pause(struct engine *engine, instant_t now)
+{
+    if (engine->paused)
+        return;
+    engine->paused = true;
+    engine->paused_at = now;
+}
+
+void engine_resume(struct engine *engine, instant_t now)
+{
+    if (!engine->paused)
+        return;
+    engine->paused = false;
+    engine->changed = true;
+    duration_t lost = engine->paused_at ? MAX_OF(now - engine->paused_at, 0) : 0;
+    for (struct line *line = engine->lines; line; line = line->hh.next) {
+        struct gang *gang;
+        DL_FOREACH (line->others, gang) {
+            deadlines_postpone(gang, lost);
+            gang_wake(engine, gang);
+        }
+    }
+}
+
+instant_t engine_next_step(const struct engine *engine)
+{
+    if (engine->paused)
+        return INSTANT_NEVER;
+    if (engine->changed || pass_is_due(engine))
+        return 0;
+    instant_t next = INSTANT_NEVER;
+    for (const struct line *line = engine->lines; line; line = line->hh.next) {
+        if (line->waiting.count)
+            next = engine->next_full_pass;
+    }
+    const struct gang *gang;
+    DL_FOREACH2 (engine->agenda, gang, next_due)
+        next = MIN_OF(next, gang->wake_at);
+    return next;
+}
+
+/* Best rank first, since they may be after the same room. False if none was due. */
+static bool advance_due(struct engine *engine, bool watchful_too)
+{
+    struct gang_list due = {0};
+    struct gang *gang;
+    DL_FOREACH2 (engine->agenda, gang, next_due) {
+        if (gang->wake_at <= engine->now || (watchful_too && gang->watchful))
+            ARRAY_PUSH(&due, gang);
+    }
+    gang_list_sort(&due);
+    ARRAY_EACH (each, &due) {
+        if ((*each)->is_new)
+            lifecycle_recover(engine, *each);
+    }
+    ARRAY_EACH (each, &due)
+        lifecycle_advance(engine, *each);
+    bool any = due.count > 0;
+    ARRAY_FREE(&due);
+    return any;
+}
+
+/* Runs before the pass, so that a member that has lost its room gets new room ahead of the line. */
+static void advance_until_quiet(struct engine *engine)
+{
+    bool room_moved = true;
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        uint64_t epoch = engine->cluster.ledger.room_epoch;
+        if (!advance_due(engine, room_moved))
+            break;
+        room_moved = epoch != engine->cluster.ledger.room_epoch;
+    }
+}
+
+struct effects engine_step(struct engine *engine, instant_t now)
+{
+    if (engine->paused)
+        return (struct effects){0};
+    engine->now = now;
+    engine->changed = false;
+    recovery_close_unclaimed(engine);
+    if (now >= engine->next_full_pass) {
+        ledger_limits_changed(&engine->cluster.ledger);
+        engine->next_full_pass = now + FULL_PASS_INTERVAL;
+    }
+    advance_until_quiet(engine);
+    if (pass_is_due(engine)) {
+        pass_run(engine);
+        advance_due(engine, false);
+    }
+    if (engine->lines && engine->reported_revision != engine->cluster.ledger.revision) {
+        engine->reported_revision = engine->cluster.ledger.revision;
+        engine->counters.revision++;
+    }
+    struct effects effects = engine->effects;
+    engine->effects = (struct effects){0};
+    return effects;
+}
+
+const struct engine_counters *engine_counters(const struct engine *engine)
+{
+    return &engine->counters;
+}

@@ -1,0 +1,105 @@
+/* A gang: one queued workload, and what the engine has decided about it. */
+#ifndef MUSTER_QUEUE_GANG_H
+#define MUSTER_QUEUE_GANG_H
+
+#include "queue/pod.h"
+
+/* One for each of the workload's roles. */
+struct role {
+    struct shape *expected; /* from the template */
+    struct shape *observed; /* a real pod's, once one has been seen */
+    struct labels labels;
+    uint32_t granted; /* the most members that it may have while it stays admitted */
+};
+
+/* What is known of the current admission only; zeroed when the slots go. */
+struct attempt {
+    bool resumed;           /* the workload has been seen with this admission's stamp */
+    bool outdated;          /* what was booked is no longer what it asks for */
+    bool outgrew;           /* its real pods ask for more than was booked */
+    bool announce;          /* the notice of admission is still to be given */
+    size_t crowd;           /* the most pods in flight, cluster-wide, during this phase */
+    instant_t nominated_at; /* when all its gated members were first seen nominated */
+    uint64_t rivals_before; /* the number of the latest rival at that time */
+    instant_t next_inquiry;
+    char *trouble; /* what its controller says about the missing pods */
+    char *no_room; /* why its displaced members fit nowhere */
+};
+
+struct gang {
+    struct workload workload;
+    struct gang_progress progress;
+    struct family *family;
+    struct line *line;
+
+    ARRAY(struct role) roles;
+    int32_t priority;
+    char *ranked_as;
+    uint64_t likeness;
+    char *fault;           /* why it can never start as it is */
+    struct demand *demand; /* while it is in line */
+
+    ARRAY(struct slot *) slots;
+    struct attempt attempt;
+    struct gang_record *restored; /* until its first step after a restart */
+    bool is_new;                  /* no step has seen it yet */
+    bool unsaved;
+    struct outbox outbox;
+
+    bool in_line;
+    struct gang *prev, *next; /* among its namespace's gangs that are not in line */
+
+    instant_t wake_at;
+    bool watchful; /* it waits for something that any event may bring */
+    bool on_agenda;
+    struct gang *prev_due, *next_due;
+};
+
+struct gang_list {
+    ARRAY_FIELDS(struct gang *);
+};
+
+struct gang *gang_find(const struct engine *engine, const char *uid);
+
+/* These two take the workload's contents. `restored` may be NULL. */
+struct gang *gang_create(struct engine *engine, struct workload *workload,
+                         struct gang_record *restored);
+void gang_update(struct engine *engine, struct gang *gang, struct workload *workload);
+
+/* Works out its shapes, priority and place again, from the workload and the cluster's classes. */
+void gang_refresh(struct engine *engine, struct gang *gang);
+
+void gang_destroy(struct engine *engine, struct gang *gang);
+
+void gang_enter_phase(struct engine *engine, struct gang *gang, enum gang_phase phase);
+bool gang_is_admitted(const struct gang *gang);
+
+struct rank gang_rank(const struct gang *gang);
+int gang_compare(const struct gang *a, const struct gang *b);
+void gang_list_sort(struct gang_list *gangs);
+
+struct shape *role_shape(const struct role *role);
+
+/* The index of the pod's role, or the number of roles if it has none. */
+size_t gang_role_of(const struct gang *gang, const struct pod *pod);
+
+/* How many pods the role needs at once. Pods succeed up to a second before their owner says so. */
+uint32_t gang_role_members(const struct gang *gang, size_t role);
+uint32_t gang_members(const struct gang *gang);
+
+/* Another controller's gate on one of its pods, or NULL. */
+const char *gang_foreign_gate(const struct gang *gang);
+
+/* What keeps a queued gang from being tried at all, or REASON_NONE. */
+enum reason gang_obstacle(const struct gang *gang);
+
+/* Have the next step, or the first at or after `when`, look at it. */
+void gang_wake(struct engine *engine, struct gang *gang);
+void gang_wake_at(struct engine *engine, struct gang *gang, instant_t when);
+void gang_stay_watchful(struct engine *engine, struct gang *gang);
+void gang_leave_agenda(struct engine *engine, struct gang *gang);
+
+/* Wakes those with a slot that awaits its pod on this node. */
+void gangs_wake_on_node(struct engine *engine, const struct node *node);
+
+#endif

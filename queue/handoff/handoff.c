@@ -1,0 +1,239 @@
+#include "queue/handoff/handoff.h"
+
+#include "queue/handoff/deadlines.h"
+#include "queue/handoff/repair.h"
+#include "queue/handoff/rivals.h"
+#include "queue/handoff/take_back.h"
+#include "queue/handoff/writes.h"
+
+#define FIRST_INQUIRY (5 * SECOND)
+#define INQUIRY_INTERVAL (20 * SECOND)
+enum {
+    NODES_NAMED = 8
+};
+
+static bool is_guarded(const struct engine *engine)
+{
+    return engine->config.handoff != HANDOFF_UNGUARDED;
+}
+
+static char *describe_admission(const struct gang *gang)
+{
+    struct text text = {0};
+    struct strings named = {0};
+    text_printf(&text, "Admitted after %s with %zu pod%s",
+                duration_format(gang->progress.admitted - gang->progress.submitted).text,
+                gang->slots.count, text_plural(gang->slots.count));
+    ARRAY_EACH (slot, &gang->slots) {
+        const struct node *node = (*slot)->node;
+        if (!node || named.count > NODES_NAMED || strings_contain(&named, node->info.name))
+            continue;
+        text_add(&text, named.count ? ", " : " on ");
+        text_add(&text, named.count < NODES_NAMED ? node->info.name : "and more");
+        strings_add(&named, node->info.name);
+    }
+    strings_free(&named);
+    return text_take(&text);
+}
+
+static void note_resumed(struct engine *engine, struct gang *gang)
+{
+    gang->attempt.resumed = true;
+    if (gang->progress.waits_with_pods) {
+        gang->progress.waits_with_pods = false;
+        gang->unsaved = true;
+        family_recharge(engine, gang->family);
+    }
+    if (gang->attempt.announce)
+        writes_notify(engine, gang, NOTICE_ADMITTED, describe_admission(gang));
+}
+
+/* Until the resume has been applied, a booking that no longer holds is simply dropped. */
+static void await_resume(struct engine *engine, struct gang *gang)
+{
+    const struct workload *workload = &gang->workload;
+    instant_t give_up_at = gang->progress.phase_since + engine->config.create_timeout;
+    if (gang->outbox.refusal) {
+        take_back(engine, gang, SETBACK_WRITE_REFUSED,
+                  xasprintf("the API server refused to resume it: %s", gang->outbox.refusal));
+    } else if (engine->now >= give_up_at && !gang->outbox.in_flight) {
+        take_back(engine, gang, SETBACK_ROOM_LOST, xstrdup("it could not be resumed in time"));
+    } else if (!outbox_is_unsettled(&gang->outbox, workload->version) &&
+               (gang->attempt.outdated || workload->generation != gang->progress.generation ||
+                gang_obstacle(gang) != REASON_NONE || !repair_plan(engine, gang))) {
+        withdraw(engine, gang);
+    } else if (engine->now < give_up_at) {
+        gang_wake_at(engine, gang, give_up_at);
+    }
+}
+
+/* True if the workload is running on this admission. Otherwise the gang has been dealt with. */
+static bool confirm_resumed(struct engine *engine, struct gang *gang)
+{
+    const struct workload *workload = &gang->workload;
+    bool was_resumed = gang->attempt.resumed || gang->progress.phase != PHASE_BOOKED;
+    if (workload_is_suspended_by_user(workload) || (was_resumed && workload->suspended)) {
+        take_back(engine, gang, SETBACK_SUSPENDED, xstrdup("it was suspended by a user"));
+        return false;
+    }
+    if (!was_resumed && (workload->suspended || workload->admitted != gang->progress.admitted)) {
+        await_resume(engine, gang);
+        return false;
+    }
+    if (!gang->attempt.resumed)
+        note_resumed(engine, gang);
+    return true;
+}
+
+/* Its pods must stay, or the other controller would never get to lift its gate. */
+static void wait_for_foreign_gate(struct engine *engine, struct gang *gang)
+{
+    gang->progress.waits_with_pods = true;
+    withdraw(engine, gang);
+    family_recharge(engine, gang->family);
+}
+
+static const struct pod *find_refused_pod(const struct gang *gang)
+{
+    ARRAY_EACH (slot, &gang->slots) {
+        const struct pod *pod = (*slot)->pod;
+        if (pod && pod->info.gated && pod->outbox.refusal)
+            return pod;
+    }
+    return NULL;
+}
+
+/* A gang that was scaled to nothing and up again has no admission left to run on. */
+static bool has_outgrown_admission(const struct gang *gang)
+{
+    uint32_t granted = 0;
+    ARRAY_EACH (role, &gang->roles)
+        granted += role->granted;
+    return !granted && !gang->slots.count && gang_members(gang) && !gang->workload.problem;
+}
+
+/* False if the gang has had to give up its slots. */
+static bool keep_slots(struct engine *engine, struct gang *gang)
+{
+    slots_settle(engine, gang);
+    const struct pod *refused = find_refused_pod(gang);
+    if (gang->progress.phase == PHASE_BOOKED && gang_foreign_gate(gang))
+        wait_for_foreign_gate(engine, gang);
+    else if (has_outgrown_admission(gang))
+        take_back(engine, gang, SETBACK_RESIZED, xstrdup("it queues again at its new size"));
+    else if (refused)
+        take_back(engine, gang, SETBACK_WRITE_REFUSED,
+                  xasprintf("the API server refused a change to pod %s: %s", refused->info.name,
+                            refused->outbox.refusal));
+    return gang_is_admitted(gang);
+}
+
+/* Whether its gated members, if it has any, are all in place to be released together. */
+static bool is_lined_up(const struct engine *engine, const struct gang *gang)
+{
+    bool is_first_wave = gang->progress.phase == PHASE_BOOKED;
+    bool any = false;
+    ARRAY_EACH (each, &gang->slots) {
+        const struct slot *slot = *each;
+        const struct pod *pod = slot->pod;
+        if (!pod && is_first_wave)
+            return false;
+        if (!pod || pod->released || pod->info.foreign_gate)
+            continue;
+        if (!slot->node ||
+            (is_guarded(engine) && !text_equal(pod->info.nominated_node, slot->node->info.name)))
+            return false;
+        any = true;
+    }
+    return any || is_first_wave;
+}
+
+static bool rivals_have_settled(struct engine *engine, struct gang *gang)
+{
+    if (!gang->attempt.nominated_at) {
+        gang->attempt.nominated_at = engine->now;
+        gang->attempt.rivals_before = engine->rivals_seen;
+    }
+    instant_t until = is_guarded(engine) ? rivals_wait_until(engine, gang) : 0;
+    if (until) {
+        gang_stay_watchful(engine, gang);
+        gang_wake_at(engine, gang, until);
+    }
+    return !until;
+}
+
+static void release(struct engine *engine, struct gang *gang)
+{
+    ARRAY_EACH (slot, &gang->slots) {
+        struct pod *pod = (*slot)->pod;
+        if (pod && !pod->info.foreign_gate)
+            pod->released = true;
+    }
+    gang->attempt.nominated_at = 0;
+    gang->attempt.outgrew = false;
+    if (gang->progress.phase == PHASE_BOOKED)
+        gang_enter_phase(engine, gang, PHASE_RELEASED);
+}
+
+static bool has_been_whole(const struct gang *gang)
+{
+    ARRAY_EACH (slot, &gang->slots) {
+        if (!(*slot)->was_bound)
+            return false;
+    }
+    return true;
+}
+
+static void inquire_if_late(struct engine *engine, struct gang *gang)
+{
+    const struct engine_config *config = &engine->config;
+    struct attempt *attempt = &gang->attempt;
+    if (!attempt->next_inquiry)
+        attempt->next_inquiry = engine->now + MIN_OF(FIRST_INQUIRY, config->create_timeout / 2) +
+                                config->time_per_pod * (duration_t)attempt->crowd / 2;
+    if (engine->now >= attempt->next_inquiry) {
+        writes_inquire(engine, gang);
+        attempt->next_inquiry = engine->now + INQUIRY_INTERVAL;
+    }
+    gang_wake_at(engine, gang, attempt->next_inquiry);
+}
+
+static void verify(struct engine *engine, struct gang *gang)
+{
+    struct deadline next = deadlines_next(engine, gang);
+    if (engine->now >= next.at) {
+        take_back(engine, gang, next.setback, deadline_describe(gang, &next));
+        return;
+    }
+    gang_wake_at(engine, gang, next.at);
+    if (next.slot && next.slot->stage == STAGE_VACANT && gang->progress.phase == PHASE_BOOKED)
+        inquire_if_late(engine, gang);
+    if (next.at == INSTANT_NEVER && gang->progress.failures) {
+        gang->progress.failures = 0;
+        gang->unsaved = true;
+    }
+}
+
+void handoff_advance(struct engine *engine, struct gang *gang)
+{
+    if (!confirm_resumed(engine, gang) || !keep_slots(engine, gang))
+        return;
+    bool plan_holds = !is_guarded(engine) || repair_plan(engine, gang);
+    if (!plan_holds && gang->attempt.outgrew && gang->progress.phase == PHASE_BOOKED) {
+        take_back(
+            engine, gang, SETBACK_ROOM_LOST,
+            xasprintf("its pods ask for more than its template does: %s", gang->attempt.no_room));
+        return;
+    }
+    if (!plan_holds)
+        gang_stay_watchful(engine, gang);
+    if (!plan_holds || !is_lined_up(engine, gang))
+        gang->attempt.nominated_at = 0;
+    else if (rivals_have_settled(engine, gang))
+        release(engine, gang);
+
+    if (gang->progress.phase == PHASE_RELEASED && has_been_whole(gang))
+        gang_enter_phase(engine, gang, PHASE_RUNNING);
+    if (is_guarded(engine))
+        verify(engine, gang);
+}

@@ -1,0 +1,94 @@
+#include "queue/handoff/take_back.h"
+
+#include <utlist.h>
+
+#include "queue/handoff/writes.h"
+#include "queue/slots.h"
+
+#define LONGEST_BACK_OFF (5 * MINUTE)
+enum {
+    LONGEST_MESSAGE = 400,
+    MOST_DOUBLINGS = 16,
+    MOST_DOUBLINGS_AFTER_RACE = 4
+};
+
+enum blame {
+    BLAME_NOBODY, /* its owner asked for it */
+    BLAME_RACE,   /* another try may well succeed */
+    BLAME_GANG,   /* it will probably fail again until someone mends it */
+};
+
+static enum blame blame_for(enum setback setback)
+{
+    switch (setback) {
+    case SETBACK_NOT_CREATED:
+    case SETBACK_NOT_STARTED:
+    case SETBACK_WRITE_REFUSED:
+        return BLAME_GANG;
+    case SETBACK_NOT_BOUND:
+    case SETBACK_NOT_REPAIRED:
+    case SETBACK_ROOM_LOST:
+        return BLAME_RACE;
+    default:
+        return BLAME_NOBODY;
+    }
+}
+
+static void back_off(const struct engine *engine, struct gang_progress *progress, enum blame blame)
+{
+    uint32_t most = blame == BLAME_RACE ? MOST_DOUBLINGS_AFTER_RACE : MOST_DOUBLINGS;
+    duration_t pause = engine->config.first_back_off << MIN_OF(progress->failures, most);
+    progress->evictions++;
+    progress->failures++;
+    bool parks = blame == BLAME_GANG && progress->failures >= engine->config.max_failures;
+    progress->retry_at = parks ? INSTANT_NEVER : engine->now + MIN_OF(pause, LONGEST_BACK_OFF);
+}
+
+static void unbook(struct engine *engine, struct gang *gang, enum gang_phase phase)
+{
+    slots_drop_all(engine, gang);
+    gang->progress.admitted = 0;
+    gang->progress.deadline = 0;
+    gang->progress.deadline_for = SETBACK_NONE;
+    replace_string(&gang->outbox.refusal, NULL);
+    gang_enter_phase(engine, gang, phase);
+    gang_refresh(engine, gang);
+}
+
+void withdraw(struct engine *engine, struct gang *gang)
+{
+    unbook(engine, gang, PHASE_QUEUED);
+}
+
+void take_back(struct engine *engine, struct gang *gang, enum setback setback, char *message)
+{
+    struct gang_progress *progress = &gang->progress;
+    progress->setback = setback;
+    free(progress->setback_message);
+    progress->setback_message = text_message(message, LONGEST_MESSAGE);
+    progress->waits_with_pods = false;
+    if (blame_for(setback) != BLAME_NOBODY)
+        back_off(engine, progress, blame_for(setback));
+    writes_notify(engine, gang, NOTICE_TAKEN_BACK, message);
+    engine->counters.take_backs++;
+    unbook(engine, gang, PHASE_STOPPING);
+}
+
+static bool has_live_pods(const struct gang *gang)
+{
+    const struct pod *pod;
+    DL_FOREACH (gang->family->pods, pod) {
+        if (pod_is_live(pod))
+            return true;
+    }
+    return false;
+}
+
+void requeue_if_stopped(struct engine *engine, struct gang *gang)
+{
+    const struct workload *workload = &gang->workload;
+    if (!workload->suspended || workload->admitted || has_live_pods(gang))
+        return;
+    gang->progress.generation = workload->generation;
+    gang_enter_phase(engine, gang, PHASE_QUEUED);
+}

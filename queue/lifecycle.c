@@ -1,0 +1,91 @@
+#include "queue/lifecycle.h"
+
+#include <utlist.h>
+
+#include "queue/demand.h"
+#include "queue/handoff/handoff.h"
+#include "queue/handoff/take_back.h"
+#include "queue/handoff/writes.h"
+#include "queue/recovery.h"
+#include "queue/slots.h"
+
+/* An edit or a hold shows that someone is attending to it, so it starts with a clean slate. */
+static void review_back_off(struct engine *engine, struct gang *gang)
+{
+    struct gang_progress *progress = &gang->progress;
+    if (!progress->retry_at)
+        return;
+    if (gang->workload.generation != progress->generation || gang->workload.options.hold) {
+        progress->failures = 0;
+    } else if (engine->now < progress->retry_at) {
+        gang_wake_at(engine, gang, progress->retry_at);
+        return;
+    }
+    progress->retry_at = 0;
+    gang->unsaved = true;
+}
+
+static bool has_bound_pods(const struct gang *gang)
+{
+    const struct pod *pod;
+    DL_FOREACH (gang->family->pods, pod) {
+        if (pod_is_live(pod) && pod->info.node)
+            return true;
+    }
+    return false;
+}
+
+static void advance_queued(struct engine *engine, struct gang *gang)
+{
+    if (gang->progress.waits_with_pods && gang->workload.suspended) {
+        gang->progress.waits_with_pods = false;
+        gang->unsaved = true;
+        family_recharge(engine, gang->family);
+    }
+    if (has_bound_pods(gang)) {
+        gang_enter_phase(engine, gang, PHASE_STOPPING);
+        return;
+    }
+    review_back_off(engine, gang);
+    demand_update(engine, gang);
+}
+
+static void end(struct engine *engine, struct gang *gang)
+{
+    recovery_save_ending(engine, gang);
+    engine->lines_changed |= gang->in_line;
+    gang_destroy(engine, gang);
+}
+
+void lifecycle_recover(struct engine *engine, struct gang *gang)
+{
+    if (gang->progress.phase == PHASE_QUEUED && gang->workload.outcome == OUTCOME_NONE)
+        recovery_adopt(engine, gang);
+    if (gang->restored)
+        recovery_rebook(engine, gang);
+    if (gang_is_admitted(gang) && gang->workload.admitted)
+        slots_settle(engine, gang);
+}
+
+void lifecycle_advance(struct engine *engine, struct gang *gang)
+{
+    engine->counters.revision++;
+    if (gang->workload.outcome != OUTCOME_NONE) {
+        end(engine, gang);
+        return;
+    }
+    gang_leave_agenda(engine, gang);
+    bool was_in_line = gang->in_line;
+    if (gang_is_admitted(gang))
+        handoff_advance(engine, gang);
+    if (gang->progress.phase == PHASE_STOPPING)
+        requeue_if_stopped(engine, gang);
+    if (gang->progress.phase == PHASE_QUEUED)
+        advance_queued(engine, gang);
+    engine->lines_changed |= was_in_line || gang->in_line;
+
+    writes_send_due(engine, gang);
+    if (gang->unsaved)
+        recovery_save(engine, gang);
+    gang->is_new = false;
+}

@@ -1,0 +1,68 @@
+#include "queue/line.h"
+
+#include <assert.h>
+#include <utlist.h>
+
+struct line *line_find(const struct engine *engine, const char *ns)
+{
+    struct line *line;
+    HASH_FIND_STR(engine->lines, ns, line);
+    return line;
+}
+
+struct line *line_obtain(struct engine *engine, const char *ns)
+{
+    struct line *line = line_find(engine, ns);
+    if (!line) {
+        line = NEW(struct line);
+        line->space = space_acquire(&engine->cluster, ns);
+        HASH_ADD_KEYPTR(hh, engine->lines, line->space->name, strlen(ns), line);
+    }
+    return line;
+}
+
+void line_drop_if_empty(struct engine *engine, struct line *line)
+{
+    if (line->waiting.count || line->others)
+        return;
+    assert(engine->lines && !line->demands);
+    HASH_DEL(engine->lines, line);
+    space_release(&engine->cluster, line->space);
+    ARRAY_FREE(&line->waiting);
+    free(line);
+}
+
+static size_t position_of(const struct gang *gang)
+{
+    const struct line *line = gang->line;
+    size_t low = 0;
+    size_t high = line->waiting.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (gang_compare(line->waiting.items[middle], gang) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void line_leave(struct gang *gang)
+{
+    if (gang->in_line)
+        ARRAY_REMOVE(&gang->line->waiting, position_of(gang));
+    else
+        DL_DELETE(gang->line->others, gang);
+    gang->in_line = false;
+}
+
+void line_join(struct engine *engine, struct gang *gang)
+{
+    gang->in_line = gang->progress.phase == PHASE_QUEUED;
+    if (gang->in_line) {
+        ARRAY_INSERT(&gang->line->waiting, position_of(gang), gang);
+    } else {
+        DL_APPEND(gang->line->others, gang);
+        demand_forget(engine, gang);
+    }
+}

@@ -1,0 +1,24 @@
+/* A namespace's gangs: those that wait, in order, and the rest. */
+#ifndef MUSTER_QUEUE_LINE_H
+#define MUSTER_QUEUE_LINE_H
+
+#include "queue/demand.h"
+#include "queue/gang.h"
+
+struct line {
+    struct space *space;
+    struct gang_list waiting; /* every queued gang, Held and Blocked ones too, by rank */
+    struct gang *others;
+    struct demand *demands;
+    UT_hash_handle hh;
+};
+
+struct line *line_find(const struct engine *engine, const char *ns);
+struct line *line_obtain(struct engine *engine, const char *ns);
+void line_drop_if_empty(struct engine *engine, struct line *line);
+
+/* A gang leaves before its phase or rank changes, and joins again after. */
+void line_leave(struct gang *gang);
+void line_join(struct engine *engine, struct gang *gang);
+
+#endif

@@ -1,0 +1,172 @@
+#include "queue/recovery.h"
+
+#include <utlist.h>
+
+#include "queue/slots.h"
+
+static int compare_records(const void *left, const void *right)
+{
+    const struct gang_record *a = left;
+    const struct gang_record *b = right;
+    return strcmp(a->uid, b->uid);
+}
+
+void recovery_load(struct engine *engine, struct gang_records *records)
+{
+    gang_records_free(&engine->restored);
+    engine->restored = *records;
+    *records = (struct gang_records){0};
+    ARRAY_SORT(&engine->restored, compare_records);
+}
+
+/* A claimed record keeps only its UID, so that the array stays sorted. */
+struct gang_record *recovery_claim(struct engine *engine, const char *uid)
+{
+    if (!engine->restored.count)
+        return NULL;
+    struct gang_record wanted = {.uid = xstrdup(uid)};
+    struct gang_record *stored = bsearch(&wanted, engine->restored.items, engine->restored.count,
+                                         sizeof wanted, compare_records);
+    if (!stored || !stored->name) {
+        free(wanted.uid);
+        return NULL;
+    }
+    struct gang_record *claimed = NEW(struct gang_record);
+    *claimed = *stored;
+    *stored = wanted;
+    return claimed;
+}
+
+void recovery_close_unclaimed(struct engine *engine)
+{
+    ARRAY_EACH (record, &engine->restored) {
+        if (!record->name)
+            continue;
+        struct gang_ending *ending = ARRAY_ADD(&engine->effects.endings);
+        *ending = (struct gang_ending){.record = *record,
+                                       .outcome = OUTCOME_DELETED,
+                                       .ended = engine->now,
+                                       .members = (uint32_t)record->slots.count};
+        *record = (struct gang_record){.slots = ending->record.slots};
+        memset(&ending->record.slots, 0, sizeof ending->record.slots);
+    }
+    gang_records_free(&engine->restored);
+}
+
+void recovery_rebook(struct engine *engine, struct gang *gang)
+{
+    bool was_unsaved = gang->unsaved;
+    ARRAY_EACH (stored, &gang->restored->slots) {
+        if (!gang_is_admitted(gang) || stored->role >= gang->roles.count)
+            continue;
+        slot_book(engine, gang, stored->role, stored->node);
+        gang->roles.items[stored->role].granted++;
+    }
+    gang->unsaved = was_unsaved;
+    gang->attempt.outdated = false;
+    gang->attempt.announce = gang->progress.phase == PHASE_BOOKED && !gang->workload.admitted;
+    gang_record_free(gang->restored);
+    free(gang->restored);
+    gang->restored = NULL;
+}
+
+static uint32_t count_pods(const struct gang *gang, size_t role, bool only_released)
+{
+    uint32_t count = 0;
+    const struct pod *pod;
+    DL_FOREACH (gang->family->pods, pod)
+        count += pod_is_active(pod) && gang_role_of(gang, pod) == role &&
+                 !(only_released && pod->info.gated);
+    return count;
+}
+
+static bool has_released_pods(const struct gang *gang)
+{
+    for (size_t role = 0; role < gang->roles.count; role++) {
+        if (count_pods(gang, role, true))
+            return true;
+    }
+    return false;
+}
+
+/*
+ * The stamps do not say how big the gang was when it was admitted. Where a running gang has both
+ * released and gated pods, the gated ones are taken for growth, which is never granted.
+ */
+static uint32_t infer_granted(const struct gang *gang, size_t role)
+{
+    uint32_t released = count_pods(gang, role, true);
+    uint32_t members = gang_role_members(gang, role);
+    const struct pod *pod;
+    uint32_t unnominated = 0;
+    DL_FOREACH (gang->family->pods, pod)
+        unnominated += pod_is_active(pod) && gang_role_of(gang, pod) == role && pod->info.gated &&
+                       !pod->info.nominated_node;
+    if (gang->progress.phase == PHASE_RUNNING && released)
+        members -= MIN_OF(members, unnominated);
+    return MAX_OF(released, members);
+}
+
+/* With a record that says otherwise, only released pods are proof: a stamp could be a late write.
+ */
+void recovery_adopt(struct engine *engine, struct gang *gang)
+{
+    const struct workload *workload = &gang->workload;
+    bool released = has_released_pods(gang);
+    bool is_unknown = gang->is_new && !gang->restored;
+    if (workload->suspended || !workload->admitted || !(released || is_unknown) ||
+        (gang->fault && !released && gang->roles.count))
+        return;
+    gang->progress.admitted = workload->admitted;
+    gang->progress.generation = workload->generation;
+    gang->progress.retry_at = 0;
+    if (workload->stamped_state == GANG_RUNNING)
+        gang_enter_phase(engine, gang, PHASE_RUNNING);
+    else
+        gang_enter_phase(engine, gang, released ? PHASE_RELEASED : PHASE_BOOKED);
+    for (size_t role = 0; role < gang->roles.count; role++) {
+        uint32_t granted = MIN_OF(infer_granted(gang, role), engine->config.max_members);
+        gang->roles.items[role].granted = granted;
+        while (granted--)
+            slot_book(engine, gang, role, NULL);
+    }
+}
+
+static struct gang_record record_without_slots(const struct gang *gang)
+{
+    const struct workload *workload = &gang->workload;
+    struct gang_record record = {.uid = xstrdup(workload->uid),
+                                 .ns = xstrdup(workload->ns),
+                                 .name = xstrdup(workload->name),
+                                 .kind = xstrdup(workload->kind),
+                                 .submitter = xstrdup(workload->submitter),
+                                 .priority = gang->priority,
+                                 .progress = gang->progress};
+    record.progress.setback_message = xstrdup(gang->progress.setback_message);
+    return record;
+}
+
+void recovery_save(struct engine *engine, struct gang *gang)
+{
+    struct gang_record record = record_without_slots(gang);
+    ARRAY_EACH (slot, &gang->slots) {
+        const struct node *node = (*slot)->node;
+        ARRAY_PUSH(&record.slots, (struct slot_record){(uint32_t)(*slot)->role,
+                                                       node ? xstrdup(node->info.name) : NULL});
+    }
+    ARRAY_PUSH(&engine->effects.saves, record);
+    gang->unsaved = false;
+}
+
+void recovery_save_ending(struct engine *engine, const struct gang *gang)
+{
+    struct gang_ending ending = {.record = record_without_slots(gang),
+                                 .outcome = gang->workload.outcome,
+                                 .ended = engine->now};
+    ARRAY_EACH (role, &gang->roles) {
+        uint32_t members = gang_is_admitted(gang) ? role->granted : 0;
+        ending.members += members;
+        shape_add_request(&ending.resources, role_shape(role), members);
+    }
+    ARRAY_PUSH(&engine->effects.endings, ending);
+}

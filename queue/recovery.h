@@ -1,0 +1,24 @@
+/* Between gangs and their stored records, and what to do where the records are missing or stale. */
+#ifndef MUSTER_QUEUE_RECOVERY_H
+#define MUSTER_QUEUE_RECOVERY_H
+
+#include "queue/gang.h"
+
+void recovery_load(struct engine *engine, struct gang_records *records);
+
+/* Hands over the stored record with this UID, or returns NULL. */
+struct gang_record *recovery_claim(struct engine *engine, const char *uid);
+
+/* Once every list is complete: a record that nobody has claimed is of a workload that has gone. */
+void recovery_close_unclaimed(struct engine *engine);
+
+/* On a gang's first step: books its stored slots again. */
+void recovery_rebook(struct engine *engine, struct gang *gang);
+
+/* Admits a queued gang on the word of its stamps and pods, if they show that it is running. */
+void recovery_adopt(struct engine *engine, struct gang *gang);
+
+void recovery_save(struct engine *engine, struct gang *gang);
+void recovery_save_ending(struct engine *engine, const struct gang *gang);
+
+#endif

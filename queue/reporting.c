@@ -1,0 +1,160 @@
+/* Builds the reports that queue/report.h describes. */
+#include <utlist.h>
+
+#include "queue/line.h"
+#include "queue/slots.h"
+#include "queue/standing.h"
+
+struct reporter {
+    struct engine *engine;
+    const struct report_limits *limits;
+    struct queue_report report;
+    const struct gang *head;
+};
+
+struct strings engine_namespaces(const struct engine *engine)
+{
+    struct strings names = {0};
+    for (const struct line *line = engine->lines; line; line = line->hh.next)
+        strings_add(&names, line->space->name);
+    return names;
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    const char *const *a = left;
+    const char *const *b = right;
+    return strcmp(*a, *b);
+}
+
+static struct strings list_nodes(const struct gang *gang)
+{
+    ARRAY(const char *) all = {0};
+    ARRAY_EACH (slot, &gang->slots) {
+        if ((*slot)->node)
+            ARRAY_PUSH(&all, (*slot)->node->info.name);
+    }
+    ARRAY_SORT(&all, compare_names);
+    struct strings distinct = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        if (i == 0 || all.items[i] != all.items[i - 1])
+            strings_add(&distinct, all.items[i]);
+    }
+    ARRAY_FREE(&all);
+    return distinct;
+}
+
+static uint32_t count_bound(const struct gang *gang)
+{
+    uint32_t bound = 0;
+    const struct pod *pod;
+    DL_FOREACH (gang->family->pods, pod)
+        bound += pod_is_live(pod) && pod->info.node && (pod->slot || !gang_is_admitted(gang));
+    return bound;
+}
+
+static void list_gang(struct reporter *reporter, struct gang *gang, uint32_t position)
+{
+    if (reporter->report.gangs.count >= reporter->limits->max_gangs)
+        return;
+    const struct workload *workload = &gang->workload;
+    ARRAY_PUSH(&reporter->report.gangs,
+               (struct gang_report){
+                   .uid = xstrdup(workload->uid),
+                   .name = xstrdup(workload->name),
+                   .kind = workload->kind,
+                   .submitter = workload->submitter ? text_message(workload->submitter, 256) : NULL,
+                   .standing = gang_standing(reporter->engine, gang, reporter->head),
+                   .position = position,
+                   .bound = count_bound(gang),
+                   .nodes = list_nodes(gang),
+                   .evictions = gang->progress.evictions,
+                   .last_setback = xstrdup(gang->progress.setback_message),
+                   .submitted = gang->progress.submitted,
+                   .admitted = gang->progress.admitted,
+               });
+}
+
+static void count_in_group(struct reporter *reporter, struct gang *gang)
+{
+    ARRAY_EACH (group, &reporter->report.groups) {
+        if (group->likeness == gang->likeness) {
+            group->count++;
+            return;
+        }
+    }
+    if (reporter->report.groups.count < reporter->limits->max_groups)
+        ARRAY_PUSH(&reporter->report.groups,
+                   (struct group_report){gang->likeness, 1,
+                                         gang_standing(reporter->engine, gang, reporter->head)});
+}
+
+/* Whether there is more to say of it than its workload shows. */
+static bool has_own_story(const struct reporter *reporter, const struct gang *gang)
+{
+    return gang == reporter->head || gang->progress.setback != SETBACK_NONE ||
+           gang->progress.waits_with_pods || gang->progress.submitted != gang->workload.submitted;
+}
+
+static void report_line(struct reporter *reporter, const struct line *line)
+{
+    for (size_t i = 0; i < line->waiting.count; i++) {
+        struct gang *gang = line->waiting.items[i];
+        enum gang_state state = queued_state(reporter->engine, gang);
+        uint32_t so_far = ++reporter->report.totals[state];
+        if (state == GANG_WAITING && !reporter->head)
+            reporter->head = gang;
+        if (i < reporter->limits->leading || has_own_story(reporter, gang))
+            list_gang(reporter, gang, state == GANG_WAITING ? so_far : 0);
+        else
+            count_in_group(reporter, gang);
+    }
+}
+
+/* The admitted leave room in the list for the front of the line. */
+static void report_others(struct reporter *reporter, const struct line *line)
+{
+    const struct report_limits *limits = reporter->limits;
+    size_t room =
+        limits->max_gangs - MIN_OF(limits->max_gangs, MIN_OF(limits->leading, line->waiting.count));
+    struct gang_list others = {0};
+    struct gang *gang;
+    DL_FOREACH (line->others, gang)
+        ARRAY_PUSH(&others, gang);
+    gang_list_sort(&others);
+    ARRAY_EACH (other, &others) {
+        reporter->report.totals[phase_state((*other)->progress.phase)]++;
+        if (reporter->report.gangs.count < room)
+            list_gang(reporter, *other, 0);
+    }
+    ARRAY_FREE(&others);
+}
+
+struct queue_report engine_report(struct engine *engine, const char *ns,
+                                  const struct report_limits *limits)
+{
+    struct reporter reporter = {.engine = engine, .limits = limits};
+    const struct line *line = line_find(engine, ns);
+    if (line) {
+        report_others(&reporter, line);
+        report_line(&reporter, line);
+    }
+    return reporter.report;
+}
+
+struct gpu_summary engine_gpu_summary(const struct engine *engine)
+{
+    struct gpu_summary summary = {0};
+    ARRAY_EACH (each, &engine->cluster.nodes.sorted) {
+        const struct node *node = *each;
+        ARRAY_EACH (has, &node->info.allocatable) {
+            if (!has->resource->is_gpu)
+                continue;
+            amount_t unused = MAX_OF(node_free(node, has->resource, VIEW_NOW), 0);
+            summary.total += has->amount;
+            summary.in_use += has->amount - unused;
+            summary.down += node->info.cordoned || !node->info.ready ? unused : 0;
+        }
+    }
+    return summary;
+}

@@ -1,0 +1,252 @@
+#include "queue/slots.h"
+
+#include <utlist.h>
+
+#include "queue/placement/filter.h"
+
+bool slot_is_bound(const struct slot *slot)
+{
+    return slot->pod && slot->pod->info.node;
+}
+
+static void recharge(struct engine *engine, struct slot *slot)
+{
+    struct role *role = &slot->gang->roles.items[slot->role];
+    struct shape *before = slot->shape;
+    slot->shape = shape_retain(slot->pod ? slot->pod->shape : role_shape(role));
+    struct charge_terms terms = {0};
+    if (!slot_is_bound(slot))
+        terms = (struct charge_terms){.shape = slot->shape,
+                                      .labels = slot->pod ? &slot->pod->info.labels : &role->labels,
+                                      .node = slot->node,
+                                      .claim = slot->pod ? CLAIM_NONE : CLAIM_PROMISE,
+                                      .booker = slot->gang};
+    ledger_set(&engine->cluster.ledger, &slot->charge, &terms);
+    shape_release(&engine->cluster, before);
+}
+
+void slot_move(struct engine *engine, struct slot *slot, const char *node)
+{
+    struct node *before = slot->node;
+    slot->node = NULL;
+    nodes_refer(&engine->cluster.nodes, &slot->node, node);
+    slot->gang->unsaved |= slot->node != before;
+    slot->displaced = !node;
+    recharge(engine, slot);
+    nodes_refer(&engine->cluster.nodes, &before, NULL);
+}
+
+struct slot *slot_book(struct engine *engine, struct gang *gang, size_t role, const char *node)
+{
+    struct slot *slot = NEW(struct slot);
+    slot->gang = gang;
+    slot->role = role;
+    slot->was_bound = gang->progress.phase == PHASE_RUNNING;
+    ARRAY_PUSH(&gang->slots, slot);
+    slot_move(engine, slot, node);
+    return slot;
+}
+
+void slot_vacate(struct engine *engine, struct slot *slot)
+{
+    struct pod *pod = slot->pod;
+    slot->pod = NULL;
+    slot->stage = STAGE_UNKNOWN;
+    pod->slot = NULL;
+    pod->released = false;
+    recharge(engine, slot);
+    pod_recharge(engine, pod);
+}
+
+void slot_follow_pod(struct engine *engine, struct slot *slot)
+{
+    const struct pod *pod = slot->pod;
+    if (pod->info.node) {
+        slot->was_bound = true;
+        slot_move(engine, slot, pod->info.node);
+    }
+    if (pod_is_active(pod) || (pod_is_live(pod) && pod->info.node))
+        recharge(engine, slot);
+    else
+        slot_vacate(engine, slot);
+}
+
+static void slot_destroy(struct engine *engine, struct slot *slot)
+{
+    if (slot->pod)
+        slot_vacate(engine, slot);
+    ledger_clear(&engine->cluster.ledger, &slot->charge);
+    nodes_refer(&engine->cluster.nodes, &slot->node, NULL);
+    shape_release(&engine->cluster, slot->shape);
+    slot->gang->unsaved = true;
+    free(slot);
+}
+
+void slots_drop_all(struct engine *engine, struct gang *gang)
+{
+    ARRAY_EACH (slot, &gang->slots)
+        slot_destroy(engine, *slot);
+    ARRAY_FREE(&gang->slots);
+    free(gang->attempt.trouble);
+    free(gang->attempt.no_room);
+    gang->attempt = (struct attempt){0};
+}
+
+void slots_relabel(struct engine *engine, struct gang *gang, size_t role, struct labels *labels)
+{
+    ARRAY_EACH (slot, &gang->slots)
+        ledger_clear(&engine->cluster.ledger, &(*slot)->charge);
+    struct labels before = gang->roles.items[role].labels;
+    gang->roles.items[role].labels = *labels;
+    *labels = before;
+    ARRAY_EACH (slot, &gang->slots)
+        recharge(engine, *slot);
+}
+
+/* One role's slots, while its pods are being seated. */
+struct seating {
+    struct gang *gang;
+    size_t role;
+    ARRAY(struct slot *) slots;
+    size_t first_vacant; /* none before this one is */
+    uint32_t filled;
+};
+
+/* Pods that are further along have the better claim. */
+enum claim_strength {
+    STRENGTH_UNGATED,
+    STRENGTH_NOMINATED,
+    STRENGTH_NEW,
+    STRENGTH_COUNT,
+};
+
+static enum claim_strength strength_of(const struct pod *pod)
+{
+    if (!pod->info.gated)
+        return STRENGTH_UNGATED;
+    return pod->info.nominated_node ? STRENGTH_NOMINATED : STRENGTH_NEW;
+}
+
+/* The slot on the pod's own node, else the slot of its rank, else any. */
+static struct slot *choose_vacant(struct seating *seating, const struct pod *pod)
+{
+    const char *node = pod->info.node ? pod->info.node : pod->info.nominated_node;
+    while (seating->first_vacant < seating->slots.count &&
+           seating->slots.items[seating->first_vacant]->pod)
+        seating->first_vacant++;
+    if (seating->first_vacant == seating->slots.count)
+        return NULL;
+    for (size_t i = seating->first_vacant; node && i < seating->slots.count; i++) {
+        struct slot *slot = seating->slots.items[i];
+        if (!slot->pod && slot->node && text_equal(slot->node->info.name, node))
+            return slot;
+    }
+    size_t rank = (size_t)pod->info.rank;
+    if (pod->info.rank >= 0 && rank < seating->slots.count && !seating->slots.items[rank]->pod)
+        return seating->slots.items[rank];
+    return seating->slots.items[seating->first_vacant];
+}
+
+static bool asks_for_more(const struct shape *real, const struct shape *booked)
+{
+    ARRAY_EACH (asked, &real->request) {
+        if (asked->amount > resources_get(&booked->request, asked->resource))
+            return true;
+    }
+    return false;
+}
+
+/* Other webhooks may add to a pod, so the template is only an estimate until one is seen. */
+static void learn_shape(struct engine *engine, struct gang *gang, struct role *role,
+                        const struct pod *pod)
+{
+    bool is_bigger = asks_for_more(pod->shape, role_shape(role));
+    if (!pod->info.gated || (role->observed && !is_bigger))
+        return;
+    gang->attempt.outgrew |= is_bigger;
+    shape_release(&engine->cluster, role->observed);
+    role->observed = shape_retain(pod->shape);
+}
+
+static void seat(struct engine *engine, struct seating *seating, struct pod *pod)
+{
+    struct gang *gang = seating->gang;
+    struct slot *slot = choose_vacant(seating, pod);
+    if (!slot) {
+        slot = slot_book(engine, gang, seating->role, NULL);
+        ARRAY_PUSH(&seating->slots, slot);
+    }
+    learn_shape(engine, gang, &gang->roles.items[seating->role], pod);
+    seating->filled++;
+    slot->pod = pod;
+    pod->slot = slot;
+    pod->released = !pod->info.gated;
+    if (!slot->node && pod->info.nominated_node)
+        slot_move(engine, slot, pod->info.nominated_node);
+    slot_follow_pod(engine, slot);
+    pod_recharge(engine, pod);
+}
+
+static void seat_pods(struct engine *engine, struct seating *seating)
+{
+    struct gang *gang = seating->gang;
+    const struct role_info *info = &gang->workload.roles.items[seating->role];
+    uint32_t *granted = &gang->roles.items[seating->role].granted;
+    *granted = MIN_OF(*granted, info->width);
+    for (enum claim_strength strength = 0; strength < STRENGTH_COUNT; strength++) {
+        struct pod *pod;
+        DL_FOREACH (gang->family->pods, pod) {
+            if (seating->filled < *granted && !pod->slot && pod_is_active(pod) &&
+                strength_of(pod) == strength && gang_role_of(gang, pod) == seating->role)
+                seat(engine, seating, pod);
+        }
+    }
+}
+
+static void drop_spare_slots(struct engine *engine, const struct seating *seating)
+{
+    struct gang *gang = seating->gang;
+    size_t needed = gang_role_members(gang, seating->role);
+    needed = MIN_OF(needed, gang->roles.items[seating->role].granted);
+    size_t vacancies = needed - MIN_OF(needed, seating->filled);
+    size_t kept = 0;
+    for (size_t i = 0; i < gang->slots.count; i++) {
+        struct slot *slot = gang->slots.items[i];
+        bool is_vacancy = slot->role == seating->role && !slot->pod;
+        if (is_vacancy && !vacancies) {
+            slot_destroy(engine, slot);
+            continue;
+        }
+        if (is_vacancy) {
+            vacancies--;
+            recharge(engine, slot);
+        }
+        gang->slots.items[kept++] = slot;
+    }
+    gang->slots.count = kept;
+}
+
+/* A pod that is being deleted keeps its slot for its replacement, unless the node has gone bad. */
+static bool is_stranded(struct engine *engine, const struct slot *slot)
+{
+    struct fit_query query = {&engine->cluster, slot->shape, NULL, VIEW_NOW};
+    return slot->pod && slot->pod->info.deleting && !node_suits(&query, slot->node);
+}
+
+void slots_settle(struct engine *engine, struct gang *gang)
+{
+    for (size_t role = 0; role < gang->roles.count; role++) {
+        struct seating seating = {.gang = gang, .role = role};
+        ARRAY_EACH (slot, &gang->slots) {
+            if ((*slot)->role != role)
+                continue;
+            if (is_stranded(engine, *slot))
+                slot_vacate(engine, *slot);
+            ARRAY_PUSH(&seating.slots, *slot);
+            seating.filled += (*slot)->pod != NULL;
+        }
+        seat_pods(engine, &seating);
+        drop_spare_slots(engine, &seating);
+        ARRAY_FREE(&seating.slots);
+    }
+}

@@ -1,0 +1,55 @@
+/*
+ * A slot is room for one member, which its pods fill one after another. The slot is charged for the
+ * node until its pod is bound, and for the quota until its pod exists; from then on the pod is. So
+ * a member is counted once at every moment.
+ */
+#ifndef MUSTER_QUEUE_SLOTS_H
+#define MUSTER_QUEUE_SLOTS_H
+
+#include "queue/gang.h"
+
+/* Each stage but the last has a deadline. */
+enum slot_stage {
+    STAGE_UNKNOWN,
+    STAGE_VACANT,
+    STAGE_GATED,
+    STAGE_RELEASED,
+    STAGE_TROUBLED, /* it has lost its room, or the scheduler has rejected its pod */
+    STAGE_BOUND,
+    STAGE_LEAVING,
+    STAGE_STARTED,
+};
+
+struct slot {
+    struct gang *gang;
+    size_t role;
+    struct shape *shape; /* its pod's, else its role's */
+    struct node *node;   /* NULL if it has lost its node and found no other */
+    struct pod *pod;
+    struct charge charge;
+    bool displaced; /* it does not fit where it is */
+    bool was_bound; /* some pod of it has been */
+    enum slot_stage stage;
+    instant_t since;
+};
+
+/* `node` may be NULL, here and in slot_move. */
+struct slot *slot_book(struct engine *engine, struct gang *gang, size_t role, const char *node);
+void slot_move(struct engine *engine, struct slot *slot, const char *node);
+void slot_vacate(struct engine *engine, struct slot *slot);
+
+/* After its pod has changed: takes its shape and its node, and lets it go if it has finished. */
+void slot_follow_pod(struct engine *engine, struct slot *slot);
+
+bool slot_is_bound(const struct slot *slot);
+
+/* Gives the gang's pods their slots, and drops the slots that no pod will need. */
+void slots_settle(struct engine *engine, struct gang *gang);
+
+/* Swaps the role's labels with these. */
+void slots_relabel(struct engine *engine, struct gang *gang, size_t role, struct labels *labels);
+
+/* Also ends the attempt. */
+void slots_drop_all(struct engine *engine, struct gang *gang);
+
+#endif

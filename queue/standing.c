@@ -1,0 +1,179 @@
+#include "queue/standing.h"
+
+#include <utlist.h>
+
+#include "queue/demand.h"
+#include "queue/slots.h"
+
+enum {
+    LONGEST_MESSAGE = 500
+};
+
+static char *bounded(const char *message)
+{
+    return message ? text_message(message, LONGEST_MESSAGE) : NULL;
+}
+
+/* Takes the message. */
+static void explain(struct standing *standing, enum reason reason, char *message)
+{
+    standing->reason = reason;
+    standing->message = bounded(message);
+    free(message);
+}
+
+enum gang_state queued_state(struct engine *engine, struct gang *gang)
+{
+    enum reason obstacle = gang_obstacle(gang);
+    if (obstacle != REASON_NONE)
+        return obstacle == REASON_INVALID ? GANG_BLOCKED : GANG_HELD;
+    return demand_is_blocked(engine, gang) ? GANG_BLOCKED : GANG_WAITING;
+}
+
+enum gang_state phase_state(enum gang_phase phase)
+{
+    if (phase == PHASE_STOPPING)
+        return GANG_STOPPING;
+    return phase == PHASE_RUNNING ? GANG_RUNNING : GANG_STARTING;
+}
+
+static char *describe_obstacle(const struct gang *gang, enum reason obstacle)
+{
+    const struct gang_progress *progress = &gang->progress;
+    const char *setback = progress->setback_message ? progress->setback_message : "";
+    switch (obstacle) {
+    case REASON_INVALID:
+        return xstrdup(gang->fault);
+    case REASON_HOLD:
+        return xstrdup("held by the muster.dev/hold annotation");
+    case REASON_SUSPENDED:
+        return xstrdup("suspended by a user; unsuspend it to queue it again");
+    case REASON_NO_MEMBERS:
+        return xstrdup("it asks for no pods");
+    case REASON_FOREIGN_GATE:
+        return xasprintf("its pods wait for the scheduling gate %s", gang_foreign_gate(gang));
+    case REASON_PARKED:
+        return xasprintf("parked after %u failed starts: %s", progress->failures, setback);
+    default:
+        return xasprintf("backing off until %.19sZ: %s", instant_format(progress->retry_at).text,
+                         setback);
+    }
+}
+
+static void explain_queued(struct engine *engine, struct gang *gang, const struct gang *head,
+                           struct standing *standing)
+{
+    standing->state = queued_state(engine, gang);
+    enum reason obstacle = gang_obstacle(gang);
+    if (obstacle != REASON_NONE) {
+        explain(standing, obstacle, describe_obstacle(gang, obstacle));
+        return;
+    }
+    const struct verdict *verdict =
+        demand_verdict(engine, gang, standing->state == GANG_BLOCKED ? VIEW_STANDING : VIEW_NOW);
+    standing->quota = (struct check){verdict->quota.ok, bounded(verdict->quota.detail)};
+    standing->nodes = (struct check){verdict->nodes.ok, bounded(verdict->nodes.detail)};
+    if (standing->state == GANG_WAITING && head && head != gang)
+        explain(standing, REASON_BEHIND, xasprintf("behind %s", head->workload.name));
+    else if (verdict->reason != REASON_NONE)
+        explain(standing, verdict->reason,
+                xstrdup(verdict->quota.ok ? verdict->nodes.detail : verdict->quota.detail));
+}
+
+struct headcount {
+    size_t vacant;
+    size_t unbound; /* pods that exist */
+    size_t displaced;
+    const char *trouble;
+};
+
+static struct headcount count_heads(const struct gang *gang)
+{
+    struct headcount heads = {0};
+    ARRAY_EACH (each, &gang->slots) {
+        const struct slot *slot = *each;
+        heads.vacant += !slot->pod;
+        heads.unbound += slot->pod && !slot_is_bound(slot);
+        heads.displaced += slot->displaced;
+        if (slot->pod && slot->pod->info.progress == POD_PENDING && !heads.trouble)
+            heads.trouble = slot->pod->info.trouble;
+    }
+    return heads;
+}
+
+static char *with_cause(char *message, const char *cause)
+{
+    if (!cause)
+        return message;
+    char *whole = xasprintf("%s: %s", message, cause);
+    free(message);
+    return whole;
+}
+
+static uint32_t count_ungranted(const struct gang *gang)
+{
+    uint32_t extra = 0;
+    for (size_t role = 0; role < gang->roles.count; role++) {
+        uint32_t members = gang_role_members(gang, role);
+        extra += members - MIN_OF(members, gang->roles.items[role].granted);
+    }
+    return extra;
+}
+
+static void explain_admitted(const struct gang *gang, struct standing *standing)
+{
+    struct headcount heads = count_heads(gang);
+    size_t all = gang->slots.count;
+    bool running = gang->progress.phase == PHASE_RUNNING;
+    standing->state = phase_state(gang->progress.phase);
+    if (heads.displaced)
+        explain(standing, REASON_REPAIRING,
+                with_cause(xasprintf("looking for room for %zu of %zu pods", heads.displaced, all),
+                           gang->attempt.no_room));
+    else if (heads.vacant)
+        explain(standing, REASON_CREATING_PODS,
+                with_cause(xasprintf("%zu of %zu pods exist", all - heads.vacant, all),
+                           running ? NULL : gang->attempt.trouble));
+    else if (heads.unbound)
+        explain(standing, REASON_BINDING,
+                with_cause(xasprintf("%zu of %zu pods are bound", all - heads.unbound, all),
+                           heads.trouble));
+    else if (count_ungranted(gang))
+        explain(standing, REASON_RESIZED,
+                xasprintf("%u more than it was admitted with stay gated; suspend and unsuspend it "
+                          "to queue at the new size",
+                          count_ungranted(gang)));
+    else if (heads.trouble)
+        explain(standing, REASON_NONE, xasprintf("not all pods have started: %s", heads.trouble));
+}
+
+static void measure(const struct gang *gang, struct standing *standing)
+{
+    if (gang_is_admitted(gang)) {
+        standing->members = (uint32_t)gang->slots.count;
+        ARRAY_EACH (slot, &gang->slots)
+            shape_add_request(&standing->resources, (*slot)->shape, 1);
+        return;
+    }
+    standing->members = gang_members(gang);
+    for (size_t role = 0; role < gang->roles.count; role++)
+        shape_add_request(&standing->resources, role_shape(&gang->roles.items[role]),
+                          gang_role_members(gang, role));
+}
+
+struct standing gang_standing(struct engine *engine, struct gang *gang, const struct gang *head)
+{
+    struct standing standing = {.priority = gang->priority};
+    measure(gang, &standing);
+    if (gang->progress.phase == PHASE_QUEUED) {
+        explain_queued(engine, gang, head, &standing);
+    } else if (gang->progress.phase == PHASE_STOPPING) {
+        standing.state = GANG_STOPPING;
+        explain(
+            &standing, REASON_TAKEN_BACK,
+            with_cause(xstrdup("waiting for its pods to stop"), gang->progress.setback_message));
+    } else {
+        explain_admitted(gang, &standing);
+    }
+    return standing;
+}
