@@ -8,9 +8,9 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "kube/api/stream.h"
 #include "kube/json.h"
 #include "kube/names.h"
+#include "kube/timer.h"
 
 #define LEASES_PATH "/apis/coordination.k8s.io/v1/namespaces/" MUSTER_NAMESPACE "/leases"
 #define LEASE_PATH LEASES_PATH "/" MUSTER_LEASE
@@ -40,17 +40,11 @@ bool lease_is_held(const struct lease *lease)
     return clock_monotonic() < lease->held_until;
 }
 
-static void arm(struct event *timer, duration_t delay)
-{
-    struct timeval time = clock_timeval(delay);
-    evtimer_add(timer, &time);
-}
-
 static void announce(struct lease *lease)
 {
     bool held = lease_is_held(lease);
     if (held)
-        arm(lease->doubt, lease->held_until - clock_monotonic());
+        timer_arm(lease->doubt, lease->held_until - clock_monotonic());
     if (held == lease->announced || lease->retiring)
         return;
     lease->announced = held;
@@ -116,7 +110,7 @@ static void retry_later(struct lease *lease, const struct kube_response *respons
     if (!lease->complained)
         log_warn("cannot reach the Lease, and will keep trying: %s", response->error.text);
     lease->complained = true;
-    arm(lease->step, retry_period(lease));
+    timer_arm(lease->step, retry_period(lease));
 }
 
 static void on_written(const struct kube_response *response, void *context)
@@ -130,10 +124,10 @@ static void on_written(const struct kube_response *response, void *context)
         remember(lease, response->body);
         lease->held_until = lease->sent_at + lease->options.duration * 2 / 3;
         lease->complained = false;
-        arm(lease->step, renewal_period(lease));
+        timer_arm(lease->step, renewal_period(lease));
     } else if (response->status == 409 || response->status == 404) {
         /* Somebody else has been at it, or libcurl sent our write twice. A read will tell. */
-        arm(lease->step, lease_is_held(lease) ? 0 : retry_period(lease));
+        timer_arm(lease->step, lease_is_held(lease) ? 0 : retry_period(lease));
         lease->held_until = 0;
     } else {
         retry_later(lease, response);
@@ -203,7 +197,7 @@ static void on_read(const struct kube_response *response, void *context)
     /* Deleting a rival's Lease does not end its term: it has yet to find out. */
     if (clock_monotonic() < rival_term_end(lease)) {
         lease->complained = false;
-        arm(lease->step, retry_period(lease));
+        timer_arm(lease->step, retry_period(lease));
     } else {
         if (missing)
             remember(lease, NULL);
@@ -236,7 +230,7 @@ struct lease *lease_start(struct kube_client *client, const struct lease_options
     lease->idle = true;
     lease->step = evtimer_new(kube_client_loop(client), on_step, lease);
     lease->doubt = evtimer_new(kube_client_loop(client), on_doubt, lease);
-    arm(lease->step, 0);
+    timer_arm(lease->step, 0);
     return lease;
 }
 

@@ -7,10 +7,10 @@
 #include <ctype.h>
 #include <utlist.h>
 
-#include "base/clock.h"
 #include "kube/api/stream.h"
 #include "kube/api/transport.h"
 #include "kube/json.h"
+#include "kube/timer.h"
 
 #define DEFAULT_TIMEOUT (30 * SECOND)
 #define DEFAULT_WATCH_PERIOD (20 * SECOND)
@@ -65,12 +65,6 @@ struct kube_exchange {
     duration_t throttled_for;
     struct kube_exchange *prev, *next;
 };
-
-static void attempt_after(struct kube_exchange *exchange, duration_t delay)
-{
-    struct timeval time = clock_timeval(delay);
-    evtimer_add(exchange->timer, &time);
-}
 
 static void on_attempt_due(evutil_socket_t socket, short what, void *context);
 
@@ -142,14 +136,14 @@ static bool retry(struct kube_exchange *exchange, const struct http_result *resu
     if (result->status == 401 && !exchange->retried_unauthorized) {
         exchange->retried_unauthorized = true;
         credentials_reject(&exchange->client->credentials, exchange->credentials_generation);
-        attempt_after(exchange, 0);
+        timer_arm(exchange->timer, 0);
         return true;
     }
     exchange->throttled_for += result->retry_after;
     if (result->status != 429 || !result->retry_after ||
         exchange->throttled_for > exchange->timeout)
         return false;
-    attempt_after(exchange, result->retry_after);
+    timer_arm(exchange->timer, result->retry_after);
     return true;
 }
 

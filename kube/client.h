@@ -66,6 +66,11 @@ void kube_send(struct kube_client *client, const struct kube_request *request, k
 /* Runs the loop until the answer is in, so never call it from a callback. The caller owns body. */
 struct kube_response kube_call(struct kube_client *client, const struct kube_request *request);
 
+/* Runs the loop until a callback sets `done`; likewise never from a callback. */
+void kube_client_run_until(struct kube_client *client, const bool *done);
+
+struct event_base *kube_client_loop(const struct kube_client *client);
+
 bool kube_succeeded(const struct kube_response *response);
 
 /* Percent-encodes a path segment or query value. The caller frees it. */

@@ -10,14 +10,15 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "kube/api/pager.h"
+#include "kube/timer.h"
 
 #define FIRST_PAUSE (50 * MILLISECOND)
 #define LONGEST_PAUSE (2 * SECOND)
-#define LONGEST_PAUSE_IF_LISTS_WORK (30 * SECOND) /* each such retry costs a whole list */
+#define LONGEST_PAUSE_IF_LISTS_WORK (10 * SECOND) /* each such retry costs a whole list */
 #define SHORTEST_HEALTHY_WATCH (500 * MILLISECOND)
 
 enum {
-    SILENT_WATCHES_BEFORE_A_LIST = 3
+    SILENT_PERIODS_BEFORE_A_LIST = 15
 };
 
 struct kube_watch {
@@ -26,12 +27,13 @@ struct kube_watch {
     struct mirror mirror;
     struct pager pager;
     struct event *pause;   /* before the next list */
-    struct event *opening; /* until the server must have accepted the watch */
+    struct event *overdue; /* for as long as we stay current with no watch open */
     bool current;
-    unsigned failures; /* since a watch last worked */
+    unsigned failed_lists; /* in a row */
+    unsigned failed_watches;
     bool complained;
-    unsigned silent_watches;
-    char *version; /* to resume from */
+    duration_t last_news_at; /* monotonic; of a list or an event */
+    char *version;           /* to resume from */
 
     struct kube_exchange *stream;
     struct framer framer;
@@ -56,24 +58,23 @@ static duration_t jitter(duration_t span)
     return clock_monotonic() * 7919 % (span / 4 + 1);
 }
 
-static void list_after(struct kube_watch *watch, duration_t pause)
+static duration_t grace_of(const struct kube_watch *watch)
 {
-    struct timeval time = clock_timeval(pause);
-    evtimer_add(watch->pause, &time);
-    set_current(watch, false);
+    return MAX_OF(kube_client_watch_period(watch->client) / 4, SECOND);
 }
 
 static void recover(struct kube_watch *watch, const struct kube_response *response,
-                    duration_t longest_pause)
+                    unsigned *failures, duration_t longest_pause)
 {
-    bool routine = (watch->expired || response->status == 410) && !watch->failures;
+    bool routine = (watch->expired || response->status == 410) && !*failures;
     if (!routine && !watch->complained) {
         log_warn("cannot follow %s, and will keep trying: %s", watch->path, response->error.text);
         watch->complained = true;
     }
-    duration_t pause = MIN_OF(FIRST_PAUSE << MIN_OF(watch->failures, 16), longest_pause);
-    watch->failures++;
-    list_after(watch, MAX_OF(pause - jitter(pause), response->retry_after));
+    duration_t pause = MIN_OF(FIRST_PAUSE << MIN_OF(*failures, 16), longest_pause);
+    ++*failures;
+    timer_arm(watch->pause, MAX_OF(pause - jitter(pause), response->retry_after));
+    set_current(watch, false);
 }
 
 static bool read_error_event(struct kube_watch *watch, struct span status, struct error *error)
@@ -93,6 +94,7 @@ static void note_progress(struct kube_watch *watch, struct span object)
         replace_string(&watch->version, version);
     free(version);
     watch->heard_event = true;
+    watch->last_news_at = clock_monotonic();
 }
 
 static bool on_event(struct span event, void *context, struct error *error)
@@ -120,9 +122,11 @@ static bool on_event(struct span event, void *context, struct error *error)
 static bool on_piece(const char *bytes, size_t length, void *context, struct error *error)
 {
     struct kube_watch *watch = context;
+    if (!watch->current)
+        return FAIL(error, "the API server was slow to accept the watch");
     if (!watch->accepted_at) {
         watch->accepted_at = clock_monotonic();
-        evtimer_del(watch->opening);
+        evtimer_del(watch->overdue);
     }
     return framer_feed(&watch->framer, bytes, length, error);
 }
@@ -133,30 +137,31 @@ static void on_stream_end(const struct kube_response *response, void *context)
 {
     struct kube_watch *watch = context;
     watch->stream = NULL;
-    evtimer_del(watch->opening);
+    evtimer_del(watch->overdue);
     bool worked =
         watch->heard_event ||
         (watch->accepted_at && clock_monotonic() - watch->accepted_at >= SHORTEST_HEALTHY_WATCH);
     if (worked) {
-        watch->failures = 0;
+        watch->failed_watches = 0;
         watch->complained = false;
     }
-    watch->silent_watches = watch->heard_event ? 0 : watch->silent_watches + 1;
+    duration_t silence = clock_monotonic() - watch->last_news_at;
     if (!kube_succeeded(response)) {
-        recover(watch, response, LONGEST_PAUSE_IF_LISTS_WORK);
+        recover(watch, response, &watch->failed_watches, LONGEST_PAUSE_IF_LISTS_WORK);
     } else if (!worked || watch->framer.in_frame) {
         struct kube_response early = {0};
         error_format(&early.error, "the watch was cut short");
-        recover(watch, &early, LONGEST_PAUSE_IF_LISTS_WORK);
-    } else if (!watch->current || watch->silent_watches >= SILENT_WATCHES_BEFORE_A_LIST) {
+        recover(watch, &early, &watch->failed_watches, LONGEST_PAUSE_IF_LISTS_WORK);
+    } else if (silence >= SILENT_PERIODS_BEFORE_A_LIST * kube_client_watch_period(watch->client)) {
         /* Only a list tells a quiet collection from a server that has gone back in time. */
-        list_after(watch, 0);
+        timer_arm(watch->pause, 0);
+        timer_arm(watch->overdue, grace_of(watch));
     } else {
         open_stream(watch);
     }
 }
 
-static void on_opening_overdue(evutil_socket_t socket, short what, void *context)
+static void on_overdue(evutil_socket_t socket, short what, void *context)
 {
     (void)socket;
     (void)what;
@@ -166,7 +171,7 @@ static void on_opening_overdue(evutil_socket_t socket, short what, void *context
 static void open_stream(struct kube_watch *watch)
 {
     duration_t period = kube_client_watch_period(watch->client);
-    duration_t grace = MAX_OF(period / 4, SECOND);
+    duration_t grace = grace_of(watch);
     long seconds = (long)MAX_OF((period + jitter(period)) / SECOND, 1);
     char query[96];
     snprintf(query, sizeof query,
@@ -177,8 +182,7 @@ static void open_stream(struct kube_watch *watch)
     watch->heard_event = false;
     watch->stream = kube_stream_open(watch->client, path, seconds * SECOND + grace, on_piece,
                                      on_stream_end, watch);
-    struct timeval time = clock_timeval(grace);
-    evtimer_add(watch->opening, &time);
+    timer_arm(watch->overdue, grace);
     free(path);
 }
 
@@ -186,12 +190,13 @@ static void on_listed(const struct kube_response *response, void *context)
 {
     struct kube_watch *watch = context;
     if (!kube_succeeded(response)) {
-        recover(watch, response, LONGEST_PAUSE);
+        recover(watch, response, &watch->failed_lists, LONGEST_PAUSE);
         return;
     }
     mirror_end_list(&watch->mirror);
     replace_string(&watch->version, watch->pager.version ? watch->pager.version : "");
-    watch->silent_watches = 0;
+    watch->failed_lists = 0;
+    watch->last_news_at = clock_monotonic();
     open_stream(watch);
     set_current(watch, true);
 }
@@ -220,8 +225,8 @@ struct kube_watch *kube_watch_start(struct kube_client *client, const char *path
                                   .context = watch};
     watch->framer = (struct framer){.found = on_event, .context = watch};
     watch->pause = evtimer_new(kube_client_loop(client), on_list_due, watch);
-    watch->opening = evtimer_new(kube_client_loop(client), on_opening_overdue, watch);
-    list_after(watch, 0);
+    watch->overdue = evtimer_new(kube_client_loop(client), on_overdue, watch);
+    timer_arm(watch->pause, 0);
     return watch;
 }
 
@@ -235,7 +240,7 @@ void kube_watch_stop(struct kube_watch *watch)
     mirror_free(&watch->mirror);
     framer_reset(&watch->framer);
     event_free(watch->pause);
-    event_free(watch->opening);
+    event_free(watch->overdue);
     free(watch->version);
     free(watch->path);
     free(watch);

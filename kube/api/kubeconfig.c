@@ -25,9 +25,11 @@ static bool add_source(struct sources *sources, const char *path, struct error *
     json_t *document = json_incref(json_array_get(documents, 0));
     json_decref(documents);
     ARRAY_PUSH(sources, (struct source){xstrdup(path), document});
-    if (document && (!json_is_object(document) ||
-                     (field(document, "kind") && !field_is(document, "kind", "Config"))))
-        return FAIL(error, "%s is not a kubeconfig", path);
+    if (document && !json_is_object(document))
+        return FAIL(error, "%s is not a kubeconfig: it does not hold a map", path);
+    const char *kind = field_text(document, "kind");
+    if (kind && !text_equal(kind, "Config"))
+        return FAIL(error, "%s is not a kubeconfig: its kind is \"%s\", not Config", path, kind);
     return (KUBECONFIG_CHECK(document, JSON_ARRAY, error, "clusters", "contexts", "users") &&
             KUBECONFIG_CHECK(document, JSON_STRING, error, "current-context")) ||
            FAIL_IN(error, "%s", path);

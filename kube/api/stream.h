@@ -17,10 +17,6 @@ struct kube_exchange *kube_stream_open(struct kube_client *client, const char *p
 /* No reply follows. Not from its own callbacks. */
 void kube_stream_cancel(struct kube_exchange *exchange);
 
-/* Never from a callback. */
-void kube_client_run_until(struct kube_client *client, const bool *done);
-
-struct event_base *kube_client_loop(const struct kube_client *client);
 duration_t kube_client_watch_period(const struct kube_client *client);
 
 #endif

@@ -11,6 +11,7 @@
 
 #include "base/clock.h"
 #include "kube/api/endpoint.h"
+#include "kube/timer.h"
 
 enum {
     LARGEST_BODY = 64 << 20,
@@ -174,11 +175,10 @@ static int on_timer_change(CURLM *multi, long milliseconds, void *context)
 {
     (void)multi;
     struct transport *transport = context;
-    struct timeval delay = clock_timeval(milliseconds * MILLISECOND);
     if (milliseconds < 0)
         evtimer_del(transport->timer);
     else
-        evtimer_add(transport->timer, &delay);
+        timer_arm(transport->timer, milliseconds * MILLISECOND);
     return 0;
 }
 

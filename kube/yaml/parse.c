@@ -53,7 +53,9 @@ static bool advance(struct parser *parser)
     if (yaml_parser_parse(&parser->yaml, &parser->event))
         return true;
     const char *problem = yaml->problem ? yaml->problem : "not valid YAML";
-    if (yaml->context)
+    if (yaml->error == YAML_SCANNER_ERROR && *yaml->buffer.pointer == '\t')
+        error_format(parser->error, "a tab cannot stand here; YAML is indented with spaces");
+    else if (yaml->context)
         error_format(parser->error, "%s %s from line %zu", problem, yaml->context,
                      yaml->context_mark.line + 1);
     else
@@ -110,6 +112,10 @@ static bool is_typed_by_content(const yaml_event_t *event)
 static json_t *parse_scalar(struct parser *parser)
 {
     const char *text = (const char *)parser->event.data.scalar.value;
+    if (text_equal((const char *)parser->event.data.scalar.tag, "tag:yaml.org,2002:binary")) {
+        fail_here(parser, "!!binary is not supported; write the text itself");
+        return NULL;
+    }
     if (!is_typed_by_content(&parser->event))
         return json_stringn_nocheck(text, parser->event.data.scalar.length);
     json_t *value = yaml_plain_scalar(text, parser->error);

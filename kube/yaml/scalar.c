@@ -69,7 +69,7 @@ static json_t *parse_real(const char *text)
 
 static json_t *parse_number(const char *text)
 {
-    if (!strchr(DIGITS "+-.", *text))
+    if (!strchr(DIGITS "+-.", *text) || text_starts_with(text, "._"))
         return NULL;
     struct text bare = {0};
     for (; *text; text++) {
