@@ -35,15 +35,18 @@ void component_start(struct testbed *bed, enum component component, struct strin
     bed->expected[component] = true;
 }
 
+const char *testbed_tool_folder(const struct testbed *bed, enum tool tool)
+{
+    return tool == KUBECTL ? bed->kube_bin : bed->build_dir;
+}
+
 static struct strings command_for(struct testbed *bed, const struct invocation *invocation)
 {
     struct strings command = {0};
-    if (invocation->tool == KUBECTL) {
-        command_add(&command, "%s/kubectl", bed->kube_bin);
+    command_add(&command, "%s/%s", testbed_tool_folder(bed, invocation->tool),
+                invocation->tool == KUBECTL ? "kubectl" : "muster");
+    if (invocation->tool == KUBECTL)
         command_add(&command, "--cache-dir=%s", folder_path(bed->folder, "kubectl-cache"));
-    } else {
-        command_add(&command, "%s/muster", bed->build_dir);
-    }
     const char *kubeconfig = testbed_kubeconfig(bed, invocation->user, invocation->ns);
     command_add_all(&command, WORDS("--kubeconfig", kubeconfig));
     command_add_all(&command, invocation->arguments);

@@ -26,10 +26,11 @@ struct folder {
     int lifeline;
 };
 
-static const char *choose_parent(void)
+static const char *choose_parent(enum folder_place place)
 {
     struct statvfs memory;
-    if (access("/dev/shm", W_OK) == 0 && statvfs("/dev/shm", &memory) == 0 &&
+    if (place == FOLDER_IN_MEMORY && access("/dev/shm", W_OK) == 0 &&
+        statvfs("/dev/shm", &memory) == 0 &&
         (uint64_t)memory.f_bavail * memory.f_frsize >= MEMORY_NEEDED)
         return "/dev/shm";
     const char *temporary = getenv("TMPDIR");
@@ -64,11 +65,11 @@ static bool start_janitor(struct folder *folder)
     return folder->janitor > 0;
 }
 
-struct folder *folder_create(struct error *error)
+struct folder *folder_create(enum folder_place place, struct error *error)
 {
     struct folder *folder = NEW(struct folder);
     folder->lifeline = -1;
-    folder->root = xasprintf("%s/muster-testbed-XXXXXX", choose_parent());
+    folder->root = xasprintf("%s/muster-testbed-XXXXXX", choose_parent(place));
     if (mkdtemp(folder->root) && start_janitor(folder))
         return folder;
     error_format(error, "cannot set up %s: %s", folder->root, strerror(errno));

@@ -8,8 +8,13 @@
 
 struct folder;
 
-/* In memory if there is room. With TESTBED_KEEP in the environment, it is never removed. */
-struct folder *folder_create(struct error *error);
+enum folder_place {
+    FOLDER_ON_DISK,
+    FOLDER_IN_MEMORY, /* if there is room; programs often may not be run from there */
+};
+
+/* With TESTBED_KEEP in the environment, it is never removed. */
+struct folder *folder_create(enum folder_place place, struct error *error);
 
 /* Every child started since folder_create must have ended, or this waits for it. */
 void folder_destroy(struct folder *folder);

@@ -55,7 +55,7 @@ static bool prepare(struct testbed *bed, struct error *error)
 {
     if (!find_programs(bed, error))
         return false;
-    bed->folder = folder_create(error);
+    bed->folder = folder_create(FOLDER_IN_MEMORY, error);
     if (!bed->folder)
         return false;
     for (enum component component = 0; component < COMPONENT_COUNT; component++)

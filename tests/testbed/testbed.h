@@ -115,6 +115,8 @@ enum tool {
     MUSTER,
 };
 
+const char *testbed_tool_folder(const struct testbed *bed, enum tool tool);
+
 struct invocation {
     enum tool tool;
     const char *const *arguments;
