@@ -1,0 +1,26 @@
+# Three whole nodes. The one annotation is all that puts a Job in the queue.
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: pretrain
+  namespace: vision
+  annotations:
+    muster.dev/queued: "true"
+spec:
+  parallelism: 3
+  completions: 3
+  completionMode: Indexed
+  backoffLimit: 0
+  template:
+    metadata:
+      annotations:
+        testbed/run-for: 15s # for the demo's stand-in kubelet; a real one ignores it
+    spec:
+      restartPolicy: Never
+      containers:
+      - name: main
+        image: busybox:1.36
+        command: [sleep, "15"]
+        resources:
+          limits:
+            nvidia.com/gpu: 8
