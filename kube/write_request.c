@@ -103,6 +103,7 @@ static json_t *pinned_term(const struct node_term *term, const char *node)
 /*
  * A patch replaces the list of terms whole, and the API server lets a gated pod's terms only gain
  * requirements at their ends. So each is written out again as it was, with the node added.
+ * An empty term matches no node, and must stay empty.
  */
 static json_t *pinned_affinity(const struct pod_spec *spec, const char *node)
 {

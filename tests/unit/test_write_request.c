@@ -94,7 +94,7 @@ static void add_requirement(struct selector *selector, const char *key,
         strings_add(&requirement->values, value);
 }
 
-TEST(pinning_adds_to_the_end_of_every_term)
+TEST(pinning_adds_to_the_end_of_every_term_that_is_not_empty)
 {
     struct pod_spec *spec = pod_spec_create();
     struct node_term *term = ARRAY_ADD(&spec->required_nodes);
@@ -102,13 +102,14 @@ TEST(pinning_adds_to_the_end_of_every_term)
     add_requirement(&term->labels, "gpu", REQUIRE_EXISTS, NULL);
     term = ARRAY_ADD(&spec->required_nodes);
     add_requirement(&term->fields, "metadata.name", REQUIRE_NOT_IN, "n2");
+    (void)ARRAY_ADD(&spec->required_nodes);
     struct write_request request =
         request_for((struct write){WRITE_UNGATE, .node = "n1", .spec = spec});
     assert_same_json(
         "terms", field(request.body, "spec.affinity." TERMS),
         json_literal("[{'matchExpressions':[{'key':'rack','operator':'Gt','values':['3']},"
                      "{'key':'gpu','operator':'Exists'}],'matchFields':[" PIN "]},{'matchFields':["
-                     "{'key':'metadata.name','operator':'NotIn','values':['n2']}," PIN "]}]"));
+                     "{'key':'metadata.name','operator':'NotIn','values':['n2']}," PIN "]},{}]"));
     write_request_free(&request);
     pod_spec_release(spec);
 }
@@ -173,7 +174,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_write_is_a_conditional_patch),
-        cmocka_unit_test(pinning_adds_to_the_end_of_every_term),
+        cmocka_unit_test(pinning_adds_to_the_end_of_every_term_that_is_not_empty),
         cmocka_unit_test(an_inquiry_finds_the_newest_failure_to_create),
         cmocka_unit_test(a_notice_is_an_event_on_its_workload),
         cmocka_unit_test(a_response_says_whether_to_try_again),

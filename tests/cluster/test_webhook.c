@@ -1,0 +1,180 @@
+/* The webhook and deploy/, as users meet them. There are no nodes, so queued Jobs only wait. */
+#include "controller/webhook/names.h"
+#include "controller/webhook/registration.h"
+#include "tests/cluster/cluster.h"
+
+#define QUEUED "muster.dev/queued: 'true'"
+#define CONFIGURATION "mutatingwebhookconfiguration/" WEBHOOK_CONFIGURATION
+
+static const char *job_yaml(const char *name, const char *annotations, const char *spec)
+{
+    return formatted("{apiVersion: batch/v1, kind: Job, metadata: {name: %s, annotations: {%s}}, "
+                     "spec: {template: {spec: {restartPolicy: Never, "
+                     "containers: [{name: main, image: example}]}}, %s}}",
+                     name, annotations, spec);
+}
+
+static const char *annotation_of(const char *name, const char *key)
+{
+    return object_annotation(get_object("Job", name), key);
+}
+
+static void assert_waits_in_line(const char *name)
+{
+    assert_true(job_is_suspended(name));
+    assert_non_null(annotation_of(name, STAMP_SUBMITTED));
+    const json_t *gates = field(get_object("Job", name), "spec.template.spec.schedulingGates");
+    assert_true(field_is(json_array_get(gates, 0), "name", MUSTER_GATE));
+}
+
+static void assert_refused(struct outcome outcome, const char *reason)
+{
+    assert_int_not_equal(outcome.status, 0);
+    assert_contains(outcome.err, reason);
+}
+
+static struct outcome resume_by_hand(const char *name)
+{
+    return kubectl(ALICE, "patch", "job", name, "-p", "{\"spec\": {\"suspend\": false}}");
+}
+
+TEST(a_marked_job_is_suspended_gated_and_stamped)
+{
+    output_of(try_apply(ALICE, job_yaml("train", QUEUED ", muster.dev/submitter: bob", "")));
+    assert_waits_in_line("train");
+    assert_string_equal(annotation_of("train", STAMP_SUBMITTER), testbed_user_name(ALICE));
+}
+
+TEST(a_misspelt_key_is_refused_at_apply)
+{
+    assert_refused(try_apply(ALICE, job_yaml("train", "muster.dev/queud: 'true'", "")),
+                   "Did you mean muster.dev/queued?");
+}
+
+TEST(applying_or_editing_a_waiting_job_neither_starts_nor_moves_it)
+{
+    const char *manifest = job_yaml("train", QUEUED, "suspend: false");
+    output_of(try_apply(ALICE, manifest));
+    const char *submitted = annotation_of("train", STAMP_SUBMITTED);
+    assert_contains(try_apply(ALICE, manifest).err, "at its turn");
+    output_of(kubectl(ALICE, "annotate", "job", "train", "--overwrite",
+                      "muster.dev/submitted=2000-01-01T00:00:00.000000Z"));
+    patch_object("Job", "train", "{metadata: {annotations: null}}");
+    patch_object("Job", "train", "{spec: {template: {spec: {schedulingGates: null}}}}");
+    assert_waits_in_line("train");
+    assert_string_equal(annotation_of("train", STAMP_SUBMITTED), submitted);
+}
+
+TEST(an_existing_job_can_neither_join_nor_leave)
+{
+    make_job("inside");
+    make_job("outside", .unqueued = true);
+    assert_refused(
+        kubectl(ALICE, "annotate", "job", "inside", "--overwrite", "muster.dev/queued=false"),
+        "cannot leave the queue");
+    assert_refused(kubectl(ALICE, "annotate", "job", "outside", "muster.dev/queued=true"),
+                   "cannot join");
+}
+
+TEST(while_muster_is_down_only_new_marked_jobs_are_refused)
+{
+    make_job("waiting");
+    stop_muster();
+    assert_refused(try_apply(ALICE, job_yaml("marked", QUEUED, "")), "create.muster.dev");
+    output_of(try_apply(ALICE, job_yaml("plain", "", "")));
+    output_of(try_apply(ALICE, job_yaml("opted-out", "muster.dev/queued: 'false'", "")));
+    output_of(run_tool(KUBECTL, ADMIN, WORDS("create", "--dry-run=server", "-nkube-system", "-f-"),
+                       job_yaml("system", QUEUED, "")));
+    wait_for_pods("plain", PODS_LIVE, 1);
+    output_of(resume_by_hand("waiting"));
+    wait_for_pods("waiting", PODS_GATED, 1);
+    output_of(kubectl(ALICE, "delete", "job", "waiting", "--cascade=foreground"));
+}
+
+/* Empty while there is no Secret. */
+static const char *stored_certificate(void)
+{
+    return kubectl(ADMIN, "get", "secret", WEBHOOK_SECRET, "-n", MUSTER_NAMESPACE, "-o",
+                   "jsonpath={.data.tls\\.crt}")
+        .out;
+}
+
+static void wait_until_queueing_works(const char *name)
+{
+    WAIT_UNTIL(testbed_muster_get(test_bed(), "/readyz", NULL) == 200);
+    make_job(name);
+    assert_waits_in_line(name);
+}
+
+TEST(the_certificate_outlives_a_restart_and_the_loss_of_its_secret)
+{
+    const char *certificate = stored_certificate();
+    restart_component(MUSTERD);
+    assert_string_equal(stored_certificate(), certificate);
+    output_of(
+        kubectl(ADMIN, "delete", "secret", WEBHOOK_SECRET, "-n", MUSTER_NAMESPACE, "--wait=false"));
+    WAIT_UNTIL(text_equal(stored_certificate(), certificate));
+    wait_until_queueing_works("train");
+}
+
+TEST(a_certificate_near_its_end_is_renewed)
+{
+    stop_muster();
+    struct strings hosts = {0};
+    struct certificate aged;
+    MUST(registration_hosts("https://127.0.0.1", &hosts, &error));
+    MUST(certificate_issue(&hosts, &(struct certificate){0},
+                           clock_now() - CERTIFICATE_LIFETIME + DAY, &aged, &error));
+    const char *patch = keep_text(json_dumps(keep_json(registration_secret(&aged, NULL)), 0));
+    certificate_free(&aged);
+    strings_free(&hosts);
+    output_of(
+        kubectl(ADMIN, "patch", "secret", WEBHOOK_SECRET, "-n", MUSTER_NAMESPACE, "-p", patch));
+    const char *before = stored_certificate();
+    start_muster(NULL);
+    assert_string_not_equal(stored_certificate(), before);
+    wait_until_queueing_works("train");
+}
+
+TEST(installing_again_is_repaired)
+{
+    output_of(kubectl(ADMIN, "apply", "-k", "deploy"));
+    wait_until_queueing_works("first");
+    output_of(kubectl(ADMIN, "delete", CONFIGURATION));
+    WAIT_UNTIL(testbed_muster_get(test_bed(), "/readyz", NULL) == 503);
+    output_of(kubectl(ADMIN, "apply", "-k", "deploy"));
+    wait_until_queueing_works("second");
+}
+
+static bool may(const char *user, const char *verb, const char *resource, const char *ns)
+{
+    return kubectl(ADMIN, "auth", "can-i", verb, resource, "-n", ns, "--as", user).status == 0;
+}
+
+TEST(tenants_only_read_and_the_daemon_has_no_rights_to_spare)
+{
+    const char *alice = testbed_user_name(ALICE);
+    assert_true(may(alice, "list", "jobqueues.muster.dev", test_namespace()));
+    assert_false(may(alice, "patch", "jobqueues.muster.dev", test_namespace()));
+    assert_true(may(alice, "get", "leases/" MUSTER_LEASE, MUSTER_NAMESPACE));
+    assert_false(may(alice, "update", "leases/" MUSTER_LEASE, MUSTER_NAMESPACE));
+    assert_false(may(MUSTER_USER, "list", "secrets", MUSTER_NAMESPACE));
+    assert_false(may(MUSTER_USER, "create", "pods", test_namespace()));
+    assert_false(may(MUSTER_USER, "delete", "jobs", test_namespace()));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_marked_job_is_suspended_gated_and_stamped),
+        cmocka_unit_test(a_misspelt_key_is_refused_at_apply),
+        cmocka_unit_test(applying_or_editing_a_waiting_job_neither_starts_nor_moves_it),
+        cmocka_unit_test(an_existing_job_can_neither_join_nor_leave),
+        cmocka_unit_test(while_muster_is_down_only_new_marked_jobs_are_refused),
+        cmocka_unit_test(the_certificate_outlives_a_restart_and_the_loss_of_its_secret),
+        cmocka_unit_test(a_certificate_near_its_end_is_renewed),
+        cmocka_unit_test(installing_again_is_repaired),
+        cmocka_unit_test(tenants_only_read_and_the_daemon_has_no_rights_to_spare),
+    };
+    return RUN_CLUSTER_TESTS(tests, NULL);
+}
