@@ -1,0 +1,194 @@
+/* An expectation gathers facts as JSON, and compares those that the scenario names. */
+#include "kube/names.h"
+#include "tests/scenarios/steps.h"
+
+static void put_number(json_t *facts, const char *key, uint64_t number)
+{
+    json_object_set_new(facts, key, json_integer((json_int_t)number));
+}
+
+static void put_text(json_t *facts, const char *key, const char *text)
+{
+    json_object_set_new(facts, key, json_string(text ? text : ""));
+}
+
+/* Keeps the list sorted. */
+static void add_node(json_t *facts, const char *key, const char *node)
+{
+    json_t *list = field(facts, key);
+    size_t at = 0;
+    while (at < json_array_size(list) &&
+           strcmp(json_string_value(json_array_get(list, at)), node) < 0)
+        at++;
+    json_array_insert_new(list, at, json_string(node));
+}
+
+static void add_pod_facts(json_t *facts, const json_t *pod)
+{
+    json_t *terms = field(pod, "spec.affinity.nodeAffinity."
+                               "requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms");
+    const struct {
+        const char *key;
+        bool holds;
+    } counts[] = {
+        {"pods", true},
+        {"released", !pod_json_is_gated(pod)},
+        {"bound", pod_json_node(pod) != NULL},
+        {"pinned", field(json_array_get(terms, 0), "matchFields") != NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        put_number(facts, counts[i].key,
+                   (uint64_t)field_integer(facts, counts[i].key, 0) + counts[i].holds);
+    if (pod_json_node(pod))
+        add_node(facts, "nodes", pod_json_node(pod));
+    else if (pod_json_nomination(pod))
+        add_node(facts, "nominated", pod_json_nomination(pod));
+}
+
+/* What the cluster and the database show. */
+static json_t *job_facts(struct world *world, const json_t *job)
+{
+    json_t *facts = json_pack("{s:i, s:i, s:i, s:i, s:[], s:[], s:[], s:b}", "pods", 0, "released",
+                              0, "bound", 0, "pinned", 0, "nodes", "nominated", "slots",
+                              "suspended", field_true(job, "spec.suspend"));
+    json_auto_t *pods = objects_owned_by(&world->objects, uid_of(job));
+    EACH_ITEM (pod, pods) {
+        if (pod_json_is_active(pod))
+            add_pod_facts(facts, pod);
+    }
+    const struct gang_record *record = muster_record(world, uid_of(job));
+    for (size_t i = 0; record && i < record->slots.count; i++)
+        add_node(facts, "slots", record->slots.items[i].node ? record->slots.items[i].node : "-");
+    const struct notes *notes = world_notes(world, uid_of(job));
+    put_text(facts, "state", job_json_outcome(job));
+    put_text(facts, "stamp", object_annotation(job, STAMP_STATE));
+    put_text(facts, "writes", text_string(&notes->writes));
+    put_text(facts, "refusal", notes->refusal.text);
+    put_number(facts, "created", (uint64_t)notes->pods_made);
+    put_number(facts, "succeeded", (uint64_t)notes->succeeded);
+    put_number(facts, "failed", (uint64_t)notes->failed);
+    json_object_set_new(facts, "in-history", json_boolean(notes->ending != OUTCOME_NONE));
+    return facts;
+}
+
+static void add_report_facts(struct world *world, json_t *facts, const json_t *job)
+{
+    struct queue_report report = muster_report(world, namespace_of(job));
+    ARRAY_EACH (gang, &report.gangs) {
+        if (!text_equal(gang->uid, uid_of(job)))
+            continue;
+        put_text(facts, "state", gang_state_name(gang->standing.state));
+        put_text(facts, "reason", reason_name(gang->standing.reason));
+        put_text(facts, "message", gang->standing.message);
+        put_text(facts, "setback", gang->last_setback);
+        put_number(facts, "position", gang->position);
+        put_number(facts, "members", gang->standing.members);
+        put_number(facts, "evictions", gang->evictions);
+    }
+    queue_report_free(&report);
+}
+
+static bool contains_all(const char *text, json_t *parts)
+{
+    if (json_is_string(parts))
+        return json_string_length(parts) ? strstr(text, json_string_value(parts)) != NULL : !*text;
+    bool all = json_array_size(parts) > 0;
+    EACH_ITEM (part, parts)
+        all &= contains_all(text, part);
+    return all;
+}
+
+static bool matches(const char *key, const json_t *fact, json_t *expected)
+{
+    if (text_equal(key, "message") || text_equal(key, "setback") || text_equal(key, "refusal"))
+        return contains_all(json_string_value(fact), expected);
+    if (json_is_integer(fact) && json_object_size(expected) == 1 && field(expected, "at-most"))
+        return json_integer_value(fact) <= field_integer(expected, "at-most", -1);
+    return json_equal(fact, expected);
+}
+
+static void compare(struct world *world, const char *subject, const json_t *facts, json_t *expected)
+{
+    const char *key;
+    json_t *value;
+    if (json_object_size(expected) == 0)
+        world_fail(world, "nothing is expected of %s", subject);
+    json_object_foreach (expected, key, value) {
+        const json_t *fact = json_object_get(facts, key);
+        if (!fact || !matches(key, fact, value))
+            world_fail(world, "%s should have %s %s, but has %s", subject, key,
+                       json_dumps(value, JSON_ENCODE_ANY), json_dumps(facts, 0));
+    }
+}
+
+/* "Waiting/Nodes", alone or under `is`, stands for a state and a reason. */
+static json_t *spelled_out(json_t *expected)
+{
+    json_t *full = json_is_object(expected) ? json_copy(expected) : json_object();
+    const char *is = json_string_value(json_is_object(expected) ? field(expected, "is") : expected);
+    if (is) {
+        size_t length = strcspn(is, "/");
+        json_object_set_new(full, "state", json_stringn(is, length));
+        if (is[length])
+            put_text(full, "reason", is + length + 1);
+        json_object_del(full, "is");
+    }
+    return full;
+}
+
+void play_expect_gangs(struct play *play, json_t *expected)
+{
+    struct world *world = play->world;
+    world_settle(world);
+    if (json_object_size(expected) == 0)
+        world_fail(world, "expected a map such as {a: Running}");
+    const char *name;
+    json_t *value;
+    json_object_foreach (expected, name, value) {
+        const json_t *job = objects_find(&world->objects, KIND_JOB, name);
+        if (!job)
+            world_fail(world, "there is no Job %s", name);
+        json_auto_t *facts = job_facts(world, job);
+        if (world->daemon.deciding)
+            add_report_facts(world, facts, job);
+        json_auto_t *full = spelled_out(value);
+        compare(world, name, facts, full);
+    }
+}
+
+void play_expect_counters(struct play *play, json_t *expected)
+{
+    world_settle(play->world);
+    const struct engine_counters *now = engine_counters(play->world->daemon.engine);
+    json_auto_t *facts = json_object();
+    put_number(facts, "revision", now->revision - play->marked.revision);
+    put_number(facts, "passes", now->passes - play->marked.passes);
+    put_number(facts, "placements", now->placements - play->marked.placements);
+    put_number(facts, "admissions", now->admissions - play->marked.admissions);
+    put_number(facts, "take-backs", now->take_backs - play->marked.take_backs);
+    compare(play->world, "the engine", facts, expected);
+}
+
+void play_expect_totals(struct play *play, json_t *expected)
+{
+    struct world *world = play->world;
+    world_settle(world);
+    json_auto_t *facts = json_object();
+    struct queue_report report = muster_report(world, "default");
+    for (enum gang_state state = 0; state < COUNT_OF(report.totals); state++)
+        put_number(facts, gang_state_name(state), report.totals[state]);
+    queue_report_free(&report);
+    struct gpu_summary gpus = engine_gpu_summary(world->daemon.engine);
+    put_number(facts, "gpus-in-use", (uint64_t)(gpus.in_use / AMOUNT_UNIT));
+    put_number(facts, "gpus-down", (uint64_t)(gpus.down / AMOUNT_UNIT));
+    put_number(facts, "pods", json_object_size(world->objects.by_name[KIND_POD]));
+    compare(world, "the cluster", facts, expected);
+}
+
+void play_expect_order(struct play *play, json_t *expected)
+{
+    world_settle(play->world);
+    const char *order = text_string(&play->world->admitted);
+    if (!text_equal(order, json_string_value(expected)))
+        world_fail(play->world, "the Jobs were resumed in the order \"%s\"", order);
+}

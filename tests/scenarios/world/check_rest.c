@@ -1,0 +1,86 @@
+/* Once Muster has seen everything, its reports must be true and nothing may be left undone. */
+#include "kube/names.h"
+#include "tests/scenarios/world/invariants.h"
+#include "tests/scenarios/world/tally.h"
+
+static void check_gpus(struct world *world)
+{
+    int64_t total = 0, least = 0, most = 0;
+    EACH_OBJECT (node, &world->objects, KIND_NODE) {
+        int64_t has = model_allocatable(node).of[DIMENSION_GPU];
+        int64_t used = tally_node(world, name_of(node), TALLY_LEAST).of[DIMENSION_GPU];
+        total += has;
+        least += MIN_OF(used, has);
+        most += tally_node(world, name_of(node), TALLY_MOST).of[DIMENSION_GPU];
+    }
+    struct gpu_summary summary = engine_gpu_summary(world->daemon.engine);
+    int64_t in_use = (int64_t)(summary.in_use / AMOUNT_UNIT);
+    if (summary.total != total * AMOUNT_UNIT || in_use < least || in_use > most)
+        world_fail(world, "Muster counts %d of %d GPUs in use, but %d to %d of %d are", (int)in_use,
+                   (int)(summary.total / AMOUNT_UNIT), (int)least, (int)most, (int)total);
+}
+
+/*
+ * The model sizes a gang by its template. The engine may know better once it has had pods, and it
+ * charges the quotas of an annotated class besides.
+ */
+static bool is_plain(struct world *world, const json_t *job)
+{
+    return (world_notes(world, uid_of(job))->pods_made == 0 || !world->sidecar) &&
+           field_true(job, "spec.suspend") &&
+           !object_annotation(job, MUSTER_PREFIX "priority-class");
+}
+
+static void check_standing(struct world *world, const struct gang_report *gang)
+{
+    const struct standing *standing = &gang->standing;
+    const json_t *job = objects_find_uid(&world->objects, KIND_JOB, gang->name, gang->uid);
+    if (!job || job_json_outcome(job))
+        world_fail(world, "%s is over, yet still reported", gang->name);
+    if (standing->state <= GANG_BLOCKED && (standing->reason == REASON_NONE || !standing->message))
+        world_fail(world, "%s does not say why it waits", gang->name);
+    if (!is_plain(world, job))
+        return;
+    if (gang->position == 1 && tally_job_fits(world, job, TALLY_MOST))
+        world_fail(world, "%s is first in line and fits, but waits: %s", gang->name,
+                   standing->message);
+    if (gang->position == 1 && !tally_job_fits(world, job, TALLY_WITHOUT_QUEUED_WORK))
+        world_fail(world, "%s can never fit, yet holds up its line: %s", gang->name,
+                   standing->message);
+    if (standing->state == GANG_BLOCKED && standing->reason != REASON_INVALID &&
+        tally_job_fits(world, job, TALLY_WITHOUT_QUEUED_WORK))
+        world_fail(world, "%s is Blocked, but would fit in time: %s", gang->name,
+                   standing->message);
+}
+
+static void check_reports(struct world *world)
+{
+    size_t reported = 0, unfinished = 0;
+    struct strings namespaces = engine_namespaces(world->daemon.engine);
+    ARRAY_EACH (ns, &namespaces) {
+        struct queue_report report = muster_report(world, *ns);
+        uint32_t totals[COUNT_OF(report.totals)] = {0};
+        ARRAY_EACH (gang, &report.gangs) {
+            totals[gang->standing.state]++;
+            if (gang->position != (gang->standing.state == GANG_WAITING ? totals[GANG_WAITING] : 0))
+                world_fail(world, "%s is given position %u", gang->name, gang->position);
+            check_standing(world, gang);
+        }
+        if (memcmp(totals, report.totals, sizeof totals) != 0)
+            world_fail(world, "the totals of %s differ from its list of gangs", *ns);
+        reported += report.gangs.count;
+        queue_report_free(&report);
+    }
+    strings_free(&namespaces);
+    EACH_OBJECT (job, &world->objects, KIND_JOB)
+        unfinished += !job_json_outcome(job);
+    if (reported != unfinished || world->daemon.records.count != unfinished)
+        world_fail(world, "%zu Jobs are unfinished, but %zu are reported and %zu saved", unfinished,
+                   reported, world->daemon.records.count);
+}
+
+void check_at_rest(struct world *world)
+{
+    check_gpus(world);
+    check_reports(world);
+}

@@ -1,0 +1,228 @@
+/* Each decision is judged by what the engine had been told when it made it. */
+#include "kube/names.h"
+#include "queue/audit.h"
+#include "tests/scenarios/world/invariants.h"
+#include "tests/scenarios/world/tally.h"
+
+static const json_t *seen_job(const struct world *world, const char *name, const char *uid)
+{
+    return objects_find_uid(&world->watches.seen, KIND_JOB, name, uid);
+}
+
+static bool has_slots(const struct gang_record *record)
+{
+    return record->progress.phase != PHASE_QUEUED && record->progress.phase != PHASE_STOPPING;
+}
+
+/* Taken over from its stamps and pods after the records were lost, rather than decided. */
+static bool is_adoption(const struct gang_record *before, const json_t *job)
+{
+    return !before->name && object_annotation(job, STAMP_ADMITTED) &&
+           !field_true(job, "spec.suspend");
+}
+
+static bool is_new_booking(const struct gang_record *before, const struct gang_record *record)
+{
+    return has_slots(record) &&
+           (!has_slots(before) || before->progress.admitted != record->progress.admitted);
+}
+
+static void check_node(struct world *world, const struct gang_record *record, const char *name)
+{
+    const json_t *node = objects_find(&world->watches.seen, KIND_NODE, name);
+    const json_t *pod = tally_slot_pod(world, record->uid);
+    if (!node || !model_accepts(node, pod))
+        world_fail(world, "%s is booked on %s, which cannot take it", record->name, name);
+    struct load others = tally_node(world, name, TALLY_LEAST);
+    model_add(&others, model_request(pod), -1);
+    if (model_room(node, others, pod) == 0)
+        world_fail(world, "%s overbooks node %s", record->name, name);
+}
+
+static int64_t job_priority(const struct world *world, const json_t *job)
+{
+    const char *class = object_annotation(job, MUSTER_PREFIX "priority-class");
+    return model_priority(&world->watches.seen,
+                          class ? class : field_text(job, "spec.template.spec.priorityClassName"));
+}
+
+static bool goes_before(const struct world *world, const json_t *a, const json_t *b)
+{
+    if (job_priority(world, a) != job_priority(world, b))
+        return job_priority(world, a) > job_priority(world, b);
+    return strcmp(object_annotation(a, STAMP_SUBMITTED), object_annotation(b, STAMP_SUBMITTED)) < 0;
+}
+
+static void check_order(struct world *world, const json_t *job)
+{
+    struct queue_report report = muster_report(world, namespace_of(job));
+    ARRAY_EACH (gang, &report.gangs) {
+        if (gang->standing.state == GANG_WAITING &&
+            goes_before(world, seen_job(world, gang->name, gang->uid), job))
+            world_fail(world, "%s has passed %s, which is Waiting", name_of(job), gang->name);
+    }
+    queue_report_free(&report);
+}
+
+static void check_admission(struct world *world, const struct gang_record *record,
+                            const json_t *job)
+{
+    if (text_equal(object_annotation(job, MUSTER_PREFIX "hold"), "true") ||
+        (text_equal(object_annotation(job, STAMP_STATE), "Held") &&
+         field_true(job, "spec.suspend")) ||
+        job_json_outcome(job))
+        world_fail(world, "%s is admitted though it is held or over", record->name);
+    if ((int64_t)record->slots.count < tally_members(world, job))
+        world_fail(world, "%s is admitted in part", record->name);
+    ARRAY_EACH (slot, &record->slots) {
+        if (!slot->node)
+            world_fail(world, "%s is admitted with a member that has no node", record->name);
+    }
+    struct error error;
+    if (tally_empty_slots(world, record, NULL, TALLY_LEAST) > 0 &&
+        !tally_quotas_allow(world, tally_slot_pod(world, record->uid), 0, TALLY_LEAST, &error))
+        world_fail(world, "%s overbooks %s", record->name, error.text);
+    check_order(world, job);
+}
+
+/* Muster deletes no pod, so a needless take-back is the only way in which it can harm a Job. */
+static void check_take_back(struct world *world, const struct gang_record *before,
+                            const json_t *job)
+{
+    json_auto_t *pods = objects_owned_by(&world->watches.seen, before->uid);
+    int64_t running = 0, members = tally_members(world, job);
+    EACH_ITEM (pod, pods)
+        running += field_is(pod, "status.phase", "Running") && pod_json_is_active(pod);
+    if (running > 0 && running >= MIN_OF(members, tally_slots(before, NULL)) &&
+        object_annotation(job, STAMP_ADMITTED) && !field_true(job, "spec.suspend"))
+        world_fail(world, "%s is taken back though all of it runs", before->name);
+}
+
+static void note_booking(struct world *world, const struct gang_record *before)
+{
+    const struct gang_record *record = muster_record(world, before->uid);
+    const json_t *job = record ? seen_job(world, record->name, record->uid) : NULL;
+    if (!job || !is_new_booking(before, record))
+        return;
+    struct notes *notes = world_notes(world, record->uid);
+    json_decref(notes->booked_pod);
+    notes->booked_pod = tally_expected_pod(world, job);
+    if (!notes->booked_pod)
+        notes->booked_pod = model_template_pod(job);
+    notes->booked_members =
+        MAX_OF(record->slots.count, is_adoption(before, job) ? notes->booked_members : 0);
+}
+
+static void check_save(struct world *world, const struct gang_record *before)
+{
+    const struct gang_record *record = muster_record(world, before->uid);
+    const json_t *job = record ? seen_job(world, record->name, record->uid) : NULL;
+    if (!job || is_adoption(before, job))
+        return;
+    if (has_slots(before) && record->progress.phase == PHASE_STOPPING)
+        check_take_back(world, before, job);
+    if (!has_slots(record))
+        return;
+    if (is_new_booking(before, record))
+        check_admission(world, record, job);
+    if (record->slots.count > world_notes(world, record->uid)->booked_members)
+        world_fail(world, "%s has more slots than it was admitted with", record->name);
+    if (world->daemon.config.handoff == HANDOFF_UNGUARDED && !is_new_booking(before, record))
+        return;
+    ARRAY_EACH (slot, &record->slots) {
+        if (slot->node && tally_slots(record, slot->node) > tally_slots(before, slot->node) &&
+            tally_empty_slots(world, record, slot->node, TALLY_LEAST) >
+                tally_empty_slots(world, before, slot->node, TALLY_LEAST))
+            check_node(world, record, slot->node);
+    }
+}
+
+static void check_ungate(struct world *world, const struct write *write)
+{
+    const json_t *pod = objects_find_uid(&world->watches.seen, KIND_POD, write->name, write->uid);
+    const char *owner = field_text(pod_json_owner(pod), "uid");
+    const struct gang_record *record = muster_record(world, owner);
+    if (!record ||
+        (record->progress.phase != PHASE_RELEASED && record->progress.phase != PHASE_RUNNING))
+        world_fail(world, "%s is ungated without a saved release", write->name);
+    if (world->daemon.config.handoff == HANDOFF_UNGUARDED)
+        return;
+    if (!pod_json_nomination(pod))
+        world_fail(world, "%s is ungated without a nomination", write->name);
+    struct notes *notes = world_notes(world, owner);
+    if (notes->released_for == record->progress.admitted)
+        return;
+    notes->released_for = record->progress.admitted;
+    json_auto_t *pods = objects_owned_by(&world->watches.seen, owner);
+    int64_t ready = 0, members = tally_members(world, seen_job(world, record->name, owner));
+    EACH_ITEM (member, pods) {
+        ready += pod_json_is_active(member) && pod_json_nomination(member) &&
+                 json_array_size(field(member, "spec.schedulingGates")) <= 1;
+    }
+    if (ready < MIN_OF(members, (int64_t)notes->booked_members))
+        world_fail(world, "%s is ungated when only %d members are nominated and ready", write->name,
+                   (int)ready);
+}
+
+static void check_job_write(struct world *world, const struct write *write)
+{
+    const struct gang_record *record = muster_record(world, write->uid);
+    const json_t *job = seen_job(world, write->name, write->uid);
+    if (write->kind == WRITE_RESUME &&
+        (!record || !has_slots(record) || record->progress.admitted != write->admitted))
+        world_fail(world, "%s is resumed before its booking is saved", write->name);
+    if (field_true(job, "spec.suspend") && !object_annotation(job, STAMP_STATE) &&
+        (!record || record->progress.phase == PHASE_QUEUED))
+        world_fail(world, "%s is written to while it only waits", write->name);
+}
+
+void check_step(struct world *world, const struct effects *effects)
+{
+    struct error error;
+    if (!engine_audit(world->daemon.engine, &error))
+        world_fail(world, "the engine's totals differ from a recount: %s", error.text);
+    ARRAY_EACH (before, &effects->saves)
+        note_booking(world, before);
+    ARRAY_EACH (before, &effects->saves)
+        check_save(world, before);
+    ARRAY_EACH (write, &effects->writes) {
+        if (write->kind == WRITE_UNGATE)
+            check_ungate(world, write);
+        else if (write_target_kind(write) == KIND_JOB)
+            check_job_write(world, write);
+    }
+}
+
+void check_ending(struct world *world, const struct gang_ending *ending)
+{
+    const json_t *job = seen_job(world, ending->record.name, ending->record.uid);
+    const char *outcome = ending->outcome == OUTCOME_SUCCEEDED ? "Complete" : "Failed";
+    if (job && !text_equal(job_json_outcome(job), outcome))
+        world_fail(world, "%s is recorded as %s, but its Job does not say so", ending->record.name,
+                   outcome_name(ending->outcome));
+    world_notes(world, ending->record.uid)->ending = ending->outcome;
+}
+
+void check_applied_write(struct world *world, const struct write *write)
+{
+    const char *owner = write->uid;
+    if (write_target_kind(write) == KIND_POD)
+        owner =
+            field_text(pod_json_owner(objects_find(&world->objects, KIND_POD, write->name)), "uid");
+    if (!owner)
+        world_fail(world, "%s is written to, though it is not queued", write->name);
+    struct notes *notes = world_notes(world, owner);
+    text_separate(&notes->writes, " ");
+    text_add(&notes->writes, write_kind_names[write->kind]);
+    if (write->kind == WRITE_RESUME) {
+        text_separate(&world->admitted, " ");
+        text_add(&world->admitted, write->name);
+    }
+    json_auto_t *pods = objects_owned_by(&world->objects, owner);
+    size_t released = 0;
+    EACH_ITEM (pod, pods)
+        released += pod_json_is_active(pod) && !pod_json_is_gated(pod);
+    if (write->kind == WRITE_UNGATE && released > notes->booked_members)
+        world_fail(world, "with %s, %zu pods are released of a gang of %zu", write->name, released,
+                   notes->booked_members);
+}
