@@ -98,6 +98,16 @@ instant_t engine_next_step(const struct engine *engine)
     return next;
 }
 
+bool engine_has_deadlines(const struct engine *engine)
+{
+    const struct gang *gang;
+    DL_FOREACH2 (engine->agenda, gang, next_due) {
+        if (gang_is_admitted(gang))
+            return !engine->paused;
+    }
+    return false;
+}
+
 /* Best rank first, since they may be after the same room. False if none was due. */
 static bool advance_due(struct engine *engine, bool watchful_too)
 {

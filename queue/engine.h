@@ -69,6 +69,9 @@ void engine_write_finished(struct engine *engine, const struct write *write,
 /* When engine_step next has work: 0 for now, INSTANT_NEVER for not until something happens. */
 instant_t engine_next_step(const struct engine *engine);
 
+/* Whether some gang's time is running, so that downtime from now on would have to be made up. */
+bool engine_has_deadlines(const struct engine *engine);
+
 /* The caller frees the effects. A paused engine has none. */
 struct effects engine_step(struct engine *engine, instant_t now);
 

@@ -1,0 +1,26 @@
+/* Carries out the engine's effects, and keeps the rule that a commit comes before its writes. */
+#ifndef MUSTER_CONTROLLER_EXECUTOR_H
+#define MUSTER_CONTROLLER_EXECUTOR_H
+
+#include "kube/client.h"
+#include "queue/engine.h"
+#include "storage/store.h"
+
+/* Fill in the first four. It must outlive the client, which answers every write that it was given.
+ */
+struct executor {
+    struct engine *engine;
+    struct store *store;
+    struct kube_client *client;
+    struct event *wake; /* activated when a write has finished */
+
+    instant_t commit_at;               /* when executor_run must next be called, or 0 */
+    uint64_t writes[WRITE_FAILED + 1]; /* by result */
+    uint64_t commits;
+};
+
+/* Frees the effects. A failure is the database's, and ends the daemon. */
+bool executor_run(struct executor *executor, struct effects *effects, instant_t now,
+                  struct error *error);
+
+#endif

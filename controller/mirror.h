@@ -1,0 +1,17 @@
+/* Keeps the engine's picture of the cluster current: one watch for each of its feeds. */
+#ifndef MUSTER_CONTROLLER_MIRROR_H
+#define MUSTER_CONTROLLER_MIRROR_H
+
+#include "kube/client.h"
+#include "queue/engine.h"
+
+struct mirror;
+
+/* `wake` is activated whenever the engine has been told something, or freshness has changed. */
+struct mirror *mirror_start(struct kube_client *client, struct engine *engine, struct event *wake);
+void mirror_stop(struct mirror *mirror); /* accepts NULL */
+
+/* A kind whose list is incomplete or whose watch is stale, or NULL if there is none. */
+const char *mirror_stale_kind(const struct mirror *mirror);
+
+#endif

@@ -1,0 +1,152 @@
+#include "controller/options.h"
+
+#include <stddef.h>
+
+#include "base/spelling.h"
+
+enum flag_type {
+    FLAG_TEXT,
+    FLAG_DURATION,
+    FLAG_HANDOFF,
+    FLAG_LOG_LEVEL,
+};
+
+#define AT(member) offsetof(struct daemon_options, member)
+
+static const struct flag {
+    const char *name;
+    const char *value;
+    enum flag_type type;
+    size_t offset;
+    const char *help;
+} flags[] = {
+    {"--kubeconfig", "FILE", FLAG_TEXT, AT(kubeconfig),
+     "how to reach the cluster; without it, the pod's own ServiceAccount"},
+    {"--data-dir", "DIR", FLAG_TEXT, AT(data_dir), "where the database is kept"},
+    {"--webhook-address", "HOST:PORT", FLAG_TEXT, AT(webhook_address), "where the webhook listens"},
+    {"--http-address", "HOST:PORT", FLAG_TEXT, AT(http_address),
+     "where /healthz, /readyz and /metrics are served"},
+    {"--webhook-url", "URL", FLAG_TEXT, AT(webhook_url),
+     "outside a cluster: where the API server is to call the webhook"},
+    {"--handoff", "MODE", FLAG_HANDOFF, AT(engine.handoff),
+     "nominate (the default), or pin to also confine each pod to its node"},
+    {"--create-timeout", "DURATION", FLAG_DURATION, AT(engine.create_timeout),
+     "for an admitted gang's pods to appear"},
+    {"--bind-timeout", "DURATION", FLAG_DURATION, AT(engine.bind_timeout),
+     "for the scheduler to bind a released pod"},
+    {"--start-timeout", "DURATION", FLAG_DURATION, AT(engine.start_timeout),
+     "for a bound pod to start a container"},
+    {"--repair-timeout", "DURATION", FLAG_DURATION, AT(engine.repair_timeout),
+     "for a member that has lost its room to get another"},
+    {"--log-level", "LEVEL", FLAG_LOG_LEVEL, AT(log_level),
+     "debug, info (the default), warn or error"},
+};
+
+static struct daemon_options default_options(void)
+{
+    return (struct daemon_options){.data_dir = "/var/lib/muster",
+                                   .webhook_address = ":9443",
+                                   .http_address = ":8080",
+                                   .log_level = LOG_LEVEL_INFO,
+                                   .engine = engine_default_config()};
+}
+
+static const char **text_of(struct daemon_options *options, const struct flag *flag)
+{
+    return (const char **)((char *)options + flag->offset);
+}
+
+static duration_t *duration_of(struct daemon_options *options, const struct flag *flag)
+{
+    return (duration_t *)((char *)options + flag->offset);
+}
+
+static bool parse_handoff(const char *value, enum handoff_mode *mode, struct error *error)
+{
+    static const char *const names[] = {
+        [HANDOFF_NOMINATE] = "nominate", [HANDOFF_PIN] = "pin", [HANDOFF_UNGUARDED] = "unguarded"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (text_equal(value, names[i])) {
+            *mode = (enum handoff_mode)i;
+            return true;
+        }
+    }
+    return FAIL(error, "\"%s\" is neither nominate nor pin", value);
+}
+
+static bool set_flag(struct daemon_options *options, const struct flag *flag, const char *value,
+                     struct error *error)
+{
+    if (!value || !*value)
+        return FAIL(error, "needs a %s", flag->value);
+    switch (flag->type) {
+    case FLAG_DURATION:
+        return duration_parse(value, duration_of(options, flag), error) &&
+               (*duration_of(options, flag) > 0 || FAIL(error, "must be more than zero"));
+    case FLAG_HANDOFF:
+        return parse_handoff(value, &options->engine.handoff, error);
+    case FLAG_LOG_LEVEL:
+        return log_level_parse(value, &options->log_level) ||
+               FAIL(error, "\"%s\" is not one of debug, info, warn and error", value);
+    default:
+        *text_of(options, flag) = value;
+        return true;
+    }
+}
+
+static const struct flag *find_flag(const char *argument, struct error *error)
+{
+    char *name = xstrndup(argument, strcspn(argument, "="));
+    struct spelling spelling = {.typed = name};
+    const struct flag *found = NULL;
+    for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
+        spelling_offer(&spelling, flag->name);
+        if (text_equal(name, flag->name))
+            found = flag;
+    }
+    if (!found && spelling.nearest)
+        error_format(error, "unknown flag %s; did you mean %s?", name, spelling.nearest);
+    else if (!found)
+        error_format(error, "unknown %s %s", *name == '-' ? "flag" : "argument", name);
+    free(name);
+    return found;
+}
+
+bool daemon_options_parse(const char *const *arguments, struct daemon_options *options,
+                          struct error *error)
+{
+    *options = default_options();
+    for (; *arguments && options->action == DAEMON_RUN; arguments++) {
+        const char *argument = *arguments;
+        if (text_equal(argument, "--help") || text_equal(argument, "-h")) {
+            options->action = DAEMON_HELP;
+        } else if (text_equal(argument, "--version")) {
+            options->action = DAEMON_VERSION;
+        } else {
+            const struct flag *flag = find_flag(argument, error);
+            const char *equals = strchr(argument, '=');
+            if (!flag)
+                return false;
+            if (!set_flag(options, flag, equals ? equals + 1 : *++arguments, error))
+                return FAIL_IN(error, "%s", flag->name);
+        }
+    }
+    return true;
+}
+
+void daemon_options_help(FILE *out)
+{
+    struct daemon_options defaults = default_options();
+    fputs("musterd queues batch jobs on Kubernetes and starts each one whole.\n\n"
+          "Usage: musterd [FLAG...]\n\n",
+          out);
+    for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
+        fprintf(out, "  %s %s\n        %s", flag->name, flag->value, flag->help);
+        if (flag->type == FLAG_DURATION)
+            fprintf(out, " (default %s)", duration_format(*duration_of(&defaults, flag)).text);
+        else if (flag->type == FLAG_TEXT && *text_of(&defaults, flag))
+            fprintf(out, " (default %s)", *text_of(&defaults, flag));
+        fputc('\n', out);
+    }
+    fputs("  --help\n  --version\n", out);
+}

@@ -1,0 +1,34 @@
+/* musterd's command line. */
+#ifndef MUSTER_CONTROLLER_OPTIONS_H
+#define MUSTER_CONTROLLER_OPTIONS_H
+
+#include <stdio.h>
+
+#include "base/log.h"
+#include "queue/engine.h"
+
+enum daemon_action {
+    DAEMON_RUN,
+    DAEMON_HELP,
+    DAEMON_VERSION,
+};
+
+/* The strings are borrowed from the arguments. */
+struct daemon_options {
+    enum daemon_action action;
+    const char *kubeconfig; /* NULL means the in-cluster identity */
+    const char *data_dir;
+    const char *webhook_address;
+    const char *http_address;
+    const char *webhook_url; /* may be NULL */
+    enum log_level log_level;
+    struct engine_config engine;
+};
+
+/* `arguments` ends with NULL, and does not include the program's name. */
+bool daemon_options_parse(const char *const *arguments, struct daemon_options *options,
+                          struct error *error);
+
+void daemon_options_help(FILE *out);
+
+#endif
