@@ -109,8 +109,10 @@ static json_t *pinned_affinity(const struct pod_spec *spec, const char *node)
 {
     json_t *terms = json_array();
     if (spec) {
-        ARRAY_EACH (term, &spec->required_nodes)
-            json_array_append_new(terms, pinned_term(term, node));
+        ARRAY_EACH (term, &spec->required_nodes) {
+            bool empty = term->labels.count == 0 && term->fields.count == 0;
+            json_array_append_new(terms, empty ? json_object() : pinned_term(term, node));
+        }
     }
     if (json_array_size(terms) == 0)
         json_array_append_new(terms, pinned_term(&(struct node_term){0}, node));

@@ -8,7 +8,8 @@
 
 static const char *job_yaml(const char *name, const char *annotations, const char *spec)
 {
-    return formatted("{apiVersion: batch/v1, kind: Job, metadata: {name: %s, annotations: {%s}}, "
+    return formatted("---\n" /* or kubectl 1.30 takes it for JSON */
+                     "{apiVersion: batch/v1, kind: Job, metadata: {name: %s, annotations: {%s}}, "
                      "spec: {template: {spec: {restartPolicy: Never, "
                      "containers: [{name: main, image: example}]}}, %s}}",
                      name, annotations, spec);
