@@ -32,7 +32,8 @@ const char *output_of(struct outcome outcome)
 
 struct outcome try_apply(enum user user, const char *yaml)
 {
-    return run_tool(KUBECTL, user, WORDS("apply", "-f", "-"), yaml);
+    /* Without the marker, kubectl 1.30 takes YAML that starts with a brace for JSON. */
+    return run_tool(KUBECTL, user, WORDS("apply", "-f", "-"), formatted("---\n%s", yaml));
 }
 
 void apply_yaml(const char *yaml)

@@ -51,6 +51,13 @@ TEST(a_tenant_is_kept_to_its_own_namespace)
     assert_contains(refused.err, "Forbidden");
 }
 
+TEST(the_scheduler_reads_the_given_configuration)
+{
+    make_node("only", .gpus = 8);
+    make_pod("other", .pod_spec = "{schedulerName: second-scheduler}");
+    wait_for_pods("other", PODS_BOUND, 1);
+}
+
 TEST(work_goes_on_after_the_api_server_restarts)
 {
     make_node("only", .gpus = 8);
@@ -72,8 +79,12 @@ int main(void)
         cmocka_unit_test(the_kubelet_can_fail_to_pull_an_image),
         cmocka_unit_test(the_history_tells_what_happened_in_order),
         cmocka_unit_test(a_tenant_is_kept_to_its_own_namespace),
+        cmocka_unit_test(the_scheduler_reads_the_given_configuration),
         cmocka_unit_test(work_goes_on_after_the_api_server_restarts),
         cmocka_unit_test(a_test_finds_nothing_of_those_before_it),
     };
-    return RUN_CLUSTER_TESTS(tests, &(struct testbed_options){.without_muster = true});
+    struct testbed_options options = {.without_muster = true,
+                                      .stock_rate_limits = true,
+                                      .scheduler_config = "tests/cluster/two-schedulers.yaml"};
+    return RUN_CLUSTER_TESTS(tests, &options);
 }
