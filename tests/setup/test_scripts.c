@@ -149,7 +149,7 @@ TEST(a_bad_release_is_refused_and_not_kept)
     } rows[] = {
         {"echo more | tee -a $T/www/kube/*/bin/linux/*/kubectl", "Wrong checksum"},
         {"echo more | tee -a $T/www/etcd/*/*.tar.gz", "Wrong checksum"},
-        {": >$T/www/etcd/v3.5.0/SHA256SUMS", "Wrong checksum"},
+        {"echo >$T/www/etcd/v3.5.0/SHA256SUMS", "Wrong checksum"},
         {"rm $T/www/kube/*/bin/linux/*/kubectl.sha256", "Cannot download"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {

@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <ftw.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/statvfs.h>
 #include <sys/wait.h>
@@ -39,7 +38,6 @@ static const char *choose_parent(enum folder_place place)
 
 static _Noreturn void run_janitor(const char *root, int lifeline)
 {
-    setsid();
     char nothing;
     while (read(lifeline, &nothing, 1) < 0 && errno == EINTR)
         continue;
@@ -60,6 +58,9 @@ static bool start_janitor(struct folder *folder)
         close(ends[1]);
         run_janitor(folder->root, ends[0]);
     }
+    /* Out of reach of Ctrl-C, and of whatever else kills our whole group. */
+    if (folder->janitor > 0)
+        setpgid(folder->janitor, 0);
     close(ends[0]);
     folder->lifeline = ends[1];
     return folder->janitor > 0;
