@@ -4,6 +4,7 @@
  */
 #include "kube/client.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <utlist.h>
 
@@ -88,11 +89,11 @@ static void hand_out_turns(struct kube_client *client)
     }
 }
 
-void kube_stream_cancel(struct kube_exchange *exchange)
+static void discard(struct kube_client *client, struct kube_exchange *exchange)
 {
-    struct kube_client *client = exchange->client;
     struct kube_exchange **list = exchange->started ? &client->started : &client->waiting;
     DL_DELETE(*list, exchange);
+    assert(client->started != exchange && client->waiting != exchange);
     if (exchange->transfer)
         transfer_cancel(exchange->transfer);
     if (exchange->timer)
@@ -104,11 +105,17 @@ void kube_stream_cancel(struct kube_exchange *exchange)
     hand_out_turns(client);
 }
 
-static void finish(struct kube_exchange *exchange, const struct kube_response *response)
+void kube_stream_cancel(struct kube_exchange *exchange)
+{
+    discard(exchange->client, exchange);
+}
+
+static void finish(struct kube_client *client, struct kube_exchange *exchange,
+                   const struct kube_response *response)
 {
     kube_reply_fn *reply = exchange->reply;
     void *context = exchange->context;
-    kube_stream_cancel(exchange);
+    discard(client, exchange);
     if (reply)
         reply(response, context);
 }
@@ -158,7 +165,7 @@ static void on_finished(const struct http_result *result, void *context)
         response.error = result->failure;
     else if (!kube_succeeded(&response) || !exchange->ignore_reply)
         read_body(result->body, &response);
-    finish(exchange, &response);
+    finish(exchange->client, exchange, &response);
     json_decref(response.body);
 }
 
@@ -186,7 +193,7 @@ static void on_attempt_due(evutil_socket_t socket, short what, void *context)
                                             &handler, &failure.error);
     exchange->credentials_generation = client->credentials.generation;
     if (!exchange->transfer)
-        finish(exchange, &failure);
+        finish(client, exchange, &failure);
 }
 
 static struct kube_exchange *exchange_create(struct kube_client *client,
@@ -309,7 +316,7 @@ void kube_client_destroy(struct kube_client *client)
     struct kube_response response = {0};
     error_format(&response.error, "stopped before the API server answered");
     while (client->started || client->waiting)
-        finish(client->started ? client->started : client->waiting, &response);
+        finish(client, client->started ? client->started : client->waiting, &response);
     transport_destroy(client->transport);
     credentials_free(&client->credentials);
     kube_config_destroy(client->config);

@@ -1,5 +1,6 @@
 #include "kube/api/mirror.h"
 
+#include <assert.h>
 #include <uthash.h>
 
 struct mirror_entry {
@@ -60,6 +61,7 @@ static bool same_version(const struct mirror_entry *a, const struct mirror_entry
 
 static void forget(struct mirror *mirror, struct mirror_entry *entry)
 {
+    assert(mirror->entries && (mirror->entries == entry) == !entry->hh.prev);
     HASH_DEL(mirror->entries, entry);
     free(entry);
 }

@@ -5,6 +5,7 @@
  */
 #include "kube/api/transport.h"
 
+#include <assert.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <utlist.h>
@@ -52,6 +53,7 @@ static void clear_news(struct transport *transport, struct transfer *transfer)
 {
     if (transfer->prev)
         DL_DELETE(transport->with_news, transfer);
+    assert(transport->with_news != transfer);
     transfer->prev = NULL;
 }
 
