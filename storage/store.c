@@ -331,10 +331,10 @@ static bool read_resources(const struct store *store, struct gang_ending *ending
     return query_finish(&query, error) && whole;
 }
 
-bool store_read_history(struct store *store, const char *ns, size_t limit, struct history *history,
-                        struct error *error)
+bool store_read_history(struct store *store, const char *ns, size_t limit,
+                        struct gang_endings *history, struct error *error)
 {
-    *history = (struct history){0};
+    *history = (struct gang_endings){0};
     struct query query = start(store, READ_ENDINGS);
     query_bind_text(&query, ns);
     query_bind_integer(&query, (int64_t)MIN_OF(limit, (size_t)INT32_MAX));
@@ -349,11 +349,11 @@ bool store_read_history(struct store *store, const char *ns, size_t limit, struc
     }
     if (query_finish(&query, error) && whole)
         return true;
-    history_free(history);
+    gang_endings_free(history);
     return FAIL_IN(error, "cannot read %s", store->path);
 }
 
-void history_free(struct history *history)
+void gang_endings_free(struct gang_endings *history)
 {
     ARRAY_EACH (ending, history)
         gang_ending_free(ending);

@@ -40,7 +40,7 @@ bool store_has_staged(const struct store *store);
 /* Returns once it is on disk. With nothing staged it still records `now` as last_alive. */
 bool store_commit(struct store *store, instant_t now, struct error *error);
 
-struct history {
+struct gang_endings {
     ARRAY_FIELDS(struct gang_ending);
 };
 
@@ -48,8 +48,8 @@ struct history {
  * The latest `limit` endings, newest first, of one namespace or (NULL) of all. Of a record's
  * progress it keeps `submitted`, `admitted`, `evictions` and the setback. The caller frees it.
  */
-bool store_read_history(struct store *store, const char *ns, size_t limit, struct history *history,
-                        struct error *error);
-void history_free(struct history *history);
+bool store_read_history(struct store *store, const char *ns, size_t limit,
+                        struct gang_endings *history, struct error *error);
+void gang_endings_free(struct gang_endings *history);
 
 #endif

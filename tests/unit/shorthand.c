@@ -51,23 +51,6 @@ struct pod_resources shorthand_pod(const char *text)
     return pod;
 }
 
-json_t *shorthand_json(const char *format, ...)
-{
-    struct text text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&text, format, arguments);
-    va_end(arguments);
-    for (char *quote = text.bytes; (quote = strchr(quote, '\''));)
-        *quote = '"';
-    json_error_t error;
-    json_t *value = json_loads(text.bytes, JSON_DECODE_ANY, &error);
-    if (!value)
-        fail_now("%s at %d in %s", error.text, error.position, text.bytes);
-    text_free(&text);
-    return value;
-}
-
 void expect_text(const char *row, const char *actual, const char *expected)
 {
     if (!text_equal(actual, expected))

@@ -2,8 +2,6 @@
 #ifndef MUSTER_TESTS_UNIT_SHORTHAND_H
 #define MUSTER_TESTS_UNIT_SHORTHAND_H
 
-#include <jansson.h>
-
 #include "quota/pod_resources.h"
 
 /* From "cpu=500m memory=1Gi". NULL is empty. */
@@ -14,9 +12,6 @@ struct resources shorthand_resources(const char *text);
  * with the limits after the bar.
  */
 struct pod_resources shorthand_pod(const char *text);
-
-/* JSON with ' for ". */
-json_t *shorthand_json(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Fail the test, naming the row. Resources are written as above, in order; text may be NULL. */
 void expect_resources(const char *row, const struct resources *actual, const char *expected);

@@ -1,4 +1,5 @@
 #include "kube/decode/decode.h"
+#include "tests/unit/json_literal.h"
 #include "tests/unit/shorthand.h"
 #include "tests/unit/unit.h"
 
@@ -24,7 +25,7 @@ static struct pod_info pod_from(json_t *json, const char *complaint)
 TEST(a_pod_from_the_server_is_read_whole)
 {
     struct pod_info pod = pod_from(
-        shorthand_json(
+        json_literal(
             "{'metadata': {'name': 'p', 'namespace': 'team', 'uid': 'u', 'labels': {'a.b/c': 'd'},"
             "  'deletionTimestamp': '2026-01-01T00:00:00Z'},"
             " 'spec': {'nodeName': 'n1', 'priority': -5, 'priorityClassName': 'low',"
@@ -53,8 +54,8 @@ TEST(a_pod_from_the_server_is_read_whole)
 TEST(a_pod_from_a_manifest_gets_what_the_server_would_add)
 {
     struct pod_info pod = pod_from(
-        shorthand_json("{'metadata': {'generateName': 'p-'}, 'spec': {'containers': [{'resources':"
-                       " {'limits': {'cpu': 0.1, 'memory': 1e9, 'a.io/gpu': 8}}}]}}"),
+        json_literal("{'metadata': {'generateName': 'p-'}, 'spec': {'containers': [{'resources':"
+                     " {'limits': {'cpu': 0.1, 'memory': 1e9, 'a.io/gpu': 8}}}]}}"),
         "");
     assert_string_equal(pod.uid, "default/p-");
     assert_string_equal(pod.ns, "default");
@@ -90,9 +91,9 @@ TEST(a_pods_status_gives_its_progress_and_its_trouble)
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct pod_info pod = pod_from(
-            shorthand_json("{" NAMED
-                           ", 'spec': {'nodeName': '%s', 'containers': [{}]}, 'status': {%s}}",
-                           rows[i].node, rows[i].status),
+            json_literal("{" NAMED
+                         ", 'spec': {'nodeName': '%s', 'containers': [{}]}, 'status': {%s}}",
+                         rows[i].node, rows[i].status),
             "");
         expect_number(rows[i].status, pod.progress, rows[i].progress);
         expect_number(rows[i].status, pod.rejected, rows[i].rejected);
@@ -135,8 +136,8 @@ TEST(a_resizing_pod_holds_the_most_that_it_may_be_using)
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct pod_info pod = pod_from(
-            shorthand_json("{" NAMED ", 'spec': {%s}, 'status': {'qosClass': 'Burstable', %s}}",
-                           rows[i].spec, rows[i].status),
+            json_literal("{" NAMED ", 'spec': {%s}, 'status': {'qosClass': 'Burstable', %s}}",
+                         rows[i].spec, rows[i].status),
             "");
         expect_total(rows[i].name, pod_requests(&pod.spec->resources), rows[i].requests);
         pod_info_free(&pod);
@@ -162,7 +163,7 @@ TEST(a_bad_field_is_named_and_the_pod_keeps_its_charge)
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct pod_info pod = pod_from(
-            shorthand_json("{" NAMED ", 'spec': {%s, 'nodeName': 'n1', " APP "}}", rows[i][0]),
+            json_literal("{" NAMED ", 'spec': {%s, 'nodeName': 'n1', " APP "}}", rows[i][0]),
             rows[i][1]);
         struct resources requests = pod_requests(&pod.spec->resources);
         assert_true(resources_get(&requests, resource_named("cpu")) == 4 * AMOUNT_UNIT);
@@ -179,7 +180,7 @@ TEST(something_that_is_no_pod_still_yields_a_usable_one)
         {"[1]", "must be a map"},
         {"{" NAMED "}", "spec.containers: must have at least one container"}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        struct pod_info pod = pod_from(shorthand_json("%s", rows[i][0]), rows[i][1]);
+        struct pod_info pod = pod_from(json_literal("%s", rows[i][0]), rows[i][1]);
         assert_true(pod.uid && pod.ns && pod.name && pod.spec->key);
         pod_info_free(&pod);
     }
@@ -198,7 +199,7 @@ TEST(affinity_crosses_namespaces_only_if_a_term_names_some)
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct pod_info pod = pod_from(
-            shorthand_json(
+            json_literal(
                 "{" NAMED ", 'spec': {" APP
                 ", 'affinity': {'%s': {'%sDuringSchedulingIgnoredDuringExecution': [{%s}]}}}}",
                 rows[i].kind, rows[i].when, rows[i].term),
@@ -216,7 +217,7 @@ TEST(a_node_that_cannot_be_read_offers_no_room)
         {"{'unschedulable': 'yes'}", "spec.unschedulable: must be true or false", ""},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        json_t *json = shorthand_json(
+        json_t *json = json_literal(
             "{" NAMED ", 'spec': %s, 'status': {'allocatable': {'pods': '110', 'cpu': '8'}}}",
             rows[i][0]);
         struct node_info node;
@@ -231,7 +232,7 @@ TEST(a_node_that_cannot_be_read_offers_no_room)
 
 TEST(a_quota_is_the_stricter_of_what_is_wanted_and_what_is_enforced)
 {
-    json_t *json = shorthand_json(
+    json_t *json = json_literal(
         "{'metadata': {'name': 'q', 'namespace': 'team'},"
         " 'spec': {'hard': {'cpu': 8, 'pods': 2, 'memory': '1Gi'},"
         "  'scopes': ['NotTerminating', 'VolumeAttributesClass'], 'scopeSelector': "
@@ -256,7 +257,7 @@ TEST(a_quota_is_the_stricter_of_what_is_wanted_and_what_is_enforced)
 
 TEST(a_limit_ranges_gaps_are_filled_from_its_bounds)
 {
-    json_t *json = shorthand_json(
+    json_t *json = json_literal(
         "{" NAMED ", 'spec': {'limits': [{'type': 'Pod', 'max': {'a': 99}}, {'type': 'Container',"
         " 'defaultRequest': {'a': 2}, 'default': {'a': 3, 'b': 3}, 'max': {'a': 4, 'b': 4, 'c': 4},"
         " 'min': {'a': 1, 'b': 1, 'c': 1, 'd': 1}}]}}");
@@ -271,7 +272,7 @@ TEST(a_limit_ranges_gaps_are_filled_from_its_bounds)
 
 TEST(a_priority_class_has_a_value_and_may_be_the_default)
 {
-    json_t *json = shorthand_json("{" NAMED ", 'value': -10, 'globalDefault': true}");
+    json_t *json = json_literal("{" NAMED ", 'value': -10, 'globalDefault': true}");
     struct priority_class priority;
     struct error error;
     assert_true(decode_priority_class(json, &priority, &error));
@@ -284,8 +285,8 @@ TEST(a_priority_class_has_a_value_and_may_be_the_default)
 TEST(a_runtime_class_adds_overhead_and_constraints)
 {
     json_t *json =
-        shorthand_json("{" NAMED ", 'overhead': {'podFixed': {'cpu': '250m'}}, 'scheduling':"
-                       " {'nodeSelector': {'vm': 'yes'}, 'tolerations': [{'key': 'vm'}]}}");
+        json_literal("{" NAMED ", 'overhead': {'podFixed': {'cpu': '250m'}}, 'scheduling':"
+                     " {'nodeSelector': {'vm': 'yes'}, 'tolerations': [{'key': 'vm'}]}}");
     struct runtime_class runtime;
     struct error error;
     assert_true(decode_runtime_class(json, &runtime, &error));

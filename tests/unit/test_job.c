@@ -1,5 +1,6 @@
 #include "kube/decode/decode.h"
 #include "kube/kinds/job.h"
+#include "tests/unit/json_literal.h"
 #include "tests/unit/shorthand.h"
 #include "tests/unit/unit.h"
 
@@ -11,9 +12,9 @@
 /* `metadata` and `spec` end with a comma unless they are empty. */
 static struct workload job_with(const char *metadata, const char *spec, const char *status)
 {
-    json_t *json = shorthand_json("{'metadata': {%s 'name': 'train'}, 'spec': {%s " TEMPLATE
-                                  "}, 'status': {%s}}",
-                                  metadata, spec, status);
+    json_t *json = json_literal("{'metadata': {%s 'name': 'train'}, 'spec': {%s " TEMPLATE
+                                "}, 'status': {%s}}",
+                                metadata, spec, status);
     struct workload job = workload_decode(&job_kind, json);
     json_decref(json);
     require(job.roles.count == 1);
@@ -113,7 +114,7 @@ TEST(only_the_pods_own_deadline_makes_it_terminating)
         "'template': {'spec': {'activeDeadlineSeconds': 60, 'containers': [{}]}}",
     };
     for (size_t i = 0; i < COUNT_OF(specs); i++) {
-        json_t *json = shorthand_json("{'metadata': {'name': 'a'}, 'spec': {%s}}", specs[i]);
+        json_t *json = json_literal("{'metadata': {'name': 'a'}, 'spec': {%s}}", specs[i]);
         struct workload job = workload_decode(&job_kind, json);
         expect_number(specs[i], job.roles.items[0].spec->has_deadline, i == 1);
         workload_free(&job);
@@ -142,7 +143,7 @@ TEST(what_cannot_be_read_becomes_the_jobs_problem)
          "muster.dev/hold"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        json_t *json = shorthand_json("{'metadata': {'name': 'a'}, %s}", rows[i][0]);
+        json_t *json = json_literal("{'metadata': {'name': 'a'}, %s}", rows[i][0]);
         struct workload job = workload_decode(&job_kind, json);
         assert_contains(job.problem, rows[i][1]);
         assert_non_null(job.roles.items[0].spec->key);
@@ -163,9 +164,9 @@ TEST(a_job_is_queued_once_it_has_the_stamp_or_the_gate)
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         json_t *json =
-            shorthand_json("{'metadata': {'annotations': {'%s': 'true'}}, 'spec': {'template':"
-                           " {'spec': {'schedulingGates': [{'name': '%s'}]}}}}",
-                           rows[i].annotation, rows[i].gate);
+            json_literal("{'metadata': {'annotations': {'%s': 'true'}}, 'spec': {'template':"
+                         " {'spec': {'schedulingGates': [{'name': '%s'}]}}}}",
+                         rows[i].annotation, rows[i].gate);
         expect_number(rows[i].annotation, workload_is_queued(&job_kind, json), rows[i].queued);
         json_decref(json);
     }
@@ -186,7 +187,7 @@ TEST(a_pod_belongs_to_the_job_that_controls_it)
         {"'apiVersion': 'batch/v1', 'kind': 'CronJob', 'controller': true", "'1'", NULL, -1},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        json_t *json = shorthand_json(
+        json_t *json = json_literal(
             "{'metadata': {'name': 'p', 'ownerReferences': [{'uid': 'other'}, {'uid': 'u', %s}],"
             " 'annotations': {'batch.kubernetes.io/job-completion-index': %s}},"
             " 'spec': {'containers': [{}]}}",

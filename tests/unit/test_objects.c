@@ -2,6 +2,7 @@
 #include "kube/decode/decode.h"
 #include "kube/decode/pod_spec.h"
 #include "queue/objects/workload.h"
+#include "tests/unit/json_literal.h"
 #include "tests/unit/shorthand.h"
 #include "tests/unit/unit.h"
 
@@ -15,7 +16,7 @@
 /* `fields` may replace the one container that it has otherwise. */
 static struct pod_spec *spec_with(const char *fields)
 {
-    json_t *json = shorthand_json("{'containers': [{}], %s}", fields);
+    json_t *json = json_literal("{'containers': [{}], %s}", fields);
     struct error error;
     struct cursor root = cursor_root(json, &error);
     struct pod_spec *spec = decode_template_spec(&root);
@@ -253,7 +254,7 @@ TEST(ranks_are_totally_ordered)
 
 static struct node_info node_with(const char *fields)
 {
-    json_t *json = shorthand_json("{'metadata': {'name': 'n1'}, %s}", fields);
+    json_t *json = json_literal("{'metadata': {'name': 'n1'}, %s}", fields);
     struct node_info node;
     struct error error;
     assert_true(decode_node(json, &node, &error));

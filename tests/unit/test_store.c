@@ -271,18 +271,18 @@ TEST(an_ending_moves_a_gang_to_the_history_once)
     expect_stored("team/b:1", 50);
 
     store = opened();
-    struct history history;
+    struct gang_endings history;
     struct error error;
     require(store_read_history(store, "team", SIZE_MAX, &history, &error) && history.count == 1);
     assert_int_equal(history.items[0].outcome, OUTCOME_SUCCEEDED);
     assert_int_equal(history.items[0].ended, 20);
     assert_int_equal(history.items[0].members, 2);
     expect_resources("resources", &history.items[0].resources, "cpu=1500m memory=3Gi");
-    history_free(&history);
+    gang_endings_free(&history);
     require(store_read_history(store, NULL, 1, &history, &error) && history.count == 1);
     assert_string_equal(history.items[0].record.name, "c");
     assert_int_equal(history.items[0].outcome, OUTCOME_FAILED);
-    history_free(&history);
+    gang_endings_free(&history);
     store_close(store);
 }
 
