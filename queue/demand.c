@@ -99,7 +99,8 @@ static struct placement judge(struct engine *engine, struct gang *gang, enum vie
     struct cluster *cluster = &engine->cluster;
     struct demand *demand = gang->demand;
     struct verdict *verdict = &demand->verdicts[view];
-    struct placement placement = placement_search(cluster, &demand->members, view);
+    struct placement placement = placement_search(
+        cluster, &(struct search_request){.needs = &demand->members, .view = view});
     engine->counters.placements++;
 
     verdict_clear(verdict);

@@ -101,6 +101,7 @@ void pod_recharge(struct engine *engine, struct pod *pod)
                                       .labels = &pod->info.labels,
                                       .node = pod->node,
                                       .claim = CLAIM_POD,
+                                      .tentative = !pod->info.node,
                                       .standing = is_standing(pod)};
     ledger_set(&cluster->ledger, &pod->charge, &terms);
     if (pod->node && (pod->node != before.node || pod->shape != before.shape))

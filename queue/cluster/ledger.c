@@ -6,9 +6,10 @@ static void count_on_node(struct ledger *ledger, struct charge *charge, int64_t 
 {
     const struct charge_terms *terms = &charge->terms;
     struct node *node = terms->node;
-    resources_add(&node->used[VIEW_NOW], &terms->shape->request, sign);
+    const struct resources *room = terms->room ? terms->room : &terms->shape->request;
+    resources_add(&node->used[VIEW_NOW], room, sign);
     if (terms->standing)
-        resources_add(&node->used[VIEW_STANDING], &terms->shape->request, sign);
+        resources_add(&node->used[VIEW_STANDING], room, sign);
     if (terms->booker)
         ledger->booked = sign > 0 ? ledger->booked + 1 : ledger->booked - 1;
     if (sign > 0)
@@ -43,7 +44,8 @@ static void apply(struct ledger *ledger, struct charge *charge, const struct cha
 static bool terms_equal(const struct charge_terms *a, const struct charge_terms *b)
 {
     return a->shape == b->shape && a->labels == b->labels && a->node == b->node &&
-           a->claim == b->claim && a->standing == b->standing && a->booker == b->booker;
+           a->claim == b->claim && a->room == b->room && a->tentative == b->tentative &&
+           a->standing == b->standing && a->booker == b->booker;
 }
 
 static bool frees_something(const struct charge_terms *before, const struct charge_terms *after)

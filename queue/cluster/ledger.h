@@ -25,7 +25,9 @@ struct charge_terms {
     const struct labels *labels;
     struct node *node; /* NULL if it takes no room */
     enum quota_claim claim;
-    bool standing;       /* it would remain if all queued work ended */
+    const struct resources *room; /* what it takes of the node, if not all of the shape's request */
+    bool tentative; /* it keeps others out, but may never come: nobody's affinity can rely on it */
+    bool standing;  /* it would remain if all queued work ended */
     struct gang *booker; /* for a slot: whom to tell when its node changes */
 };
 

@@ -58,7 +58,8 @@ static struct placement search_for(struct engine *engine, struct gang *gang,
         needs.items[needs.count - 1].count++;
         ARRAY_PUSH(chosen, lifted->slot);
     }
-    struct placement placement = placement_search(&engine->cluster, &needs, VIEW_NOW);
+    struct placement placement =
+        placement_search(&engine->cluster, &(struct search_request){.needs = &needs});
     engine->counters.placements++;
     if (placement.result != SEARCH_FOUND) {
         free(gang->attempt.no_room);

@@ -16,6 +16,7 @@ enum {
 
 struct candidate {
     struct node *node;
+    int64_t tier;
     double cost;
     size_t order;        /* by name */
     uint64_t room_ahead; /* how many members fit here and on all later candidates */
@@ -46,6 +47,8 @@ static int compare_candidates(const void *left, const void *right)
 {
     const struct candidate *a = left;
     const struct candidate *b = right;
+    if (a->tier != b->tier)
+        return a->tier < b->tier ? -1 : 1;
     if (a->cost != b->cost)
         return a->cost < b->cost ? -1 : 1;
     return a->order < b->order ? -1 : 1;
@@ -63,16 +66,23 @@ static uint64_t measure_room(struct group *group)
     return room;
 }
 
-static bool gather_candidates(struct group *group)
+static bool gather_candidates(struct group *group, const struct search_request *request)
 {
     const struct fit_query *query = &group->query;
+    const struct node_bias *bias = request->bias;
+    size_t need = (size_t)(group->need - request->needs->items);
     feasibility_refresh(query);
-    ARRAY_EACH (node, &query->cluster->nodes.sorted) {
-        if (feasibility_refusal(query->shape, *node) == filter_count &&
-            copies_that_fit(query, *node, 1))
-            ARRAY_PUSH(&group->candidates, (struct candidate){.node = *node,
-                                                              .cost = node_cost(query, *node),
-                                                              .order = group->candidates.count});
+    ARRAY_EACH (each, &query->cluster->nodes.sorted) {
+        struct node *node = *each;
+        if (feasibility_refusal(query->shape, node) != filter_count ||
+            !copies_that_fit(query, node, 1) ||
+            (bias && bias->allows && !bias->allows(bias, need, node)))
+            continue;
+        ARRAY_PUSH(&group->candidates,
+                   (struct candidate){.node = node,
+                                      .tier = bias && bias->tier ? bias->tier(bias, node) : 0,
+                                      .cost = node_cost(query, node),
+                                      .order = group->candidates.count});
     }
     ARRAY_SORT(&group->candidates, compare_candidates);
     return measure_room(group) >= group->need->count;
@@ -173,21 +183,20 @@ static void place_members(struct search *search, struct placement *placement)
     ledger_rollback(search->ledger, mark);
 }
 
-struct placement placement_search(struct cluster *cluster, const struct needs *needs,
-                                  enum view view)
+struct placement placement_search(struct cluster *cluster, const struct search_request *request)
 {
     struct placement placement = {.result = SEARCH_NO_FIT};
     struct search search = {.ledger = &cluster->ledger, .steps_left = MOST_WASTED_STEPS};
     size_t members = 0;
-    ARRAY_EACH (need, needs) {
+    ARRAY_EACH (need, request->needs) {
         if (!need->count || placement.short_need)
             continue;
         struct group *group = ARRAY_ADD(&search.groups);
         *group = (struct group){.need = need,
-                                .query = {cluster, need->shape, need->labels, view},
+                                .query = {cluster, need->shape, need->labels, request->view},
                                 .first_result = members};
         members += need->count;
-        if (!gather_candidates(group))
+        if (!gather_candidates(group, request))
             placement.short_need = need;
     }
     if (!placement.short_need)

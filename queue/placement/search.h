@@ -15,6 +15,20 @@ struct needs {
     ARRAY_FIELDS(struct need);
 };
 
+/* A caller's say in where members go. Either function may be NULL. */
+struct node_bias {
+    /* Whether the members of the need with this index may use the node at all. */
+    bool (*allows)(const struct node_bias *bias, size_t need, const struct node *node);
+    /* Lower is taken first. It outranks packing, which decides only between equals. */
+    int64_t (*tier)(const struct node_bias *bias, const struct node *node);
+};
+
+struct search_request {
+    const struct needs *needs;
+    enum view view;
+    const struct node_bias *bias; /* may be NULL */
+};
+
 enum search_result {
     SEARCH_FOUND,
     SEARCH_NO_FIT,
@@ -28,8 +42,7 @@ struct placement {
 };
 
 /* Leaves the ledger as it was. */
-struct placement placement_search(struct cluster *cluster, const struct needs *needs,
-                                  enum view view);
+struct placement placement_search(struct cluster *cluster, const struct search_request *request);
 void placement_free(struct placement *placement);
 
 #endif
