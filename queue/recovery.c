@@ -89,9 +89,16 @@ static bool has_released_pods(const struct gang *gang)
     return false;
 }
 
+/* Creating a workload and resuming it take two generations; only a later one can have resized it.
+ */
+enum {
+    GENERATION_AT_FIRST_RESUME = 2
+};
+
 /*
- * The stamps do not say how big the gang was when it was admitted. Where a running gang has both
- * released and gated pods, the gated ones are taken for growth, which is never granted.
+ * The stamps do not say how big the gang was when it was admitted. A running gang's gated pods may
+ * be growth, which is never granted, but to take a replacement for growth would leave the gang
+ * incomplete for good. So they count as growth only if its spec has changed and no wave has ended.
  */
 static uint32_t infer_granted(const struct gang *gang, size_t role)
 {
@@ -102,7 +109,9 @@ static uint32_t infer_granted(const struct gang *gang, size_t role)
     DL_FOREACH (gang->family->pods, pod)
         unnominated += pod_is_active(pod) && gang_role_of(gang, pod) == role && pod->info.gated &&
                        !pod->info.nominated_node;
-    if (gang->progress.phase == PHASE_RUNNING && released)
+    bool may_have_grown = gang->workload.generation > GENERATION_AT_FIRST_RESUME &&
+                          !gang->workload.roles.items[role].succeeded;
+    if (gang->progress.phase == PHASE_RUNNING && released && may_have_grown)
         members -= MIN_OF(members, unnominated);
     return MAX_OF(released, members);
 }
@@ -117,6 +126,12 @@ void recovery_adopt(struct engine *engine, struct gang *gang)
     if (workload->suspended || !workload->admitted || !(released || is_unknown) ||
         (gang->fault && !released && gang->roles.count))
         return;
+    if (!released &&
+        (workload->stamped_state == GANG_WAITING || workload->stamped_state == GANG_HELD)) {
+        gang->progress.waits_with_pods = true;
+        family_recharge(engine, gang->family);
+        return;
+    }
     gang->progress.admitted = workload->admitted;
     gang->progress.generation = workload->generation;
     gang->progress.retry_at = 0;

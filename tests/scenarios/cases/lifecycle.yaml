@@ -1,7 +1,7 @@
 # A Job after it has started: waves, retries, resizes and suspensions.
 
 name: later waves and retries take vacant slots without queueing
-crash-sweep: with-database
+crash-sweep: also-without-database
 steps:
 - node: {name: n1, gpu: 2}
 - job: {name: a, parallelism: 2, completions: 6, gpu: 1, retries: 1}

@@ -116,3 +116,45 @@ steps:
 - job: {name: a, pods: 2, gpu: 1}
 - wait: 30s
 - expect: {a: {is: Running, evictions: 0, created: 2}}
+---
+name: without a database, a gated pod of a later wave is a member
+steps:
+- node: {name: n1, gpu: 2}
+- job: [{name: a, parallelism: 2, completions: 6, gpu: 1}, {name: b, gpu: 1}]
+- muster: [stop, lose-database]
+- succeed: a-0
+- muster: start
+- expect: {a: {is: Running, bound: 2}, b: Waiting}
+---
+name: without a database, the gated replacement of a failed pod is a member
+steps:
+- node: {name: n1, gpu: 2}
+- job: [{name: a, pods: 2, gpu: 1, retries: 1}, {name: b, gpu: 1}]
+- muster: [stop, lose-database]
+- fail: a-0
+- wait: 10s
+- muster: start
+- expect: {a: {is: Running, bound: 2}, b: Waiting}
+---
+name: without a database, the gated replacement of an evicted pod is a member
+steps:
+- node: {name: n1, gpu: 2}
+- job: [{name: a, pods: 2, gpu: 1, retries: 1}, {name: b, gpu: 1}]
+- muster: [stop, lose-database]
+- delete: {pod: a-0}
+- wait: 10s
+- muster: start
+- expect: {a: {is: Running, bound: 2}, b: Waiting}
+---
+name: without a database, a gang that waits with its pods stays in its place
+steps:
+- node: {name: n1, gpu: 2}
+- job: {name: first, gpu: 2, hold: true}
+- {inject: {gate: example.com/data}, job: {name: a, gpu: 1}}
+- {inject: {}, job: {name: running, gpu: 1}}
+- job: {name: first, hold: false}
+- lift-gates: a
+- expect: {first: {position: 1}, a: {is: Waiting/Behind, pods: 1}}
+- muster: [stop, lose-database, start]
+- wait: 1m
+- expect: {a: {is: Waiting/Behind, pods: 1, released: 0, created: 1}}
