@@ -36,7 +36,7 @@ struct gang_progress {
     instant_t retry_at;        /* the end of its back-off, or INSTANT_NEVER if it is parked */
     uint32_t evictions;        /* times taken back */
     uint32_t failures;         /* times in a row that it failed to start */
-    int64_t generation;        /* the workload's, when it was last booked */
+    int64_t generation;        /* the workload's, when it was last booked or suspended by us */
     bool waits_with_pods;      /* queued, yet left unsuspended, since its pods await another gate */
     enum setback setback;
     char *setback_message; /* may be NULL */

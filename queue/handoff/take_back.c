@@ -34,12 +34,15 @@ static enum blame blame_for(enum setback setback)
     }
 }
 
+/* A lost race is no failure of the gang's, and brings it no nearer to being parked. */
 static void back_off(const struct engine *engine, struct gang_progress *progress, enum blame blame)
 {
-    uint32_t most = blame == BLAME_RACE ? MOST_DOUBLINGS_AFTER_RACE : MOST_DOUBLINGS;
-    duration_t pause = engine->config.first_back_off << MIN_OF(progress->failures, most);
+    uint32_t doublings = blame == BLAME_RACE
+                             ? MIN_OF(progress->evictions, MOST_DOUBLINGS_AFTER_RACE)
+                             : MIN_OF(progress->failures, MOST_DOUBLINGS);
+    duration_t pause = engine->config.first_back_off << doublings;
     progress->evictions++;
-    progress->failures++;
+    progress->failures += blame == BLAME_GANG;
     bool parks = blame == BLAME_GANG && progress->failures >= engine->config.max_failures;
     progress->retry_at = parks ? INSTANT_NEVER : engine->now + MIN_OF(pause, LONGEST_BACK_OFF);
 }
@@ -67,6 +70,8 @@ void take_back(struct engine *engine, struct gang *gang, enum setback setback, c
     free(progress->setback_message);
     progress->setback_message = text_message(message, LONGEST_MESSAGE);
     progress->waits_with_pods = false;
+    /* Suspending it takes a generation; any other is someone's edit. */
+    progress->generation = gang->workload.generation + !gang->workload.suspended;
     if (blame_for(setback) != BLAME_NOBODY)
         back_off(engine, progress, blame_for(setback));
     writes_notify(engine, gang, NOTICE_TAKEN_BACK, message);
@@ -89,6 +94,5 @@ void requeue_if_stopped(struct engine *engine, struct gang *gang)
     const struct workload *workload = &gang->workload;
     if (!workload->suspended || workload->admitted || has_live_pods(gang))
         return;
-    gang->progress.generation = workload->generation;
     gang_enter_phase(engine, gang, PHASE_QUEUED);
 }

@@ -103,3 +103,26 @@ steps:
 - job: {name: a, hold: true}
 - wait: 5m
 - expect: {a: {is: Held, stamp: ""}, b: Running}
+---
+name: lost races do not count toward parking
+steps:
+- node: {name: n1}
+- pause: scheduler
+- job: {name: a}
+- wait: 10m
+- fault: {write: nominate, does: refuse, times: 1}
+- wait: 1m
+- unpause: scheduler
+- wait: 1m
+- expect: {a: Running}
+---
+name: an edit while a gang is stopping still unparks it
+steps:
+- node: {name: n1}
+- fault: {write: nominate, does: refuse, times: 4}
+- job: {name: a, pull: 100d, grace: 120}
+- wait: 16m
+- expect: {a: {is: Stopping, evictions: 5}}
+- job: {name: a, pull: 1s}
+- wait: 3m
+- expect: {a: Running}
