@@ -10,7 +10,8 @@
 
 static const char *const pausable[] = {"jobs", "job-status", "quotas", "scheduler",    "kubelet",
                                        "Node", "Job",        "Pod",    "ResourceQuota"};
-static const char *const laggards[] = {"Node", "Job", "Pod", "ResourceQuota", "writes", "replies"};
+static const char *const laggards[] = {"Node",   "Job",     "Pod",     "ResourceQuota",
+                                       "writes", "replies", "creation"};
 
 /* A linear congruential generator, so that a seed means the same with every C library. */
 static int below(struct random_run *run, int limit)
@@ -147,7 +148,7 @@ static void change_gates(struct random_run *run)
     const json_t *pod = any(run, KIND_POD, pod_json_is_active);
     if (pod && pod_json_owner(pod))
         step(run, "lift-gates: %s", field_text(pod_json_owner(pod), "name"));
-    step(run, "inject: {%s}", PICK(run, "", "", "", "gate: example.com/data"));
+    step(run, "inject: {%s%s}", run->sidecar, PICK(run, "", "", "", "gate: example.com/data"));
 }
 
 static void add_fault(struct random_run *run)
@@ -193,7 +194,8 @@ void disturbances_set_up(struct random_run *run)
          "{node: [{name: 'n', count: %d, gpu: 4, cpu: 8}, {name: n1, labels: {pool: x}}],"
          " priority-class: {name: high, value: 100}, quota: {name: team, gpu: 8}}",
          NODES);
-    world_settle(run->play.world);
+    run->sidecar = PICK(run, "", "", "", "sidecar: {cpu: 1500m}, ");
+    step(run, "{inject: {%s}, wait: none}", run->sidecar);
 }
 
 void disturbances_next(struct random_run *run)
@@ -226,7 +228,7 @@ void disturbances_end(struct random_run *run)
     recover(run);
     for (size_t i = 0; i < COUNT_OF(laggards); i++)
         step(run, "lag: {%s: none}", laggards[i]);
-    step(run, "{inject: {}, wait: none}");
+    step(run, "{inject: {%s}, wait: none}", run->sidecar);
     EACH_OBJECT (pod, objects, KIND_POD) {
         if (!pod_json_owner(pod))
             step(run, "delete: {pod: %s}", name_of(pod));

@@ -6,8 +6,9 @@
 
 struct random_run {
     struct play play;
-    uint64_t random; /* start it at the seed */
-    int names;       /* how many have been made up */
+    uint64_t random;     /* start it at the seed */
+    const char *sidecar; /* what every `inject` of this run starts with */
+    int names;           /* how many have been made up */
 };
 
 void disturbances_set_up(struct random_run *run);

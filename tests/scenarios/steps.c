@@ -169,6 +169,8 @@ static void set_lags(struct play *play, json_t *value)
     json_object_foreach (value, name, lag) {
         if (text_equal(name, "writes"))
             world->daemon.write_lag = play_duration(world, lag);
+        else if (text_equal(name, "creation"))
+            world->creation_lag = play_duration(world, lag);
         else if (text_equal(name, "replies"))
             world->daemon.reply_lag = play_duration(world, lag);
         else

@@ -3,7 +3,7 @@
  * says how many there are.
  */
 #include "tests/scenarios/disturbances.h"
-#include "tests/scenarios/world/tally.h"
+
 #include "tests/unit/unit.h"
 
 #define DEFAULT_RUNS 12
@@ -21,14 +21,14 @@ static uint64_t setting(const char *name, uint64_t fallback)
     return value;
 }
 
+/* That a Blocked gang really cannot fit is among the invariants. */
 static void check_all_have_run(struct random_run *run)
 {
     struct world *world = run->play.world;
     EACH_OBJECT (job, &world->objects, KIND_JOB) {
         if (job_json_outcome(job))
             continue;
-        if (tally_job_fits(world, job, TALLY_WITHOUT_QUEUED_WORK))
-            world_trace(world, "%s fits, and so should have run", name_of(job));
+
         json_auto_t *expected = json_pack("{s:{s:s}}", name_of(job), "is", "Blocked");
         play_expect_gangs(&run->play, expected);
     }

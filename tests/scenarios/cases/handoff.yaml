@@ -235,3 +235,23 @@ steps:
 - unpause: scheduler
 - wait: 10m
 - expect: {a: {released: 2, bound: 1, evictions: 0}}
+---
+name: pods are nominated as they appear, and released together
+crash-sweep: also-without-database
+steps:
+- node: {name: n1, gpu: 3}
+- lag: {creation: 1s}
+- job: {name: a, pods: 3, gpu: 1}
+- wait: 1s
+- expect: {a: {is: Starting/CreatingPods, nominated: [n1, n1], released: 0}}
+- wait: 1s
+- expect: {a: {is: Running, bound: 3}}
+---
+name: a gang whose room is taken while its pods appear is planned afresh
+steps:
+- node: [{name: n1, gpu: 4}, {name: n2, gpu: 6}]
+- lag: {creation: 1s}
+- job: {name: a, pods: 2, gpu: 2}
+- pod: {name: intruder, gpu: 4, node: n1}
+- wait: 1s
+- expect: {a: {is: Running, nodes: [n2, n2], evictions: 0}}

@@ -95,7 +95,7 @@ static void admit_job(struct world *world, json_t *job)
 /* The quota's `status.used` with the pod added, or NULL if that is too much. */
 static json_t *used_with(const json_t *quota, const json_t *pod, struct error *error)
 {
-    json_t *used = json_object(), *hard = field(quota, "spec.hard"), *most;
+    json_t *used = json_object(), *hard = field(quota, "status.hard"), *most;
     const char *key;
     json_object_foreach (hard, key, most) {
         int64_t cost = model_quota_cost(quota, key, pod);
@@ -125,8 +125,10 @@ static bool admit_pod(struct world *world, json_t *pod, struct error *error)
         if (!used)
             return false;
     }
-    EACH_OBJECT (quota, &world->objects, KIND_QUOTA)
-        apiserver_set(world, quota, "status used", used_with(quota, pod, error));
+    EACH_OBJECT (quota, &world->objects, KIND_QUOTA) {
+        if (field(quota, "status"))
+            apiserver_set(world, quota, "status used", used_with(quota, pod, error));
+    }
     set_at(pod, "status phase", json_string("Pending"));
     if (json_array_size(field(spec, "schedulingGates")) > 0)
         set_at(pod, "status conditions",

@@ -21,13 +21,12 @@ static void check_gpus(struct world *world)
 }
 
 /*
- * The model sizes a gang by its template. The engine may know better once it has had pods, and it
- * charges the quotas of an annotated class besides.
+ * The model sizes a gang by its template and assumes that it has no pods. The engine may have
+ * learnt of a sidecar, and it charges the quotas of an annotated class besides.
  */
-static bool is_plain(struct world *world, const json_t *job)
+static bool is_plain(const struct world *world, const json_t *job)
 {
-    return (world_notes(world, uid_of(job))->pods_made == 0 || !world->sidecar) &&
-           field_true(job, "spec.suspend") &&
+    return !world->sidecar && field_true(job, "spec.suspend") &&
            !object_annotation(job, MUSTER_PREFIX "priority-class");
 }
 

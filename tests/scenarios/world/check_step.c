@@ -14,6 +14,16 @@ static bool has_slots(const struct gang_record *record)
     return record->progress.phase != PHASE_QUEUED && record->progress.phase != PHASE_STOPPING;
 }
 
+static bool is_released(const struct gang_record *record)
+{
+    return record->progress.phase == PHASE_RELEASED || record->progress.phase == PHASE_RUNNING;
+}
+
+static bool is_guarded(const struct world *world)
+{
+    return world->daemon.config.handoff != HANDOFF_UNGUARDED;
+}
+
 /* Taken over from its stamps and pods after the records were lost, rather than decided. */
 static bool is_adoption(const struct gang_record *before, const json_t *job)
 {
@@ -27,11 +37,23 @@ static bool is_new_booking(const struct gang_record *before, const struct gang_r
            (!has_slots(before) || before->progress.admitted != record->progress.admitted);
 }
 
+/* A slot that follows its pod to another node is no decision of Muster's. */
+static bool has_strayed_to(struct world *world, const char *job_uid, const char *node)
+{
+    json_auto_t *pods = objects_owned_by(&world->watches.seen, job_uid);
+    EACH_ITEM (pod, pods) {
+        if (text_equal(pod_json_node(pod), node) && !text_equal(pod_json_nomination(pod), node) &&
+            !pod_json_is_over(pod))
+            return true;
+    }
+    return false;
+}
+
 static void check_node(struct world *world, const struct gang_record *record, const char *name)
 {
     const json_t *node = objects_find(&world->watches.seen, KIND_NODE, name);
     const json_t *pod = tally_slot_pod(world, record->uid);
-    if (!node || !model_accepts(node, pod))
+    if (!node || !model_accepts(node, world_notes(world, record->uid)->booked_pod))
         world_fail(world, "%s is booked on %s, which cannot take it", record->name, name);
     struct load others = tally_node(world, name, TALLY_LEAST);
     model_add(&others, model_request(pod), -1);
@@ -98,6 +120,24 @@ static void check_take_back(struct world *world, const struct gang_record *befor
         world_fail(world, "%s is taken back though all of it runs", before->name);
 }
 
+/* A gang that is found with a gate already off, or stamped Running, was released before. */
+static void check_release(struct world *world, const json_t *job)
+{
+    json_auto_t *pods = objects_owned_by(&world->watches.seen, uid_of(job));
+    int64_t ready = 0;
+    EACH_ITEM (pod, pods) {
+        if (pod_json_is_active(pod) && !pod_json_is_gated(pod))
+            return;
+        ready += pod_json_is_active(pod) && pod_json_nomination(pod) &&
+                 json_array_size(field(pod, "spec.schedulingGates")) == 1;
+    }
+    const struct gang_record *record = muster_record(world, uid_of(job));
+    if (ready < tally_slots(record, NULL) &&
+        !text_equal(object_annotation(job, STAMP_STATE), "Running"))
+        world_fail(world, "%s is released when only %d members are nominated and ready",
+                   name_of(job), (int)ready);
+}
+
 static void note_booking(struct world *world, const struct gang_record *before)
 {
     const struct gang_record *record = muster_record(world, before->uid);
@@ -117,6 +157,8 @@ static void check_save(struct world *world, const struct gang_record *before)
 {
     const struct gang_record *record = muster_record(world, before->uid);
     const json_t *job = record ? seen_job(world, record->name, record->uid) : NULL;
+    if (job && is_guarded(world) && is_released(record) && !is_released(before))
+        check_release(world, job);
     if (!job || is_adoption(before, job))
         return;
     if (has_slots(before) && record->progress.phase == PHASE_STOPPING)
@@ -127,12 +169,13 @@ static void check_save(struct world *world, const struct gang_record *before)
         check_admission(world, record, job);
     if (record->slots.count > world_notes(world, record->uid)->booked_members)
         world_fail(world, "%s has more slots than it was admitted with", record->name);
-    if (world->daemon.config.handoff == HANDOFF_UNGUARDED && !is_new_booking(before, record))
+    if (!is_guarded(world) && !is_new_booking(before, record))
         return;
     ARRAY_EACH (slot, &record->slots) {
         if (slot->node && tally_slots(record, slot->node) > tally_slots(before, slot->node) &&
             tally_empty_slots(world, record, slot->node, TALLY_LEAST) >
-                tally_empty_slots(world, before, slot->node, TALLY_LEAST))
+                tally_empty_slots(world, before, slot->node, TALLY_LEAST) &&
+            !has_strayed_to(world, record->uid, slot->node))
             check_node(world, record, slot->node);
     }
 }
@@ -140,28 +183,11 @@ static void check_save(struct world *world, const struct gang_record *before)
 static void check_ungate(struct world *world, const struct write *write)
 {
     const json_t *pod = objects_find_uid(&world->watches.seen, KIND_POD, write->name, write->uid);
-    const char *owner = field_text(pod_json_owner(pod), "uid");
-    const struct gang_record *record = muster_record(world, owner);
-    if (!record ||
-        (record->progress.phase != PHASE_RELEASED && record->progress.phase != PHASE_RUNNING))
+    const struct gang_record *record = muster_record(world, field_text(pod_json_owner(pod), "uid"));
+    if (!record || !is_released(record))
         world_fail(world, "%s is ungated without a saved release", write->name);
-    if (world->daemon.config.handoff == HANDOFF_UNGUARDED)
-        return;
-    if (!pod_json_nomination(pod))
+    if (is_guarded(world) && !pod_json_nomination(pod))
         world_fail(world, "%s is ungated without a nomination", write->name);
-    struct notes *notes = world_notes(world, owner);
-    if (notes->released_for == record->progress.admitted)
-        return;
-    notes->released_for = record->progress.admitted;
-    json_auto_t *pods = objects_owned_by(&world->watches.seen, owner);
-    int64_t ready = 0, members = tally_members(world, seen_job(world, record->name, owner));
-    EACH_ITEM (member, pods) {
-        ready += pod_json_is_active(member) && pod_json_nomination(member) &&
-                 json_array_size(field(member, "spec.schedulingGates")) <= 1;
-    }
-    if (ready < MIN_OF(members, (int64_t)notes->booked_members))
-        world_fail(world, "%s is ungated when only %d members are nominated and ready", write->name,
-                   (int)ready);
 }
 
 static void check_job_write(struct world *world, const struct write *write)

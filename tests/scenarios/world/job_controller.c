@@ -114,6 +114,7 @@ static bool create_pod(struct world *world, const json_t *job, uint64_t *taken_i
     }
     notes->pods_made++;
     notes->refusals = 0;
+    notes->create_after = world->now + world->creation_lag;
     return true;
 }
 

@@ -59,12 +59,22 @@ static bool is_counted(struct world *world, const json_t *pod, enum tally_mode m
     return pod_json_is_active(pod) && (!owner || (record && record->progress.waits_with_pods));
 }
 
+/* A member's nomination is counted through its slot, for as long as it has one. */
+static bool nomination_counts(struct world *world, const json_t *pod, enum tally_mode mode)
+{
+    const char *owner = field_text(pod_json_owner(pod), "uid");
+    if (mode != TALLY_MOST)
+        return !owner && pod_json_is_active(pod);
+    const struct gang_record *record = owner ? muster_record(world, owner) : NULL;
+    return !record || record->slots.count == 0 || pod_json_is_deleting(pod);
+}
+
 struct load tally_node(struct world *world, const char *node, enum tally_mode mode)
 {
     struct load used = {0};
     EACH_OBJECT (pod, &world->watches.seen, KIND_POD) {
         const char *place = pod_json_node(pod);
-        if (!place && !pod_json_owner(pod) && pod_json_is_active(pod))
+        if (!place && nomination_counts(world, pod, mode))
             place = pod_json_nomination(pod);
         if (text_equal(place, node) && is_counted(world, pod, mode))
             model_add(&used, model_request(pod), 1);
@@ -95,6 +105,14 @@ static int64_t quota_use(struct world *world, const json_t *quota, const char *k
     return use;
 }
 
+/* After an edit the API server enforces the old limit until the status has the new one. */
+static int64_t quota_limit(const json_t *quota, const char *key)
+{
+    const json_t *enforced = field(quota, "status.hard");
+    int64_t limit = model_amount(field(quota, "spec.hard"), key);
+    return json_object_get(enforced, key) ? MIN_OF(limit, model_amount(enforced, key)) : limit;
+}
+
 bool tally_quotas_allow(struct world *world, const json_t *pod, int64_t more, enum tally_mode mode,
                         struct error *error)
 {
@@ -104,7 +122,7 @@ bool tally_quotas_allow(struct world *world, const json_t *pod, int64_t more, en
         json_object_foreach (hard, key, most) {
             int64_t cost = model_quota_cost(quota, key, pod);
             if (cost > 0 &&
-                quota_use(world, quota, key, mode) + more * cost > model_amount(hard, key))
+                quota_use(world, quota, key, mode) + more * cost > quota_limit(quota, key))
                 return FAIL(error, "%s in quota %s", key, name_of(quota));
         }
     }

@@ -29,9 +29,9 @@ struct notes {
     struct error refusal;
     struct text writes; /* Muster's to it and its pods, as applied */
     enum outcome ending;
-    json_t *booked_pod;     /* what its pods were to look like when it was last booked */
-    size_t booked_members;  /* and how many there were */
-    instant_t released_for; /* the admission for which a gate has come off */
+    json_t *booked_pod;    /* what its pods were to look like when it was last booked */
+    size_t booked_members; /* and how many there were */
+
     /* A pod's */
     bool counted;   /* by the Job controller, or excused from that */
     bool finalized; /* the Job controller no longer keeps it from going */
@@ -44,9 +44,10 @@ struct world {
     struct watches watches;
     struct muster_daemon daemon;
     bool paused[ACTOR_COUNT];
-    json_t *sidecar;      /* a container that another webhook adds to Jobs' pods, or NULL */
-    json_t *foreign_gate; /* likewise a scheduling gate's name */
-    struct text admitted; /* the Jobs' names, each time that one is resumed */
+    duration_t creation_lag; /* between two pods of one Job */
+    json_t *sidecar;         /* a container that another webhook adds to Jobs' pods, or NULL */
+    json_t *foreign_gate;    /* likewise a scheduling gate's name */
+    struct text admitted;    /* the Jobs' names, each time that one is resumed */
 
     ARRAY(struct notes *) notes; /* by the number in the UID */
     int64_t version;
