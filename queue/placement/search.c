@@ -211,4 +211,5 @@ struct placement placement_search(struct cluster *cluster, const struct search_r
 void placement_free(struct placement *placement)
 {
     ARRAY_FREE(&placement->nodes);
+    replace_string(&placement->why, NULL);
 }

@@ -23,10 +23,20 @@ struct node_bias {
     int64_t (*tier)(const struct node_bias *bias, const struct node *node);
 };
 
+struct topology;
+
+struct node_list {
+    ARRAY_FIELDS(struct node *);
+};
+
 struct search_request {
     const struct needs *needs;
     enum view view;
-    const struct node_bias *bias; /* may be NULL */
+    const struct node_bias *bias;    /* may be NULL */
+    const struct topology *topology; /* may be NULL */
+    /* Where the gang's other members are, or NULL: topology keeps the new ones with and near them.
+     */
+    const struct node_list *anchors;
 };
 
 enum search_result {
@@ -39,6 +49,7 @@ struct placement {
     enum search_result result;
     ARRAY(struct node *) nodes;    /* if found: one per member, in the order of the needs */
     const struct need *short_need; /* if one does not fit even alone; else NULL */
+    char *why; /* if the topology is what stands in the way; else NULL, and explain.h knows */
 };
 
 /* Leaves the ledger as it was. */
