@@ -37,6 +37,21 @@ static const char *choose_advice(const struct standing *standing, const char **a
     case REASON_BEHIND:
         *annotation = MUSTER_PREFIX "priority-class=CLASS";
         return "It starts after those ahead. To pass them, give it a higher PriorityClass:";
+    case REASON_LIMIT:
+        return standing->state == GANG_BLOCKED
+                   ? "Ask for less, or have an administrator raise the queue's limit."
+                   : "It starts when other work in its namespace ends.";
+    case REASON_RESERVED:
+        *annotation = MUSTER_PREFIX "runtime=DURATION";
+        return "It may use reserved room if it ends in time. To say how long it runs:";
+    case REASON_PREEMPTING:
+        return "It starts when the jobs that make room for it have stopped.";
+    case REASON_MAX_RUNNING:
+        return "It starts when another job in its namespace ends.";
+    case REASON_BUDGET:
+        return "It starts in the next period, or when an administrator raises the budget.";
+    case REASON_PAUSED:
+        return "It keeps its place until an administrator resumes the queue.";
     case REASON_INVALID:
         return "Correct what is named above, or delete it and submit a corrected one.";
     case REASON_HOLD:
@@ -59,6 +74,7 @@ static const char *choose_advice(const struct standing *standing, const char **a
     case REASON_BINDING:
     case REASON_REPAIRING:
     case REASON_RESIZED:
+    case REASON_GROWING:
         break;
     }
     return NULL;

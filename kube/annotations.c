@@ -1,11 +1,16 @@
 #include "kube/annotations.h"
 
+#include <ctype.h>
+
 #include "base/spelling.h"
 #include "base/text.h"
 #include "kube/json.h"
 
 enum {
     MAX_NAME_LENGTH = 253,
+    MAX_LABEL_LENGTH = 63,
+    MAX_COUNT_DIGITS = 9,
+    MAX_TOPOLOGY_LEVELS = 8,
     MAX_SHOWN_LENGTH = 80,
 };
 
@@ -57,14 +62,87 @@ static bool read_priority_class(const char *value, struct queue_options *options
     return true;
 }
 
+static bool read_duration(const char *value, duration_t *result, struct error *error)
+{
+    duration_t duration;
+    if (!duration_parse(value, &duration, error) || duration <= 0)
+        return FAIL(error, "use a duration above zero and within ten years, such as 90s, 20m, "
+                           "1h30m or 01:30:00");
+    *result = duration;
+    return true;
+}
+
 static bool read_start_timeout(const char *value, struct queue_options *options,
                                struct error *error)
 {
-    duration_t timeout;
-    if (!duration_parse(value, &timeout, error) || timeout <= 0)
-        return FAIL(error, "use a duration above zero and within ten years, such as 90s, 20m, "
-                           "1h30m or 01:30:00");
-    options->start_timeout = timeout;
+    return read_duration(value, &options->start_timeout, error);
+}
+
+static bool read_runtime(const char *value, struct queue_options *options, struct error *error)
+{
+    return read_duration(value, &options->runtime, error);
+}
+
+static bool read_min_members(const char *value, struct queue_options *options, struct error *error)
+{
+    size_t digits = strspn(value, "0123456789");
+    if (digits && digits <= MAX_COUNT_DIGITS && !value[digits])
+        options->min_members = (uint32_t)strtoul(value, NULL, 10);
+    return options->min_members || FAIL(error, "use a whole number of pods, \"1\" or more");
+}
+
+static bool read_preemptible(const char *value, struct queue_options *options, struct error *error)
+{
+    bool on_demand;
+    if (!read_boolean(value, &on_demand, error))
+        return false;
+    options->preemptible = on_demand ? PREEMPTIBLE_ON_DEMAND : PREEMPTIBLE_NOT_INSIDE;
+    return true;
+}
+
+/* A name, with or without a DNS subdomain and a slash before it. */
+static bool is_label_key(const char *key)
+{
+    const char *slash = strchr(key, '/');
+    const char *name = slash ? slash + 1 : key;
+    size_t length = 0;
+    while (isalnum((unsigned char)name[length]) || (name[length] && strchr("-_.", name[length])))
+        length++;
+    char *prefix = slash ? xstrndup(key, (size_t)(slash - key)) : NULL;
+    bool valid = (!prefix || is_object_name(prefix)) && length && length <= MAX_LABEL_LENGTH &&
+                 !name[length] && isalnum((unsigned char)name[0]) &&
+                 isalnum((unsigned char)name[length - 1]);
+    free(prefix);
+    return valid;
+}
+
+static bool read_topology_required(const char *value, struct queue_options *options,
+                                   struct error *error)
+{
+    if (!is_label_key(value))
+        return FAIL(error, "use one node label key, such as topology.kubernetes.io/zone");
+    replace_string(&options->topology.required, value);
+    return true;
+}
+
+static bool read_topology_preferred(const char *value, struct queue_options *options,
+                                    struct error *error)
+{
+    struct strings *keys = &options->topology.preferred;
+    do {
+        value += strspn(value, " ");
+        char *key = xstrndup(value, strcspn(value, ", "));
+        value += strlen(key);
+        value += strspn(value, " ");
+        bool valid = is_label_key(key) && !strings_contain(keys, key) &&
+                     keys->count < MAX_TOPOLOGY_LEVELS && (!*value || *value == ',');
+        ARRAY_PUSH(keys, key);
+        if (!valid)
+            return FAIL(error,
+                        "use up to %d different node label keys, narrowest first, with "
+                        "commas between them",
+                        MAX_TOPOLOGY_LEVELS);
+    } while (*value++);
     return true;
 }
 
@@ -77,16 +155,16 @@ static const struct annotation {
     {"priority-class", read_priority_class},
     {"hold", read_hold},
     {"start-timeout", read_start_timeout},
-    {"runtime", NULL},
-    {"min-members", NULL},
+    {"runtime", read_runtime},
+    {"min-members", read_min_members},
     {"gang", NULL},
     {"gang-size", NULL},
     {"group", NULL},
     {"group-limit", NULL},
-    {"topology-required", NULL},
-    {"topology-preferred", NULL},
+    {"topology-required", read_topology_required},
+    {"topology-preferred", read_topology_preferred},
     {"after", NULL},
-    {"preemptible", NULL},
+    {"preemptible", read_preemptible},
 };
 
 static const struct annotation *annotation_named(const char *name)

@@ -132,6 +132,17 @@ static struct write_request ungate(const struct write *write)
     };
 }
 
+static struct write_request evict(const struct write *write)
+{
+    return (struct write_request){
+        KUBE_CREATE,
+        path_with(kube_path("v1", write->ns, "pods", write->name), "/eviction", ""),
+        json_pack("{ss ss s{ss} s{s{ss}}}", "apiVersion", "policy/v1", "kind", "Eviction",
+                  "metadata", "name", write->name, "deleteOptions", "preconditions", "uid",
+                  write->uid),
+    };
+}
+
 static struct write_request inquire(const struct write *write)
 {
     char *selector =
@@ -148,6 +159,8 @@ struct write_request write_request_for(const struct write *write)
         return nominate(write);
     case WRITE_UNGATE:
         return ungate(write);
+    case WRITE_EVICT:
+        return evict(write);
     case WRITE_INQUIRE:
         return inquire(write);
     case WRITE_RESUME:
@@ -166,6 +179,7 @@ struct write_request write_request_for_notice(const struct notice *notice, insta
     } events[] = {
         [NOTICE_ADMITTED] = {"Admitted", "Normal"},
         [NOTICE_TAKEN_BACK] = {"TakenBack", "Warning"},
+        [NOTICE_SHRUNK] = {"Shrunk", "Warning"},
     };
     const struct workload_kind *kind = known_kind(notice->workload_kind);
     const char *reason = events[notice->kind].reason;

@@ -7,6 +7,8 @@ void write_free(struct write *write)
     free(write->name);
     free(write->version);
     free(write->node);
+    free(write->domain_key);
+    free(write->domain_value);
     pod_spec_release(write->spec);
     *write = (struct write){0};
 }
@@ -29,6 +31,7 @@ void effects_free(struct effects *effects)
         write_free(write);
     ARRAY_EACH (notice, &effects->notices)
         notice_free(notice);
+    usage_records_free(&effects->usages);
     ARRAY_FREE(&effects->saves);
     ARRAY_FREE(&effects->endings);
     ARRAY_FREE(&effects->writes);

@@ -15,6 +15,7 @@ enum write_kind {
     /* To a pod, on condition of its UID. */
     WRITE_NOMINATE, /* set the nominated node to `node`, or clear it */
     WRITE_UNGATE,   /* remove our gate; if `node` is set, also pin the pod to it */
+    WRITE_EVICT,    /* through the Eviction API: only for a member above its gang's minimum */
     /* A question: why has this workload's controller not created its pods? */
     WRITE_INQUIRE,
 };
@@ -29,7 +30,10 @@ struct write {
     instant_t admitted;
     enum gang_state state;
     char *node;
-    struct pod_spec *spec; /* the pod's, when pinning: its node affinity must be kept */
+    char *domain_key; /* with WRITE_UNGATE: also confine the pod to nodes with this label */
+    char *domain_value;
+    struct pod_spec
+        *spec; /* the pod's, when pinning or confining: its node affinity must be kept */
 };
 
 enum write_result {
@@ -42,6 +46,7 @@ enum write_result {
 enum notice_kind {
     NOTICE_ADMITTED,
     NOTICE_TAKEN_BACK,
+    NOTICE_SHRUNK, /* members above its minimum were evicted */
 };
 
 /* A decision that the workload's owner should hear of. */
@@ -57,6 +62,7 @@ struct notice {
 struct effects {
     ARRAY(struct gang_record) saves;   /* each replaces the record with its UID */
     ARRAY(struct gang_ending) endings; /* each moves a gang from the queue to the history */
+    struct usage_records usages;       /* each replaces its namespace's; committed with the saves */
     ARRAY(struct write) writes;
     ARRAY(struct notice) notices;
 };

@@ -27,7 +27,11 @@ struct engine_config engine_default_config(void)
                                   .time_per_pod = 100 * MILLISECOND,
                                   .first_back_off = 2 * SECOND,
                                   .max_failures = 5,
-                                  .max_members = 100000};
+                                  .max_members = 100000,
+                                  .half_life = DAY,
+                                  .widen_after = 10 * MINUTE,
+                                  .overstay_grace = 5 * SECOND,
+                                  .stop_margin = MINUTE};
 }
 
 struct engine *engine_create(const struct engine_config *config)

@@ -11,6 +11,7 @@
 #include "queue/effects.h"
 #include "queue/objects/classes.h"
 #include "queue/objects/pod_info.h"
+#include "queue/objects/policy.h"
 #include "queue/report.h"
 #include "quota/resource_quota.h"
 
@@ -18,6 +19,11 @@ enum handoff_mode {
     HANDOFF_NOMINATE,
     HANDOFF_PIN,       /* nominate, and also confine each pod to its node */
     HANDOFF_UNGUARDED, /* neither nominate nor verify: only to show what those two prevent */
+    /*
+     * There is no cluster: a gang runs the moment it is admitted, with no pods, and is back in line
+     * the moment it is taken back. The only effects are notices, without messages.
+     */
+    HANDOFF_INSTANT,
 };
 
 struct engine_config {
@@ -30,6 +36,15 @@ struct engine_config {
     duration_t first_back_off; /* doubles with each failure in a row */
     uint32_t max_failures;     /* failures of its own making after which a gang is parked */
     uint32_t max_members;
+
+    duration_t half_life;    /* of the usage that fair share compares */
+    duration_t min_run_time; /* before a gang can be preempted */
+    duration_t
+        widen_after; /* a senior reservation with no known start takes every node it could use */
+    duration_t overstay_grace; /* past its run time, before a gang in reserved room must yield */
+    duration_t
+        stop_margin; /* past its grace period, after which a victim's room is not counted on */
+    bool defragment;
 };
 
 struct engine_config engine_default_config(void);
@@ -42,6 +57,8 @@ void engine_destroy(struct engine *engine);
 
 /* Before the first engine_resume. `last_alive` is when the records' writer last ran, or 0. */
 void engine_restore(struct engine *engine, struct gang_records *records, instant_t last_alive);
+
+void engine_restore_usage(struct engine *engine, struct usage_records *records);
 
 /* Pause while the picture is incomplete or stale. Paused time counts toward no deadline. */
 void engine_pause(struct engine *engine, instant_t now);
@@ -61,6 +78,10 @@ void engine_put_priority_class(struct engine *engine, struct priority_class *pri
 void engine_remove_priority_class(struct engine *engine, const char *name);
 void engine_put_runtime_class(struct engine *engine, struct runtime_class *runtime);
 void engine_remove_runtime_class(struct engine *engine, const char *name);
+void engine_put_policy(struct engine *engine, struct queue_policy *policy);
+void engine_remove_policy(struct engine *engine, const char *ns);
+void engine_put_disruption_budget(struct engine *engine, struct disruption_budget *budget);
+void engine_remove_disruption_budget(struct engine *engine, const char *ns, const char *name);
 
 /* `message` is the server's, or the answer to an inquiry; it may be NULL. */
 void engine_write_finished(struct engine *engine, const struct write *write,
@@ -81,11 +102,12 @@ struct engine_counters {
     uint64_t placements; /* searches for a whole gang's nodes */
     uint64_t admissions;
     uint64_t take_backs;
+    uint64_t preemptions; /* of the take-backs, those for another gang */
 };
 
 const struct engine_counters *engine_counters(const struct engine *engine);
 
-/* The namespaces that have gangs. The caller frees the list. */
+/* The namespaces that have gangs, or a policy to report on. The caller frees the list. */
 struct strings engine_namespaces(const struct engine *engine);
 
 /* Call it after a step. A namespace without gangs has an empty report. */

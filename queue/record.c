@@ -26,3 +26,12 @@ void gang_ending_free(struct gang_ending *ending)
     gang_record_free(&ending->record);
     resources_free(&ending->resources);
 }
+
+void usage_records_free(struct usage_records *records)
+{
+    ARRAY_EACH (record, records) {
+        free(record->ns);
+        usage_free(&record->usage);
+    }
+    ARRAY_FREE(records);
+}

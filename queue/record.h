@@ -3,6 +3,7 @@
 #define MUSTER_QUEUE_RECORD_H
 
 #include "queue/objects/workload.h"
+#include "quota/usage.h"
 
 enum gang_phase {
     PHASE_QUEUED = 0,   /* no slots */
@@ -23,6 +24,10 @@ enum setback {
     SETBACK_WRITE_REFUSED = 6,
     SETBACK_SUSPENDED = 7,
     SETBACK_RESIZED = 8,
+    SETBACK_PREEMPTED = 9,  /* by a higher priority */
+    SETBACK_RECLAIMED = 10, /* by another namespace's guarantee */
+    SETBACK_YIELDED = 11,   /* it was in reserved room, or on a node that is due for maintenance */
+    SETBACK_MOVED = 12,     /* to make scattered room whole */
 };
 
 /* The part of a gang's state that neither its workload nor its pods show. */
@@ -38,6 +43,10 @@ struct gang_progress {
     uint32_t failures;         /* times in a row that it failed to start */
     int64_t generation;        /* the workload's, when it was last booked or suspended by us */
     bool waits_with_pods;      /* queued, yet left unsuspended, since its pods await another gate */
+    instant_t running_since;   /* when it was first whole on this admission, or 0 */
+    instant_t claimed_at;      /* while queued: when others were first evicted for it, or 0 */
+    instant_t senior_since;    /* while queued: since when it holds the senior reservation, or 0 */
+    bool is_guest;             /* it was admitted into reserved room */
     enum setback setback;
     char *setback_message; /* may be NULL */
 };
@@ -70,6 +79,16 @@ struct gang_ending {
     struct resources resources; /* of all those members */
 };
 
+struct usage_record {
+    char *ns;
+    struct usage usage; /* if it is forgotten, the stored one is to be deleted */
+};
+
+struct usage_records {
+    ARRAY_FIELDS(struct usage_record);
+};
+
+void usage_records_free(struct usage_records *records);
 void gang_record_free(struct gang_record *record);
 void gang_records_free(struct gang_records *records);
 void gang_ending_free(struct gang_ending *ending);

@@ -7,7 +7,13 @@ const char *reason_name(enum reason reason)
         [REASON_QUOTA] = "Quota",
         [REASON_NODES] = "Nodes",
         [REASON_SEARCH_GAVE_UP] = "SearchGaveUp",
+        [REASON_LIMIT] = "Limit",
         [REASON_BEHIND] = "Behind",
+        [REASON_RESERVED] = "Reserved",
+        [REASON_PREEMPTING] = "Preempting",
+        [REASON_MAX_RUNNING] = "MaxRunning",
+        [REASON_BUDGET] = "Budget",
+        [REASON_PAUSED] = "Paused",
         [REASON_INVALID] = "Invalid",
         [REASON_HOLD] = "Hold",
         [REASON_SUSPENDED] = "Suspended",
@@ -19,6 +25,7 @@ const char *reason_name(enum reason reason)
         [REASON_BINDING] = "Binding",
         [REASON_REPAIRING] = "Repairing",
         [REASON_RESIZED] = "Resized",
+        [REASON_GROWING] = "Growing",
         [REASON_TAKEN_BACK] = "TakenBack",
     };
     return names[reason];
@@ -40,11 +47,21 @@ void queue_report_free(struct queue_report *report)
         free(gang->name);
         free(gang->submitter);
         free(gang->last_setback);
+        free(gang->estimate_note);
+        free(gang->eviction.detail);
         strings_free(&gang->nodes);
+        strings_free(&gang->reserved_nodes);
         standing_free(&gang->standing);
     }
     ARRAY_EACH (group, &report->groups)
         standing_free(&group->standing);
+    ARRAY_EACH (share, &report->shares)
+        free(share->pool);
+    ARRAY_EACH (budget, &report->budgets)
+        free(budget->pool);
+    strings_free(&report->warnings);
+    ARRAY_FREE(&report->shares);
+    ARRAY_FREE(&report->budgets);
     ARRAY_FREE(&report->gangs);
     ARRAY_FREE(&report->groups);
 }

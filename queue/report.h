@@ -3,6 +3,7 @@
 #define MUSTER_QUEUE_REPORT_H
 
 #include "queue/objects/workload.h"
+#include "quota/usage.h"
 
 /* The names are part of the JSON output. */
 enum reason {
@@ -11,7 +12,14 @@ enum reason {
     REASON_QUOTA,
     REASON_NODES,
     REASON_SEARCH_GAVE_UP,
+    REASON_LIMIT,
+    /* Waiting */
     REASON_BEHIND,
+    REASON_RESERVED,   /* what it needs is kept for a gang that is ahead of it */
+    REASON_PREEMPTING, /* it starts when its victims have stopped */
+    REASON_MAX_RUNNING,
+    REASON_BUDGET,
+    REASON_PAUSED,
     /* Blocked */
     REASON_INVALID,
     /* Held */
@@ -26,6 +34,7 @@ enum reason {
     REASON_BINDING,
     REASON_REPAIRING,
     REASON_RESIZED,
+    REASON_GROWING, /* it runs with fewer members than it could use */
     REASON_TAKEN_BACK,
 };
 
@@ -62,6 +71,11 @@ struct gang_report {
     char *last_setback; /* may be NULL */
     instant_t submitted;
     instant_t admitted;
+    instant_t estimated_start; /* 0 if unknown, as is the next */
+    instant_t estimated_end;
+    char *estimate_note; /* why a Waiting gang's start is unknown; may be NULL */
+    struct strings reserved_nodes;
+    struct check eviction; /* for a head: whether it can make room, and at whose cost */
 };
 
 /* Queued gangs that are not listed one by one. */
@@ -71,7 +85,28 @@ struct group_report {
     struct standing standing;
 };
 
+/* One resource of one pool, or of the whole queue, for which the policy says something. */
+struct share_report {
+    char *pool; /* NULL for the whole queue */
+    const struct resource *resource;
+    amount_t used;
+    amount_t guarantee; /* after any scaling down; negative if there is none, as for the next */
+    amount_t limit;
+};
+
+struct budget_report {
+    char *pool;
+    const struct resource *resource;
+    enum period period;
+    amount_t hours;
+    amount_t
+        spent; /* rounded down to a hundredth of `hours`, so that it does not change all the time */
+};
+
 struct queue_report {
+    ARRAY(struct share_report) shares;
+    ARRAY(struct budget_report) budgets;
+    struct strings warnings; /* about the policy: unreadable, or guarantees beyond the cluster */
     uint32_t totals[GANG_STOPPING + 1]; /* by state */
     ARRAY(struct gang_report) gangs;    /* the admitted, then the line in order */
     ARRAY(struct group_report) groups;

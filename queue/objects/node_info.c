@@ -16,7 +16,9 @@ static bool same_taints(const struct node_info *a, const struct node_info *b)
 
 bool node_info_equal(const struct node_info *a, const struct node_info *b)
 {
-    return text_equal(a->name, b->name) && a->cordoned == b->cordoned && a->ready == b->ready &&
+    return text_equal(a->name, b->name) && a->cordoned == b->cordoned &&
+           a->maintenance_start == b->maintenance_start &&
+           a->maintenance_end == b->maintenance_end && a->ready == b->ready &&
            labels_equal(&a->labels, &b->labels) && same_taints(a, b) &&
            resources_equal(&a->allocatable, &b->allocatable);
 }

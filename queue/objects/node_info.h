@@ -2,6 +2,7 @@
 #ifndef MUSTER_QUEUE_OBJECTS_NODE_INFO_H
 #define MUSTER_QUEUE_OBJECTS_NODE_INFO_H
 
+#include "base/instant.h"
 #include "queue/objects/labels.h"
 #include "quota/resources.h"
 
@@ -23,6 +24,8 @@ struct node_info {
     struct labels labels;
     ARRAY(struct taint) taints;
     struct resources allocatable;
+    instant_t maintenance_start; /* 0 if no window is announced */
+    instant_t maintenance_end;
     bool cordoned;
     bool ready; /* false only if the node reports a Ready condition that is not True */
 };

@@ -26,6 +26,7 @@ struct pod_info {
     char *nominated_node;
     char *foreign_gate; /* the first scheduling gate that is not ours */
     char *trouble;      /* why the scheduler rejected it, or why a container cannot start */
+    instant_t gone_by;  /* if it is being deleted: the end of its grace period, or 0 */
     enum pod_progress progress;
     bool gated;    /* by our gate */
     bool rejected; /* the scheduler's latest verdict is that it fits nowhere */

@@ -64,6 +64,12 @@ uint64_t workload_likeness(const struct workload *workload)
     uint64_t hash = hash_optional(TEXT_HASH_START, workload->problem);
     hash = hash_optional(hash, workload->options.priority_class);
     hash = hash_number(hash, workload->options.start_timeout);
+    hash = hash_number(hash, workload->options.runtime);
+    hash = hash_number(hash, workload->options.min_members);
+    hash = hash_number(hash, workload->options.preemptible);
+    hash = hash_optional(hash, workload->options.topology.required);
+    ARRAY_EACH (key, &workload->options.topology.preferred)
+        hash = text_hash(hash, *key);
     hash = hash_number(hash, workload->options.hold);
     hash = hash_number(hash, workload_is_suspended_by_user(workload));
     ARRAY_EACH (role, &workload->roles) {
@@ -86,6 +92,8 @@ int rank_compare(const struct rank *a, const struct rank *b)
 void queue_options_free(struct queue_options *options)
 {
     free(options->priority_class);
+    free(options->topology.required);
+    strings_free(&options->topology.preferred);
     *options = (struct queue_options){0};
 }
 

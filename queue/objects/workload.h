@@ -41,10 +41,26 @@ struct role_info {
 /* How many pods the role needs at once when `succeeded` are done. */
 uint32_t role_members(const struct role_info *role, uint32_t succeeded);
 
+/* Node label keys by which a gang's members should stay together. */
+struct topology {
+    char *required;           /* may be NULL */
+    struct strings preferred; /* narrowest first */
+};
+
+enum preemptibility {
+    PREEMPTIBLE_BY_RULE,
+    PREEMPTIBLE_NOT_INSIDE, /* "false": never while inside the guarantee */
+    PREEMPTIBLE_ON_DEMAND,  /* "true": may run in reserved room, and yields it */
+};
+
 /* What the user's annotations ask for. */
 struct queue_options {
     char *priority_class;     /* NULL means the pods' class */
     duration_t start_timeout; /* 0 means the default */
+    duration_t runtime;       /* 0 if it is unknown */
+    uint32_t min_members;     /* 0 means all */
+    enum preemptibility preemptible;
+    struct topology topology;
     bool hold;
 };
 
@@ -62,6 +78,7 @@ struct workload {
     enum gang_state stamped_state; /* GANG_WAITING if there is no such stamp */
 
     bool suspended;
+    bool sheds_members;   /* an evicted pod is replaced, and does not count as a failure */
     enum outcome outcome; /* set as soon as the end is certain */
     struct queue_options options;
     ARRAY(struct role_info) roles;

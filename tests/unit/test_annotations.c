@@ -46,6 +46,25 @@ TEST(options_are_read_and_stamps_skipped)
     json_decref(object);
 }
 
+TEST(sharing_and_topology_options_are_read)
+{
+    json_t *object = annotated("'muster.dev/runtime':'01:30:00','muster.dev/min-members':'4',"
+                               "'muster.dev/preemptible':'true',"
+                               "'muster.dev/topology-required':'example.com/block',"
+                               "'muster.dev/topology-preferred':'rack, example.com/row'");
+    struct queue_options options;
+    struct error error;
+    assert_true(annotations_read(object, &options, &error));
+    assert_int_equal(options.runtime, 90 * MINUTE);
+    assert_int_equal(options.min_members, 4);
+    assert_int_equal(options.preemptible, PREEMPTIBLE_ON_DEMAND);
+    assert_string_equal(options.topology.required, "example.com/block");
+    require(options.topology.preferred.count == 2);
+    assert_string_equal(options.topology.preferred.items[1], "example.com/row");
+    queue_options_free(&options);
+    json_decref(object);
+}
+
 static const struct {
     const char *annotation;
     const char *says;
@@ -62,7 +81,18 @@ static const struct {
     {"'muster.dev/start-timeout':'soon'", "such as 90s"},
     {"'muster.dev/queue':'true'", "muster.dev/queue is unknown. Did you mean muster.dev/queued?"},
     {"'muster.dev/priorityClass':'a'", "Did you mean muster.dev/priority-class?"},
-    {"'muster.dev/runtme':'1h'", "The nearest, muster.dev/runtime, is not supported"},
+    {"'muster.dev/runtme':'1h'", "Did you mean muster.dev/runtime?"},
+    {"'muster.dev/gang-sise':'1'", "The nearest, muster.dev/gang-size, is not supported"},
+    {"'muster.dev/runtime':'90'", "such as 90s"},
+    {"'muster.dev/min-members':'0'", "a whole number of pods"},
+    {"'muster.dev/min-members':'2.5'", "a whole number of pods"},
+    {"'muster.dev/min-members':'99999999999'", "a whole number of pods"},
+    {"'muster.dev/preemptible':'maybe'", "use \"true\" or \"false\""},
+    {"'muster.dev/topology-required':'rack,zone'", "use one node label key"},
+    {"'muster.dev/topology-required':'a/b/c'", "use one node label key"},
+    {"'muster.dev/topology-preferred':'rack,'", "node label keys, narrowest first"},
+    {"'muster.dev/topology-preferred':'rack zone'", "node label keys, narrowest first"},
+    {"'muster.dev/topology-preferred':'rack,rack'", "different node label keys"},
     {"'muster.dev/zzz':'1'", "is unknown. The valid keys are muster.dev/queued, "},
     {"'muster.dev/gang':'a'",
      "muster.dev/gang is not supported by this version of Muster. The valid keys are "
@@ -112,6 +142,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_key_of_a_user_asks_for_the_queue),
         cmocka_unit_test(options_are_read_and_stamps_skipped),
+        cmocka_unit_test(sharing_and_topology_options_are_read),
         cmocka_unit_test(a_refusal_names_the_key_and_what_would_be_valid),
         cmocka_unit_test(a_long_or_unprintable_value_leaves_the_advice_readable),
         cmocka_unit_test(only_changes_are_checked_against_an_old_object),

@@ -186,6 +186,7 @@ static void patch(json_t *object, const struct write *write)
             pin(object, write->node);
         apiserver_remove_gates(object, true);
         return;
+    case WRITE_EVICT:
     case WRITE_INQUIRE:
         return;
     case WRITE_STATE:
