@@ -113,6 +113,26 @@ struct selector decode_requirements(const struct cursor *parent, const char *pat
     return selector;
 }
 
+struct node_term decode_node_term(const struct cursor *parent, const char *path)
+{
+    struct cursor at = cursor_at(parent, path);
+    struct node_term term = {.labels = decode_requirements(&at, "matchExpressions")};
+    term.fields = decode_requirements(&at, "matchFields");
+    return term;
+}
+
+struct node_terms decode_node_terms(const struct cursor *parent, const char *path)
+{
+    struct node_terms terms = {0};
+    struct cursor required = cursor_at(parent, path);
+    struct cursor list = cursor_at(&required, "nodeSelectorTerms");
+    for (struct cursor item = {0}; cursor_next_item(&list, &item);)
+        ARRAY_PUSH(&terms, decode_node_term(&item, ""));
+    if (required.value && terms.count == 0)
+        cursor_complain(&list, "must have at least one term");
+    return terms;
+}
+
 enum taint_effect decode_taint_effect(const struct cursor *taint)
 {
     static const char *const effects[] = {

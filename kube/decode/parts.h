@@ -24,6 +24,11 @@ struct strings decode_strings(const struct cursor *parent, const char *path);
 /* From a list of {key, operator, values}. */
 struct selector decode_requirements(const struct cursor *parent, const char *path);
 
+struct node_term decode_node_term(const struct cursor *parent, const char *path);
+
+/* From {nodeSelectorTerms}. */
+struct node_terms decode_node_terms(const struct cursor *parent, const char *path);
+
 enum taint_effect decode_taint_effect(const struct cursor *taint);
 struct tolerations decode_tolerations(const struct cursor *parent, const char *path);
 

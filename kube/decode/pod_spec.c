@@ -8,19 +8,14 @@
 #define REQUIRED "requiredDuringSchedulingIgnoredDuringExecution"
 #define PREFERRED "preferredDuringSchedulingIgnoredDuringExecution"
 
-static struct node_terms decode_required_nodes(const struct cursor *spec)
+static void decode_preferred_nodes(const struct cursor *cursor, struct pod_spec *spec)
 {
-    struct node_terms terms = {0};
-    struct cursor required = cursor_at(spec, "affinity.nodeAffinity." REQUIRED);
-    struct cursor list = cursor_at(&required, "nodeSelectorTerms");
+    struct cursor list = cursor_at(cursor, "affinity.nodeAffinity." PREFERRED);
     for (struct cursor item = {0}; cursor_next_item(&list, &item);) {
-        struct node_term *term = ARRAY_ADD(&terms);
-        term->labels = decode_requirements(&item, "matchExpressions");
-        term->fields = decode_requirements(&item, "matchFields");
+        struct node_preference *preference = ARRAY_ADD(&spec->preferred_nodes);
+        preference->weight = (int32_t)cursor_integer(&item, "weight", 1, 100, 1);
+        preference->term = decode_node_term(&item, "preference");
     }
-    if (required.value && terms.count == 0)
-        cursor_complain(&list, "must have at least one term");
-    return terms;
 }
 
 static bool crosses_namespaces(const struct cursor *spec, const char *list_path,
@@ -51,7 +46,8 @@ static struct pod_spec *decode_spec(const struct cursor *cursor, struct pod_reso
     struct pod_spec *spec = pod_spec_create();
     spec->resources = resources;
     spec->node_selector = decode_labels(cursor, "nodeSelector");
-    spec->required_nodes = decode_required_nodes(cursor);
+    spec->required_nodes = decode_node_terms(cursor, "affinity.nodeAffinity." REQUIRED);
+    decode_preferred_nodes(cursor, spec);
     spec->tolerations = decode_tolerations(cursor, "tolerations");
     spec->priority_class = xstrdup(cursor_text(cursor, "priorityClassName", NULL));
     spec->runtime_class = xstrdup(cursor_text(cursor, "runtimeClassName", NULL));

@@ -2,6 +2,7 @@
 #ifndef MUSTER_QUEUE_CLUSTER_CLUSTER_H
 #define MUSTER_QUEUE_CLUSTER_CLUSTER_H
 
+#include "queue/cluster/label_keys.h"
 #include "queue/cluster/ledger.h"
 #include "queue/objects/classes.h"
 #include "quota/resource_quota.h"
@@ -23,6 +24,8 @@ struct cluster {
     struct space *spaces;
     ARRAY(struct priority_class) priority_classes;
     ARRAY(struct runtime_class) runtime_classes;
+    struct label_key *label_keys; /* those of pods that some live shape's rule looks at */
+    uint64_t label_epoch;         /* moves when they grow */
 };
 
 struct space *space_acquire(struct cluster *cluster, const char *name);

@@ -45,7 +45,7 @@ static bool terms_equal(const struct charge_terms *a, const struct charge_terms 
 {
     return a->shape == b->shape && a->labels == b->labels && a->node == b->node &&
            a->claim == b->claim && a->room == b->room && a->tentative == b->tentative &&
-           a->standing == b->standing && a->booker == b->booker;
+           a->leaving == b->leaving && a->standing == b->standing && a->booker == b->booker;
 }
 
 static bool frees_something(const struct charge_terms *before, const struct charge_terms *after)

@@ -27,6 +27,7 @@ struct charge_terms {
     enum quota_claim claim;
     const struct resources *room; /* what it takes of the node, if not all of the shape's request */
     bool tentative; /* it keeps others out, but may never come: nobody's affinity can rely on it */
+    bool leaving;   /* a pod that is being deleted, which spread constraints do not count */
     bool standing;  /* it would remain if all queued work ended */
     struct gang *booker; /* for a slot: whom to tell when its node changes */
 };

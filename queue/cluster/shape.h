@@ -47,6 +47,9 @@ struct shape {
     char *ranked_as; /* the class that its gang is ranked by, if the gang names one */
     char *problem;   /* why the API server would refuse such a pod, or NULL */
 
+    bool must_pin;    /* it has a hard spread constraint, which only holds if it lands on plan */
+    char *unverified; /* what may rule out a node but cannot be evaluated, or NULL; may change */
+
     struct shape_tally tally;
     struct shape_feasibility feasibility;
     char *key;

@@ -21,6 +21,12 @@ struct pod_spec *pod_spec_retain(struct pod_spec *spec)
     return spec;
 }
 
+static void node_term_free(struct node_term *term)
+{
+    selector_free(&term->labels);
+    selector_free(&term->fields);
+}
+
 void pod_spec_release(struct pod_spec *spec)
 {
     if (!spec || --spec->references > 0)
@@ -29,6 +35,9 @@ void pod_spec_release(struct pod_spec *spec)
     pod_resources_free(&spec->resources);
     labels_free(&spec->node_selector);
     node_terms_free(&spec->required_nodes);
+    ARRAY_EACH (preference, &spec->preferred_nodes)
+        node_term_free(&preference->term);
+    ARRAY_FREE(&spec->preferred_nodes);
     tolerations_free(&spec->tolerations);
     free(spec->priority_class);
     free(spec->runtime_class);
@@ -68,7 +77,7 @@ void tolerations_free(struct tolerations *tolerations)
     ARRAY_FREE(tolerations);
 }
 
-static bool term_matches(const struct node_term *term, const struct node_info *node)
+bool node_term_matches(const struct node_term *term, const struct node_info *node)
 {
     if (term->labels.count == 0 && term->fields.count == 0)
         return false;
@@ -83,7 +92,7 @@ static bool term_matches(const struct node_term *term, const struct node_info *n
 bool node_terms_match(const struct node_terms *terms, const struct node_info *node)
 {
     ARRAY_EACH (term, terms) {
-        if (term_matches(term, node))
+        if (node_term_matches(term, node))
             return true;
     }
     return terms->count == 0;
@@ -91,9 +100,7 @@ bool node_terms_match(const struct node_terms *terms, const struct node_info *no
 
 void node_terms_free(struct node_terms *terms)
 {
-    ARRAY_EACH (term, terms) {
-        selector_free(&term->labels);
-        selector_free(&term->fields);
-    }
+    ARRAY_EACH (term, terms)
+        node_term_free(term);
     ARRAY_FREE(terms);
 }

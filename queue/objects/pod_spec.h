@@ -26,6 +26,11 @@ struct node_terms {
     ARRAY_FIELDS(struct node_term);
 };
 
+struct node_preference {
+    int32_t weight; /* 1 to 100 */
+    struct node_term term;
+};
+
 /* Shared, and never changed once sealed. A new field needs a line in spec_key and the release. */
 struct pod_spec {
     size_t references;
@@ -34,6 +39,7 @@ struct pod_spec {
     struct pod_resources resources;
     struct labels node_selector;
     struct node_terms required_nodes;
+    ARRAY(struct node_preference) preferred_nodes;
     struct tolerations tolerations;
     char *priority_class; /* NULL if not named */
     char *runtime_class;  /* NULL if not named */
@@ -53,6 +59,7 @@ bool tolerations_allow(const struct tolerations *tolerations, const struct taint
 void tolerations_append(struct tolerations *tolerations, const struct tolerations *more);
 void tolerations_free(struct tolerations *tolerations);
 
+bool node_term_matches(const struct node_term *term, const struct node_info *node);
 bool node_terms_match(const struct node_terms *terms, const struct node_info *node);
 void node_terms_free(struct node_terms *terms);
 

@@ -103,6 +103,12 @@ char *spec_key(const struct pod_spec *spec)
     add_pod_resources(&key, &spec->resources);
     add_labels(&key, &spec->node_selector);
     add_node_terms(&key, &spec->required_nodes);
+    ARRAY_EACH (preference, &spec->preferred_nodes) {
+        add_number(&key, preference->weight);
+        add_selector(&key, &preference->term.labels);
+        add_selector(&key, &preference->term.fields);
+    }
+    end_list(&key);
     add_tolerations(&key, &spec->tolerations);
     add_string(&key, spec->priority_class);
     add_string(&key, spec->runtime_class);

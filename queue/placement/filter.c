@@ -25,3 +25,12 @@ bool node_fits(const struct fit_query *query, const struct node *node)
 {
     return node_suits(query, node) && filters_refusal(query, node, FILTER_CHANGING) == filter_count;
 }
+
+bool shape_has_pod_rules(const struct fit_query *query)
+{
+    for (size_t i = 0; i < filter_count; i++) {
+        if (filters[i]->minds_pods && filters[i]->minds_pods(query))
+            return true;
+    }
+    return false;
+}

@@ -22,6 +22,8 @@ struct filter {
     const char *cause; /* completes "3 nodes are ..." */
     enum filter_scope scope;
     bool (*allows)(const struct fit_query *query, const struct node *node);
+    /* Whether other pods can change its answer for this one. NULL if they never can. */
+    bool (*minds_pods)(const struct fit_query *query);
 };
 
 extern const struct filter filter_cordon;
@@ -43,5 +45,11 @@ bool node_suits(const struct fit_query *query, const struct node *node);
 
 /* Whether it passes all of them. */
 bool node_fits(const struct fit_query *query, const struct node *node);
+
+/*
+ * Whether any filter but that of resources depends on other pods for this one, be it by its own
+ * rules or by the anti-affinity of a pod that is charged now.
+ */
+bool shape_has_pod_rules(const struct fit_query *query);
 
 #endif

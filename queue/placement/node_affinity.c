@@ -10,5 +10,5 @@ static bool allows(const struct fit_query *query, const struct node *node)
     return node_terms_match(&query->shape->spec->required_nodes, &node->info);
 }
 
-const struct filter filter_node_affinity = {"outside the node selector or affinity", FILTER_FIXED,
-                                            allows};
+const struct filter filter_node_affinity = {
+    .cause = "outside the node selector or affinity", .scope = FILTER_FIXED, .allows = allows};

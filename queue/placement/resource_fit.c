@@ -43,4 +43,5 @@ static bool allows(const struct fit_query *query, const struct node *node)
     return copies_that_fit(query, node, 1) == 1;
 }
 
-const struct filter filter_resources = {"full", FILTER_CHANGING, allows};
+const struct filter filter_resources = {
+    .cause = "full", .scope = FILTER_CHANGING, .allows = allows};

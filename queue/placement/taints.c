@@ -10,4 +10,4 @@ static bool allows(const struct fit_query *query, const struct node *node)
     return true;
 }
 
-const struct filter filter_taints = {"tainted", FILTER_FIXED, allows};
+const struct filter filter_taints = {.cause = "tainted", .scope = FILTER_FIXED, .allows = allows};

@@ -1,0 +1,20 @@
+/* Which labels of pods can change where a pod fits. The rest need not tell two pods apart. */
+#ifndef MUSTER_QUEUE_CLUSTER_LABEL_KEYS_H
+#define MUSTER_QUEUE_CLUSTER_LABEL_KEYS_H
+
+#include "queue/cluster/shape.h"
+
+struct label_key {
+    char *key;
+    size_t references;
+    UT_hash_handle hh;
+};
+
+/*
+ * Appends to `key` a text that is equal for two pods of this shape if no rule can tell their labels
+ * apart. That holds until the cluster's label_epoch moves.
+ */
+void labels_that_matter(struct text *key, const struct cluster *cluster, const struct shape *shape,
+                        const struct labels *labels);
+
+#endif
