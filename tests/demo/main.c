@@ -1,4 +1,5 @@
 /* Two teams share four made-up GPU nodes. The test bed cleans up after itself, on Ctrl-C too. */
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -65,7 +66,7 @@ static char *running_at_rest(struct testbed *bed)
     json_t *item;
     json_array_foreach (field(answer, "items"), index, item) {
         if (field_is(item, "state", "Running")) {
-            text_separate(&running, " and ");
+            text_separate(&running, ", ");
             text_add(&running, field_text(item, "name"));
         } else if (!field_is(item, "state", "Waiting") || !field_text(item, "reason")) {
             moving = true;
@@ -128,9 +129,16 @@ static bool play(struct testbed *bed, struct error *error)
     return perform(bed, KUBECTL, ADMIN, WORDS("get", "jobs", "-A"), error);
 }
 
-/* Returns only if a component ends. */
+static volatile sig_atomic_t interrupted;
+
+static void note_interrupt(int signal_number __attribute__((unused)))
+{
+    interrupted = true;
+}
+
 static bool stay_up(struct testbed *bed, struct error *error)
 {
+    signal(SIGINT, note_interrupt);
     printf("\nThe cluster runs until Ctrl-C. In another terminal, in this folder:\n"
            "  export KUBECONFIG=%s\n"
            "  export PATH=%s:%s:$PATH\n"
@@ -138,9 +146,9 @@ static bool stay_up(struct testbed *bed, struct error *error)
            "  muster status -A\n",
            testbed_kubeconfig(bed, ADMIN, "vision"), testbed_tool_folder(bed, MUSTER),
            testbed_tool_folder(bed, KUBECTL));
-    while (testbed_check(bed, error))
-        testbed_pause(bed, SECOND);
-    return false;
+    while (!interrupted && testbed_check(bed, error))
+        testbed_pause(bed, 200 * MILLISECOND);
+    return interrupted;
 }
 
 int main(int argc, char **argv)
@@ -164,6 +172,6 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     }
     if (played)
-        puts("\nThe cluster is gone. `make demo KEEP=1` leaves it running to play with.");
+        printf("\nThe cluster is gone.%s\n", keep ? "" : " `make demo KEEP=1` leaves it running.");
     return played ? EXIT_SUCCESS : EXIT_FAILURE;
 }
