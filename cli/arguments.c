@@ -11,6 +11,16 @@ const struct flag flags[] = {
     {FLAG_CONTEXT, 0, "context", "NAME", "the kubeconfig context, if not the current one"},
     {FLAG_HELP, 'h', "help", NULL, "show help"},
     {FLAG_VERSION, 0, "version", NULL, "show the version"},
+    {FLAG_FILENAME, 'f', "filename", "FILE...", "YAML or JSON manifests; - is standard input"},
+    {FLAG_SNAPSHOT, 0, "snapshot", "FILE...", "output of kubectl get, in place of a cluster"},
+    {FLAG_SCHEDULER_CONFIG, 0, "scheduler-config", "FILE", "kube-scheduler's configuration"},
+    {FLAG_MEMBERS, 0, "members", "N", "count gangs of this many pods"},
+    {FLAG_GPUS, 0, "gpus", "N", "nvidia.com/gpu for each pod"},
+    {FLAG_CPU, 0, "cpu", "AMOUNT", "CPU for each pod, such as 8 or 500m"},
+    {FLAG_MEMORY, 0, "memory", "AMOUNT", "memory for each pod, such as 64Gi"},
+    {FLAG_RESOURCE, 0, "resource", "NAME=AMOUNT", "any other resource; may be repeated"},
+    {FLAG_SELECTOR, 'l', "selector", "KEY=VALUE", "only nodes with this label; may be repeated"},
+    {FLAG_TOLERATE, 0, "tolerate", "KEY", "also nodes with this taint; may be repeated"},
     {0},
 };
 
@@ -47,6 +57,30 @@ static bool read_text(const char *value, const char **text)
     return true;
 }
 
+static bool is_flag(const char *word)
+{
+    return word[0] == '-' && word[1];
+}
+
+static bool takes_several(const struct flag *flag)
+{
+    return flag->value && strstr(flag->value, "...");
+}
+
+static bool read_option(struct parser *parser, const struct flag *flag, const char *value)
+{
+    struct arguments *arguments = parser->arguments;
+    bool on = true;
+    if (!flag->value && !read_switch(flag, value, &on, parser->error))
+        return false;
+    if (on)
+        ARRAY_PUSH(&arguments->options, {flag, flag->value ? value : "true"});
+    /* Before the command, the next word may be the command. */
+    while (takes_several(flag) && arguments->command && *parser->next && !is_flag(*parser->next))
+        ARRAY_PUSH(&arguments->options, {flag, *parser->next++});
+    return true;
+}
+
 /* `value` is what came in the same word, or NULL. */
 static bool apply_flag(struct parser *parser, const struct flag *flag, const char *value)
 {
@@ -71,8 +105,9 @@ static bool apply_flag(struct parser *parser, const struct flag *flag, const cha
         return read_switch(flag, value, &arguments->help, parser->error);
     case FLAG_VERSION:
         return read_switch(flag, value, &arguments->version, parser->error);
+    default:
+        return read_option(parser, flag, value);
     }
-    return false;
 }
 
 static bool refuse_flag(const char *word, struct error *error)
@@ -125,7 +160,7 @@ bool arguments_parse(const char *const *words, struct arguments *arguments, stru
     bool flags_ended = false;
     while (*parser.next) {
         const char *word = *parser.next++;
-        if (flags_ended || word[0] != '-' || !word[1]) {
+        if (flags_ended || !is_flag(word)) {
             if (arguments->command)
                 ARRAY_PUSH(&arguments->operands, word);
             else
@@ -139,7 +174,18 @@ bool arguments_parse(const char *const *words, struct arguments *arguments, stru
     return true;
 }
 
+const char *arguments_value(const struct arguments *arguments, enum flag_id id)
+{
+    const char *value = NULL;
+    ARRAY_EACH (option, &arguments->options) {
+        if (option->flag->id == id)
+            value = option->value;
+    }
+    return value;
+}
+
 void arguments_free(struct arguments *arguments)
 {
+    ARRAY_FREE(&arguments->options);
     ARRAY_FREE(&arguments->operands);
 }

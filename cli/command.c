@@ -34,6 +34,12 @@ static enum exit_code dispatch(struct arguments *arguments, struct console *cons
     const struct command *command = command_find(arguments->command, console);
     if (!command)
         return EXIT_USAGE;
+    ARRAY_EACH (option, &arguments->options) {
+        if (!(command->flags & FLAG_BIT(option->flag->id))) {
+            console_warn(console, "%s does not take --%s", command->name, option->flag->name);
+            return EXIT_USAGE;
+        }
+    }
     size_t count = arguments->operands.count;
     if (count < command->fewest_operands || count > command->most_operands) {
         console_warn(console, "too %s arguments; usage: %s %s%s%s",

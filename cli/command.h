@@ -20,6 +20,7 @@ struct command {
     const char *operands; /* as help shows them */
     size_t fewest_operands;
     size_t most_operands;
+    uint64_t flags; /* its own, as FLAG_BITs */
     const char *summary;
     struct example examples[4];
     enum exit_code (*run)(const struct arguments *arguments, struct console *console);

@@ -11,16 +11,18 @@ static void print_section(struct console *console, const char *title, struct tab
     table_free(table);
 }
 
-static void print_flags(struct console *console)
+static void print_flags(struct console *console, const char *title, uint64_t shown)
 {
     struct table table = TABLE_OF(two_columns);
     for (const struct flag *flag = flags; flag->name; flag++) {
+        if (!(shown & FLAG_BIT(flag->id)))
+            continue;
         char letter[] = {'-', flag->letter, ',', '\0'};
         table_cell(&table, "  %3s --%s %s", flag->letter ? letter : "", flag->name,
                    flag->value ? flag->value : "");
         table_cell(&table, "%s", flag->summary);
     }
-    print_section(console, "Flags", &table);
+    print_section(console, title, &table);
 }
 
 static void print_overview(struct console *console)
@@ -34,7 +36,7 @@ static void print_overview(struct console *console)
         table_cell(&table, "%s", (*command)->summary);
     }
     print_section(console, "Commands", &table);
-    print_flags(console);
+    print_flags(console, "Flags", COMMON_FLAGS);
     console_blank_line(console);
     console_line(console, "For examples: %s help COMMAND", console->program);
 }
@@ -52,7 +54,9 @@ static void print_command(struct console *console, const struct command *command
     }
     if (table.cells.count)
         print_section(console, "Examples", &table);
-    print_flags(console);
+    if (command->flags)
+        print_flags(console, "Its own flags", command->flags);
+    print_flags(console, "Flags", COMMON_FLAGS);
 }
 
 static enum exit_code run_help(const struct arguments *arguments, struct console *console)
