@@ -168,6 +168,16 @@ static void learn_shape(struct engine *engine, struct gang *gang, struct role *r
     role->observed = shape_retain(pod->shape);
 }
 
+void slots_learn_shapes(struct engine *engine, struct gang *gang)
+{
+    const struct pod *pod;
+    DL_FOREACH (gang->family->pods, pod) {
+        size_t role = gang_role_of(gang, pod);
+        if (pod_is_active(pod) && role < gang->roles.count)
+            learn_shape(engine, gang, &gang->roles.items[role], pod);
+    }
+}
+
 static void seat(struct engine *engine, struct seating *seating, struct pod *pod)
 {
     struct gang *gang = seating->gang;

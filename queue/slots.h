@@ -46,6 +46,9 @@ bool slot_is_bound(const struct slot *slot);
 /* Gives the gang's pods their slots, and drops the slots that no pod will need. */
 void slots_settle(struct engine *engine, struct gang *gang);
 
+/* For a gang that has pods but no slots: its slots will be as big as those pods. */
+void slots_learn_shapes(struct engine *engine, struct gang *gang);
+
 /* Swaps the role's labels with these. */
 void slots_relabel(struct engine *engine, struct gang *gang, size_t role, struct labels *labels);
 

@@ -132,3 +132,12 @@ steps:
 - node: {name: n1, pods: 3}
 - job: [{name: a, pods: 2}, {name: b, pods: 2}]
 - expect: {a: Running, b: Waiting/Nodes}
+---
+name: a gang that waits with its pods is sized by them after a restart
+steps:
+- node: {name: n1, cpu: 9}
+- {inject: {sidecar: {cpu: 1}, gate: example.com/data}, job: {name: a, cpu: 4}}
+- {inject: {}, job: {name: running, cpu: 5}}
+- muster: [stop, start]
+- lift-gates: a
+- expect: {a: {is: Waiting/Nodes, pods: 1, evictions: 0}}
