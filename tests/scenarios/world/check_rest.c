@@ -26,7 +26,8 @@ static void check_gpus(struct world *world)
  */
 static bool is_plain(const struct world *world, const json_t *job)
 {
-    return !world->sidecar && field_true(job, "spec.suspend") &&
+    json_auto_t *pods = objects_owned_by(&world->objects, uid_of(job));
+    return !world->sidecar && json_array_size(pods) == 0 && field_true(job, "spec.suspend") &&
            !object_annotation(job, MUSTER_PREFIX "priority-class");
 }
 

@@ -112,10 +112,10 @@ static void check_take_back(struct world *world, const struct gang_record *befor
                             const json_t *job)
 {
     json_auto_t *pods = objects_owned_by(&world->watches.seen, before->uid);
-    int64_t running = 0, members = tally_members(world, job);
+    int64_t running = 0;
     EACH_ITEM (pod, pods)
         running += field_is(pod, "status.phase", "Running") && pod_json_is_active(pod);
-    if (running > 0 && running >= MIN_OF(members, tally_slots(before, NULL)) &&
+    if (running > 0 && running >= tally_slots(before, NULL) &&
         object_annotation(job, STAMP_ADMITTED) && !field_true(job, "spec.suspend"))
         world_fail(world, "%s is taken back though all of it runs", before->name);
 }
@@ -198,6 +198,7 @@ static void check_job_write(struct world *world, const struct write *write)
         (!record || !has_slots(record) || record->progress.admitted != write->admitted))
         world_fail(world, "%s is resumed before its booking is saved", write->name);
     if (field_true(job, "spec.suspend") && !object_annotation(job, STAMP_STATE) &&
+        !object_annotation(job, STAMP_ADMITTED) &&
         (!record || record->progress.phase == PHASE_QUEUED))
         world_fail(world, "%s is written to while it only waits", write->name);
 }

@@ -12,7 +12,9 @@ const json_t *tally_slot_pod(struct world *world, const char *job_uid)
     const json_t *found = world_notes(world, job_uid)->booked_pod;
     json_auto_t *pods = objects_owned_by(&world->watches.seen, job_uid);
     EACH_ITEM (pod, pods) {
-        if (pod_json_is_active(pod))
+        const json_t *job =
+            objects_find(&world->watches.seen, KIND_JOB, field_text(pod_json_owner(pod), "name"));
+        if (pod_json_is_active(pod) && pod_json_is_gated(pod) && !field_true(job, "spec.suspend"))
             found = pod;
     }
     return found;

@@ -18,7 +18,7 @@ enum tally_mode {
 /* A new pod as the Job's template would give it, with defaults; NULL if it would be refused. */
 json_t *tally_expected_pod(struct world *world, const json_t *job);
 
-/* What the gang's slots are charged as: its newest pod, else the pod that was expected. */
+/* What the gang's slots are charged as: a resumed Job's newest gated pod, else the expected one. */
 const json_t *tally_slot_pod(struct world *world, const char *job_uid);
 
 /* How many pods the Job still wants at once. */
