@@ -77,7 +77,7 @@ static bool parse_handoff(const char *value, enum handoff_mode *mode, struct err
 static bool set_flag(struct daemon_options *options, const struct flag *flag, const char *value,
                      struct error *error)
 {
-    if (!value || !*value)
+    if (!value || !*value || strncmp(value, "--", 2) == 0)
         return FAIL(error, "needs a %s", flag->value);
     switch (flag->type) {
     case FLAG_DURATION:
