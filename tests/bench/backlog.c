@@ -21,14 +21,13 @@ enum {
     KILL_TO_START,
 };
 
-/* To the Jobs, or as Events about them, whose names start with the Job's. */
-static double writes_to_waiting_jobs(const struct trial *trial)
+static double writes_about_jobs(const struct trial *trial)
 {
     json_t *writes = testbed_muster_writes(trial->bed);
     double count = 0;
     for (size_t i = 0; i < json_array_size(writes); i++) {
-        const char *name = field_text(json_array_get(writes, i), "objectRef.name");
-        count += name && text_starts_with(name, "waiting-");
+        const json_t *object = field(json_array_get(writes, i), "objectRef");
+        count += field_is(object, "resource", "jobs") || field_is(object, "resource", "events");
     }
     json_decref(writes);
     return count;
@@ -38,6 +37,7 @@ static void build_backlog(struct trial *trial)
 {
     struct process_usage before = trial_await_quiet(trial);
     double writes = trial_api_writes(trial);
+    double about_jobs = writes_about_jobs(trial);
     struct work_plan plan = {.name = "waiting", .members = MEMBERS, .gpus = 8};
     plan.overlay = trial->with_muster ? NULL : "{spec: {suspend: true}}";
     trial_submit_many(trial, plan, WAITING);
@@ -47,7 +47,7 @@ static void build_backlog(struct trial *trial)
     if (trial->with_muster) {
         trial->results[CPU] = (double)(after.cpu - before.cpu) / SECOND;
         trial->results[PEAK] = after.peak_mib;
-        trial->results[WRITES_TO_WAITING] = writes_to_waiting_jobs(trial);
+        trial->results[WRITES_TO_WAITING] = writes_about_jobs(trial) - about_jobs;
     }
 }
 
