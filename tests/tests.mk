@@ -99,3 +99,5 @@ $(BUILD)/tidy/%.ok: $(BUILD)/obj/%.o .clang-tidy
 run-lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	@clang-format --dry-run --Werror $(C_FILES)
 	@shellcheck .ci/run $(wildcard scripts/*.sh)
+
+include tests/bench/placement/placement.mk
