@@ -28,6 +28,8 @@ struct command {
 
 extern const struct command status_command;
 extern const struct command why_command;
+extern const struct command fit_command;
+extern const struct command capacity_command;
 extern const struct command version_command;
 extern const struct command help_command;
 

@@ -1,0 +1,202 @@
+#include "cli/picture.h"
+
+#include "kube/feed.h"
+#include "kube/json.h"
+#include "kube/kinds/kind.h"
+#include "kube/manifests.h"
+
+enum {
+    MOST_COMPLAINTS = 5
+};
+
+struct loader {
+    struct picture *picture;
+    struct console *console;
+    const struct feed *feed; /* the one that is being listed */
+    size_t complaints;
+};
+
+/* Whether there is no answer without this kind. */
+static bool is_essential(const char *kind)
+{
+    return text_equal(kind, "Node") || text_equal(kind, "Pod");
+}
+
+/* Whether other namespaces' objects of this kind are of little use to the answer. */
+static bool own_namespace_will_do(const char *kind)
+{
+    static const char *const kinds[] = {"ResourceQuota", "LimitRange", "PersistentVolumeClaim",
+                                        "JobQueue"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (text_equal(kind, kinds[i]))
+            return true;
+    }
+    return workload_kind_named(kind) != NULL;
+}
+
+static bool may_complain(struct loader *loader)
+{
+    return ++loader->complaints <= MOST_COMPLAINTS;
+}
+
+static void on_unreadable(const struct kube_identity *identity, const char *why, void *context)
+{
+    struct loader *loader = context;
+    if (may_complain(loader))
+        console_warn(loader->console, "%s %s%s%s cannot be read: %s", feed_kind(loader->feed),
+                     identity->ns, *identity->ns ? "/" : "", identity->name, why);
+}
+
+static void on_object(const json_t *object, void *context)
+{
+    struct loader *loader = context;
+    struct error error;
+    if (feed_put(loader->feed, loader->picture->engine, object, &error))
+        return;
+    const char *ns = field_text(object, "metadata.namespace");
+    struct kube_identity identity = {ns ? ns : "", field_text(object, "metadata.name"), ""};
+    on_unreadable(&identity, error.text, loader);
+}
+
+/* `ns` is NULL for all. Returns the HTTP status, and explains any but a success. */
+static int list_feed(struct loader *loader, const char *ns, struct error *error)
+{
+    char *path = feed_path(loader->feed);
+    const char *plural = strrchr(path, '/') + 1;
+    char *escaped = ns ? kube_escape(ns) : NULL;
+    char *scoped =
+        ns ? xasprintf("%.*snamespaces/%s/%s", (int)(plural - path), path, escaped, plural) : NULL;
+    struct kube_listener listener = {
+        .put = on_object, .unreadable = on_unreadable, .context = loader};
+    struct kube_response response =
+        kube_list(loader->picture->cluster.client, scoped ? scoped : path, &listener);
+    if (response.status == 403 && !ns)
+        error_format(error, "you lack the right to list %s in the whole cluster", plural);
+    else if (!kube_succeeded(&response))
+        cluster_explain(&response, &(struct right){"list", plural, ns}, error);
+    free(scoped);
+    free(escaped);
+    free(path);
+    return response.status;
+}
+
+static bool load_feed(struct loader *loader, const struct strings *spaces, struct error *error)
+{
+    const char *kind = feed_kind(loader->feed);
+    int status = list_feed(loader, NULL, error);
+    if (status == 403 && own_namespace_will_do(kind)) {
+        status = 200;
+        for (size_t i = 0; status == 200 && i < spaces->count; i++)
+            status = list_feed(loader, spaces->items[i], error);
+    }
+    if (status != 403)
+        return status == 200 || (status == 404 && !is_essential(kind));
+    struct error refusal = *error;
+    if (is_essential(kind))
+        return FAIL(error,
+                    "%.200s. Ask an administrator for the output of `kubectl get nodes,pods -A -o "
+                    "json` and pass it to --snapshot, or submit the Job and ask `%s why`",
+                    refusal.text, loader->console->program);
+    console_warn(loader->console, "%s, so the answer leaves them out", refusal.text);
+    strings_add(&loader->picture->unread, kind);
+    return true;
+}
+
+static bool load_live(struct loader *loader, const struct strings *spaces, struct error *error)
+{
+    for (size_t i = 0; i < feed_count(); i++) {
+        loader->feed = feed_at(i);
+        if (!load_feed(loader, spaces, error))
+            return false;
+    }
+    return true;
+}
+
+static bool load_file(struct loader *loader, const char *path, struct strings *kinds,
+                      struct error *error)
+{
+    struct manifests manifests = {0};
+    bool ok = manifests_read(&manifests, path, error);
+    for (size_t i = 0; ok && i < manifests.count; i++) {
+        const struct manifest *manifest = &manifests.items[i];
+        const struct feed *feed = feed_for_kind(manifest->kind);
+        if (!feed)
+            continue;
+        if (!strings_contain(kinds, manifest->kind))
+            strings_add(kinds, manifest->kind);
+        struct error complaint;
+        if (!feed_put(feed, loader->picture->engine, manifest->object, &complaint) &&
+            may_complain(loader)) {
+            manifest_locate(manifest, &complaint);
+            console_warn(loader->console, "%s", complaint.text);
+        }
+    }
+    manifests_free(&manifests);
+    return ok;
+}
+
+static bool load_snapshot(struct loader *loader, const struct arguments *arguments,
+                          struct error *error)
+{
+    struct strings kinds = {0};
+    bool ok = true;
+    ARRAY_EACH (option, &arguments->options) {
+        if (ok && option->flag->id == FLAG_SNAPSHOT)
+            ok = load_file(loader, option->value, &kinds, error);
+    }
+    for (size_t i = 0; i < feed_count(); i++) {
+        if (!strings_contain(&kinds, feed_kind(feed_at(i))))
+            strings_add(&loader->picture->unread, feed_kind(feed_at(i)));
+    }
+    ok = ok && (strings_contain(&kinds, "Node") ||
+                FAIL(error, "the snapshot holds no Node; make one with `kubectl get nodes,pods -A "
+                            "-o json`"));
+    if (ok && !strings_contain(&kinds, "Pod"))
+        console_warn(loader->console, "the snapshot holds no Pod, so every node counts as empty");
+    strings_free(&kinds);
+    return ok;
+}
+
+static bool reads_input_twice(const struct arguments *arguments)
+{
+    size_t readers = 0;
+    ARRAY_EACH (option, &arguments->options)
+        readers += text_equal(option->value, "-");
+    return readers > 1;
+}
+
+bool picture_open(struct picture *picture, const struct arguments *arguments, struct error *error)
+{
+    struct engine_config config = engine_default_config();
+    *picture = (struct picture){.engine = engine_create(&config)};
+    if (reads_input_twice(arguments))
+        return FAIL(error, "only one file can come from standard input");
+    if (arguments->all_namespaces)
+        return FAIL(error, "a pod goes into one namespace: use -n, not -A");
+    if (!arguments_value(arguments, FLAG_SNAPSHOT) &&
+        !cluster_open(&picture->cluster, arguments, error))
+        return false;
+    picture->ns = arguments->ns ? arguments->ns : picture->cluster.ns;
+    if (!picture->ns)
+        picture->ns = "default";
+    return true;
+}
+
+bool picture_load(struct picture *picture, const struct arguments *arguments,
+                  const struct strings *spaces, struct console *console, struct error *error)
+{
+    struct loader loader = {.picture = picture, .console = console};
+    bool ok = picture->cluster.client ? load_live(&loader, spaces, error)
+                                      : load_snapshot(&loader, arguments, error);
+    if (loader.complaints > MOST_COMPLAINTS)
+        console_warn(console, "%zu more objects cannot be read",
+                     loader.complaints - MOST_COMPLAINTS);
+    return ok;
+}
+
+void picture_close(struct picture *picture)
+{
+    cluster_close(&picture->cluster);
+    engine_destroy(picture->engine);
+    strings_free(&picture->unread);
+}

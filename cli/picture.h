@@ -1,0 +1,27 @@
+/* An engine that knows the cluster as it is now, from the API server or from --snapshot files. */
+#ifndef MUSTER_CLI_PICTURE_H
+#define MUSTER_CLI_PICTURE_H
+
+#include "cli/cluster.h"
+#include "cli/console.h"
+#include "queue/engine.h"
+
+#define PICTURE_FLAGS (FLAG_BIT(FLAG_SNAPSHOT) | FLAG_BIT(FLAG_SCHEDULER_CONFIG))
+
+struct picture {
+    struct cluster cluster; /* zeroed if the picture comes from files */
+    const char *ns;         /* for objects that name none */
+    struct engine *engine;  /* paused, and never stepped */
+    struct strings unread;  /* the kinds that it knows nothing about */
+};
+
+/* Reads no object yet, so that a caller's own mistakes can be found first. Close it either way. */
+bool picture_open(struct picture *picture, const struct arguments *arguments, struct error *error);
+
+/* `spaces` are the namespaces that will be asked about. What it must do without gets a warning. */
+bool picture_load(struct picture *picture, const struct arguments *arguments,
+                  const struct strings *spaces, struct console *console, struct error *error);
+
+void picture_close(struct picture *picture);
+
+#endif

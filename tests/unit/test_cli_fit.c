@@ -1,0 +1,241 @@
+/* `muster fit` and `muster capacity` on a snapshot of three nodes with 8, 8 and 5 free GPUs. */
+#include "tests/unit/unit.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "kube/json.h"
+
+#define POD_OF(gpus, more)                                                                         \
+    "{" more "containers: [{resources: {limits: {nvidia.com/gpu: " #gpus "}}}]}"
+#define JOB_OF(metadata, members, pod)                                                             \
+    "---\n{kind: Job, metadata: {" metadata "}, spec: {parallelism: " #members                     \
+    ", template: {spec: " pod "}}}\n"
+#define JOB(members, gpus) JOB_OF("name: train", members, POD_OF(gpus, ))
+#define ANNOTATED(pairs, members, gpus)                                                            \
+    JOB_OF("name: train, annotations: {" pairs "}", members, POD_OF(gpus, ))
+#define QUEUED(name, stamps, gpus, more)                                                           \
+    JOB_OF("name: " name ", annotations: {muster.dev/submitted: '2026-01-01T00:00:00Z', " stamps   \
+           "}",                                                                                    \
+           3, POD_OF(gpus, more))
+#define QUOTA(gpus)                                                                                \
+    "---\n{kind: ResourceQuota, metadata: {name: q}, spec: {hard: "                                \
+    "{requests.nvidia.com/gpu: " #gpus "}}}\n"
+#define HIGH "---\n{kind: PriorityClass, metadata: {name: high}, value: 9}\n"
+#define QUEUED_POD                                                                                 \
+    "---\n{kind: Pod, metadata: {name: p, ownerReferences: [{controller: true, kind: Job, "        \
+    "apiVersion: batch/v1, uid: default/old}]}, spec: " POD_OF(8, "nodeName: h100-0, ") "}\n"
+#define RUNNING QUEUED("old", "muster.dev/admitted: '2026-01-01T00:00:01Z'", 8, ) QUEUED_POD
+
+struct row {
+    const char *name;
+    const char *manifest; /* NULL for no -f */
+    const char *more;     /* a second snapshot, or NULL */
+    const char *words[8];
+    enum exit_code code;
+    const char *says[3]; /* on either stream */
+    const char *never;
+};
+
+static char *in_memory_file(const char *content, int *descriptor)
+{
+    *descriptor = memfd_create("manifest", 0);
+    require(write(*descriptor, content, strlen(content)) == (ssize_t)strlen(content));
+    return xasprintf("/dev/fd/%d", *descriptor);
+}
+
+static enum exit_code run(const char *command, const struct row *row, struct console *console)
+{
+    int descriptors[2];
+    char *manifest = in_memory_file(row->manifest ? row->manifest : "", &descriptors[0]);
+    char *more = in_memory_file(row->more ? row->more : "", &descriptors[1]);
+    const char *line[16] = {command, "--snapshot", "examples/snapshots/small.yaml", more};
+    size_t count = 4;
+    if (row->manifest) {
+        line[count++] = "-f";
+        line[count++] = manifest;
+    }
+    memcpy(line + count, row->words, sizeof row->words);
+    *console = (struct console){.program = "muster"};
+    enum exit_code code = command_line_run(line, console);
+    close(descriptors[0]);
+    close(descriptors[1]);
+    free(manifest);
+    free(more);
+    return code;
+}
+
+static void check_rows(const char *command, const struct row *rows, size_t count)
+{
+    for (const struct row *row = rows; row < rows + count; row++) {
+        struct console console;
+        enum exit_code code = run(command, row, &console);
+        text_add(&console.out, text_string(&console.err));
+        const char *said = text_string(&console.out);
+        bool right = code == row->code && !(row->never && strstr(said, row->never));
+        for (size_t i = 0; i < COUNT_OF(row->says) && row->says[i]; i++)
+            right = right && strstr(said, row->says[i]);
+        if (!right)
+            fail_now("%s: exit %d, and:\n%s", row->name, code, said);
+        text_free(&console.out);
+        text_free(&console.err);
+    }
+}
+
+TEST(fit_says_yes_and_where)
+{
+    static const struct row rows[] = {
+        {"a Job", JOB(2, 8), .says = {"default/train would start now", "h100-0 (1)", "h100-1 (1)"}},
+        {"a bare pod", "{kind: Pod, metadata: {name: p}, spec: " POD_OF(5, ) "}",
+         .words = {"-n", "nlp"}, .says = {"nlp/p would start now", "h100-2 (1)"}},
+        {"other objects", "{kind: Service, metadata: {name: s}}\n" JOB(1, 1),
+         .says = {"skipped Service s", "would start now"}},
+        {"a Job that has run",
+         "{kind: Job, metadata: {name: t, annotations: {muster.dev/admitted: "
+         "'2026-01-01T00:00:00Z'}}, spec: {suspend: true, template: {spec: " POD_OF(
+             1, ) "}}, "
+                  "status: {succeeded: 1, conditions: [{type: Complete, status: 'True'}]}}",
+         .says = {"would start now. It asks for 1 pod"}},
+        {"a minimum", ANNOTATED("muster.dev/min-members: '2'", 5, 8),
+         .says = {"would start with 2 of its 5 pods"}},
+        {"a class that was not read", JOB_OF("name: t", 1, POD_OF(1, "runtimeClassName: kata, ")),
+         .says = {"Unverified", "RuntimeClass kata was not read"}},
+        {"a node that cannot be read", JOB(1, 8),
+         "kind: Node\nmetadata: {name: bad}\nstatus:\n  allocatable: {cpu: many}",
+         .says = {"line 4: Node bad: status.allocatable.cpu", "would start now"}},
+    };
+    check_rows("fit", rows, COUNT_OF(rows));
+}
+
+TEST(fit_says_no_and_what_would_fit)
+{
+    static const struct row rows[] = {
+        {"too many", JOB(7, 4), .code = 1, .says = {"would be Blocked", "fits now is 5 pods"}},
+        {"too big", JOB(2, 9), .code = 1, .says = {"needs 9 GPUs on one node", "No smaller"}},
+        {"quota", JOB(5, 4), QUOTA(13), .code = 1,
+         .says = {"ResourceQuota q has 13 of 13 left", "fits now is 3 pods"}},
+        {"until queued work ends", JOB(2, 8), RUNNING, .code = 1,
+         .says = {"would not start now", "fits now is 1 pod."}, .never = "ahead"},
+        {"the first takes the room", JOB_OF("name: first", 2, POD_OF(8, )) JOB(1, 8), .code = 1,
+         .says = {"first would start now", "train would not start now"}, .never = "ahead"},
+        {"the first takes the quota", JOB_OF("name: first", 1, POD_OF(8, )) JOB(1, 8), QUOTA(9),
+         .code = 1, .says = {"first would start now", "has 1 of 9 left"}},
+        {"held", ANNOTATED("muster.dev/hold: 'true'", 1, 1), .code = 1, .says = {"held by"}},
+        {"no such class", ANNOTATED("muster.dev/priority-class: hihg", 1, 1), HIGH, .code = 1,
+         .says = {"would be Blocked", "PriorityClass \"hihg\" does not exist"}},
+    };
+    check_rows("fit", rows, COUNT_OF(rows));
+}
+
+TEST(fit_counts_only_the_gangs_that_would_go_first)
+{
+    static const char line[] =
+        HIGH RUNNING QUEUED("a", "", 4, ) QUEUED("b", "", 4, "priorityClassName: high, ")
+            QUEUED("blocked", "", 9, ) QUEUED("held", "muster.dev/hold: 'true'", 4, );
+    static const struct row rows[] = {
+        {"last", JOB(1, 1), line, .says = {"fits now", "2 gangs wait ahead of it; b is next"}},
+        {"higher", ANNOTATED("muster.dev/priority-class: high", 1, 1), line,
+         .says = {"b waits ahead"}},
+        {"itself", JOB_OF("name: a", 1, POD_OF(1, )), line, .says = {"b waits ahead"}},
+        {"elsewhere", JOB(1, 1), line, {"-n", "nlp"}, .never = "ahead"},
+    };
+    check_rows("fit", rows, COUNT_OF(rows));
+}
+
+TEST(every_error_of_fit_is_exit_2_and_names_its_place)
+{
+    static const struct row rows[] = {
+        {"no file", .code = 2, .says = {"fit -f FILE"}},
+        {"missing", .words = {"-f", "/nonexistent/a.yaml"}, .code = 2, .says = {"/nonexistent/a"}},
+        {"empty", "", .code = 2, .says = {"no Job and no Pod"}},
+        {"quantity", "\n" JOB(1, lots), .code = 2,
+         .says = {"/dev/fd/", "line 3: Job train: spec.template.spec.containers[0].resources."
+                              "limits.nvidia.com/gpu"}},
+        {"annotation",
+         "kind: Pod\nspec: " POD_OF(1, ) "\nmetadata:\n  name: p\n  annotations:\n"
+                                         "    muster.dev/runtime: soon",
+         .code = 2, .says = {"line 6", "muster.dev/runtime"}},
+        {"nodeName", JOB_OF("name: t", 1, POD_OF(1, "nodeName: n1, ")), .code = 2,
+         .says = {"spec.template.spec.nodeName: bypasses"}},
+        {"namespace", JOB_OF("namespace: a", 1, POD_OF(1, )), .words = {"-n", "b"}, .code = 2,
+         .says = {"is a, but -n says b"}},
+        {"snapshot", JOB(1, 1), "kind: [", .code = 2, .says = {"line 2"}},
+        {"input twice", .words = {"-f", "-", "--snapshot", "-"}, .code = 2, .says = {"only one"}},
+        {"foreign flag", JOB(1, 1), .words = {"--gpus=1"}, .code = 2,
+         .says = {"fit does not take --gpus"}},
+    };
+    check_rows("fit", rows, COUNT_OF(rows));
+}
+
+TEST(fit_as_json_has_every_key)
+{
+    struct console console;
+    assert_int_equal(
+        run("fit", &(struct row){.manifest = JOB(3, 8), .words = {"-ojson"}}, &console), 1);
+    json_t *answer = json_loads(text_string(&console.out), 0, NULL);
+    const json_t *item = json_array_get(field(answer, "items"), 0);
+    assert_true(json_is_false(field(item, "starts")) && field_true(item, "blocked"));
+    assert_true(field_is(item, "reason", "Nodes") && field_true(item, "checks.quota.ok"));
+    assert_true(json_is_null(json_object_get(item, "unverified")));
+    assert_int_equal(field_integer(item, "largest", -1), 2);
+    assert_int_equal(json_array_size(field(item, "nodes")), 2);
+    assert_true(json_array_size(field(answer, "unread")) > 0);
+    json_decref(answer);
+    text_free(&console.out);
+}
+
+TEST(capacity_counts_and_says_what_runs_out)
+{
+    static const struct row rows[] = {
+        {"pods", .words = {"--gpus", "2"}, .says = {"10 more pods fit", "the best has 1"}},
+        {"gangs", .words = {"--gpus=2", "--members=3"}, .says = {"3 more gangs", "1 of 3 pods"}},
+        {"CPU first", .words = {"--gpus=1", "--cpu=30"}, .says = {"5 more pods", "needs 30 CPUs"}},
+        {"memory", .words = {"--memory", "500Gi"}, .says = {"2 more pods", "500Gi memory"}},
+        {"pod slots", .words = {"--cpu", "1m"}, .says = {"329 more pods"}},
+        {"selector", .words = {"--gpus=1", "-l", "model=H100,rack==b"}, .says = {"5 more pods"}},
+        {"none", .words = {"--resource", "amd.com/gpu=1"}, .says = {"0 more pods", "first one"}},
+        {"quota", NULL, QUOTA(7), {"--gpus=2"}, .says = {"3 more pods", "has 1 of 7 left"}},
+        {"a Job", JOB(2, 4), .says = {"2 more gangs fit", "Each is 2 pods, 8 GPUs"}},
+        {"a Job, resized", JOB(2, 4), .words = {"--members=5"}, .says = {"1 more gang fits"}},
+        {"taint",
+         NULL,
+         "{kind: Node, metadata: {name: t}, spec: {taints: [{key: k, effect: "
+         "NoSchedule}]}, status: {allocatable: {pods: 9, a.io/b: 4}, conditions: [{type: Ready, "
+         "status: 'True'}]}}",
+         {"--resource=a.io/b=1", "--tolerate=k"},
+         .says = {"4 more pods"}},
+        {"as data", .words = {"--gpus=8", "-oyaml"}, .says = {"count: 2\n", "reason: Nodes"}},
+    };
+    check_rows("capacity", rows, COUNT_OF(rows));
+}
+
+TEST(capacity_refuses_a_shape_that_is_unclear)
+{
+    static const struct row rows[] = {
+        {"none", .code = 2, .says = {"either with -f"}},
+        {"both", JOB(1, 1), .words = {"--gpus=1"}, .code = 2, .says = {"either with -f"}},
+        {"two", JOB(1, 1) JOB(1, 2), .code = 2, .says = {"capacity counts one"}},
+        {"no pods", JOB(0, 1), .code = 2, .says = {"no pods"}},
+        {"amount", .words = {"--cpu=8 cores"}, .code = 2, .says = {"--cpu: \"8 cores\""}},
+        {"resource", .words = {"--resource=gpu"}, .code = 2, .says = {"NAME=AMOUNT"}},
+        {"selector", .words = {"-l", "a!=b"}, .code = 2, .says = {"KEY=VALUE"}},
+        {"members", .words = {"--gpus=1", "--members=0"}, .code = 2, .says = {"whole number"}},
+        {"huge", .words = {"--gpus=1", "--members=2000000000"}, .code = 2, .says = {"at most"}},
+    };
+    check_rows("capacity", rows, COUNT_OF(rows));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(fit_says_yes_and_where),
+        cmocka_unit_test(fit_says_no_and_what_would_fit),
+        cmocka_unit_test(fit_counts_only_the_gangs_that_would_go_first),
+        cmocka_unit_test(every_error_of_fit_is_exit_2_and_names_its_place),
+        cmocka_unit_test(fit_as_json_has_every_key),
+        cmocka_unit_test(capacity_counts_and_says_what_runs_out),
+        cmocka_unit_test(capacity_refuses_a_shape_that_is_unclear),
+    };
+    return cmocka_run_group_tests_name("cli fit", tests, NULL, NULL);
+}
