@@ -44,7 +44,7 @@ static void spell_number(const json_t *number, char *text, size_t size)
         snprintf(text, size, "%.15g", json_real_value(number));
 }
 
-static amount_t decode_quantity(const struct cursor *cursor)
+amount_t decode_quantity(const struct cursor *cursor)
 {
     char number[32];
     const char *text = number;

@@ -14,6 +14,7 @@ char *decode_namespace(const struct cursor *object);
 char *decode_uid(const struct cursor *object);
 
 /* A quantity that cannot be read is set to zero. */
+amount_t decode_quantity(const struct cursor *cursor);
 struct resources decode_resources(const struct cursor *parent, const char *path);
 struct requests_and_limits decode_requests_and_limits(const struct cursor *parent,
                                                       const char *path);
