@@ -13,6 +13,12 @@ void query_bind_integer(struct query *query, int64_t number)
         query->status = sqlite3_bind_int64(query->statement, ++query->bound, number);
 }
 
+void query_bind_real(struct query *query, double number)
+{
+    if (query->status == SQLITE_OK)
+        query->status = sqlite3_bind_double(query->statement, ++query->bound, number);
+}
+
 bool query_next_row(struct query *query)
 {
     if (query->status != SQLITE_OK)
@@ -32,6 +38,11 @@ const char *query_text(struct query *query)
 int64_t query_integer(struct query *query)
 {
     return sqlite3_column_int64(query->statement, query->read++);
+}
+
+double query_real(struct query *query)
+{
+    return sqlite3_column_double(query->statement, query->read++);
 }
 
 bool query_finish(struct query *query, struct error *error)

@@ -18,6 +18,7 @@ struct query {
 /* A string is borrowed until query_finish, and NULL is stored as NULL. */
 void query_bind_text(struct query *query, const char *text);
 void query_bind_integer(struct query *query, int64_t number);
+void query_bind_real(struct query *query, double number);
 
 /* False at the end, and after a failure, which query_finish reports. */
 bool query_next_row(struct query *query);
@@ -25,6 +26,7 @@ bool query_next_row(struct query *query);
 /* Borrowed until the next row; NULL for NULL. */
 const char *query_text(struct query *query);
 int64_t query_integer(struct query *query);
+double query_real(struct query *query);
 
 /* Runs the statement to its end, if that is still to do, and readies it for the next use. */
 bool query_finish(struct query *query, struct error *error);

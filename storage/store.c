@@ -11,8 +11,9 @@
     "setback_message"
 #define GANG_VALUES "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
 #define STANDING_COLUMNS                                                                           \
-    "phase, phase_since, deadline, deadline_for, retry_at, failures, generation, waits_with_pods"
-#define STANDING_VALUES "?, ?, ?, ?, ?, ?, ?, ?"
+    "phase, phase_since, deadline, deadline_for, retry_at, failures, generation, "                 \
+    "waits_with_pods, running_since, claimed_at, senior_since, is_guest"
+#define STANDING_VALUES "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
 
 enum statement {
     BEGIN,
@@ -28,6 +29,13 @@ enum statement {
     ADD_ENDING,
     READ_RESOURCES,
     ADD_RESOURCE,
+    READ_USAGES,
+    ADD_USAGE,
+    REMOVE_USAGE,
+    READ_RECENT_USE,
+    ADD_RECENT_USE,
+    READ_DAY_USE,
+    ADD_DAY_USE,
     STATEMENT_COUNT,
 };
 
@@ -50,6 +58,17 @@ static const char *const statement_texts[STATEMENT_COUNT] = {
                    "VALUES (" GANG_VALUES ", ?, ?, ?) ON CONFLICT (uid) DO NOTHING",
     [READ_RESOURCES] = "SELECT resource, quantity FROM history_resources WHERE uid = ?",
     [ADD_RESOURCE] = "INSERT INTO history_resources (uid, resource, quantity) VALUES (?, ?, ?)",
+    [READ_USAGES] = "SELECT namespace, as_of FROM usage ORDER BY namespace",
+    [ADD_USAGE] = "INSERT INTO usage (namespace, as_of) VALUES (?, ?)",
+    /* This deletes its recent and daily rows too. */
+    [REMOVE_USAGE] = "DELETE FROM usage WHERE namespace = ?",
+    [READ_RECENT_USE] = "SELECT resource, units FROM recent_usage WHERE namespace = ?",
+    [ADD_RECENT_USE] = "INSERT INTO recent_usage (namespace, resource, units) VALUES (?, ?, ?)",
+    [READ_DAY_USE] = "SELECT day, pool, resource, unit_hours FROM daily_usage "
+                     "WHERE namespace = ? ORDER BY position",
+    [ADD_DAY_USE] =
+        "INSERT INTO daily_usage (namespace, position, day, pool, resource, unit_hours) "
+        "VALUES (?, ?, ?, ?, ?, ?)",
 };
 
 struct store {
@@ -113,10 +132,10 @@ static struct query start(const struct store *store, enum statement statement)
     return (struct query){.statement = store->statements[statement]};
 }
 
-static struct query start_for(const struct store *store, enum statement statement, const char *uid)
+static struct query start_for(const struct store *store, enum statement statement, const char *key)
 {
     struct query query = start(store, statement);
-    query_bind_text(&query, uid);
+    query_bind_text(&query, key);
     return query;
 }
 
@@ -167,6 +186,10 @@ static void bind_standing(struct query *query, const struct gang_progress *progr
     query_bind_integer(query, progress->failures);
     query_bind_integer(query, progress->generation);
     query_bind_integer(query, progress->waits_with_pods);
+    query_bind_integer(query, progress->running_since);
+    query_bind_integer(query, progress->claimed_at);
+    query_bind_integer(query, progress->senior_since);
+    query_bind_integer(query, progress->is_guest);
 }
 
 static void read_standing(struct query *query, struct gang_progress *progress)
@@ -179,6 +202,10 @@ static void read_standing(struct query *query, struct gang_progress *progress)
     progress->failures = (uint32_t)query_integer(query);
     progress->generation = query_integer(query);
     progress->waits_with_pods = query_integer(query) != 0;
+    progress->running_since = query_integer(query);
+    progress->claimed_at = query_integer(query);
+    progress->senior_since = query_integer(query);
+    progress->is_guest = query_integer(query) != 0;
 }
 
 static bool read_slots(const struct store *store, struct gang_record *record, struct error *error)
@@ -265,6 +292,80 @@ static bool end_gang(const struct store *store, const struct gang_ending *ending
     return ended_before || add_resources(store, ending, error);
 }
 
+static bool read_uses(const struct store *store, struct usage_record *record, struct error *error)
+{
+    struct query query = start_for(store, READ_RECENT_USE, record->ns);
+    while (query_next_row(&query)) {
+        struct recent_use *use = ARRAY_ADD(&record->usage.recent);
+        use->resource = resource_named(query_text(&query));
+        use->units = query_real(&query);
+    }
+    if (!query_finish(&query, error))
+        return false;
+    query = start_for(store, READ_DAY_USE, record->ns);
+    while (query_next_row(&query)) {
+        struct day_use *use = ARRAY_ADD(&record->usage.days);
+        use->day = (int32_t)query_integer(&query);
+        use->pool = xstrdup(query_text(&query));
+        use->resource = resource_named(query_text(&query));
+        use->unit_hours = query_real(&query);
+    }
+    return query_finish(&query, error);
+}
+
+bool store_load_usage(struct store *store, struct usage_records *records, struct error *error)
+{
+    *records = (struct usage_records){0};
+    struct query query = start(store, READ_USAGES);
+    bool whole = true;
+    while (whole && query_next_row(&query)) {
+        struct usage_record *record = ARRAY_ADD(records);
+        record->ns = xstrdup(query_text(&query));
+        record->usage.as_of = query_integer(&query);
+        whole = read_uses(store, record, error);
+    }
+    if (query_finish(&query, error) && whole)
+        return true;
+    usage_records_free(records);
+    return FAIL_IN(error, "cannot read %s", store->path);
+}
+
+static bool add_uses(const struct store *store, const struct usage_record *record,
+                     struct error *error)
+{
+    ARRAY_EACH (use, &record->usage.recent) {
+        struct query query = start_for(store, ADD_RECENT_USE, record->ns);
+        query_bind_text(&query, use->resource->name);
+        query_bind_real(&query, use->units);
+        if (!query_finish(&query, error))
+            return false;
+    }
+    ARRAY_EACH (use, &record->usage.days) {
+        struct query query = start_for(store, ADD_DAY_USE, record->ns);
+        query_bind_integer(&query, use - record->usage.days.items);
+        query_bind_integer(&query, use->day);
+        query_bind_text(&query, use->pool);
+        query_bind_text(&query, use->resource->name);
+        query_bind_real(&query, use->unit_hours);
+        if (!query_finish(&query, error))
+            return false;
+    }
+    return true;
+}
+
+static bool save_usage(const struct store *store, const struct usage_record *record,
+                       struct error *error)
+{
+    struct query query = start_for(store, REMOVE_USAGE, record->ns);
+    if (!query_finish(&query, error))
+        return false;
+    if (usage_is_forgotten(&record->usage))
+        return true;
+    query = start_for(store, ADD_USAGE, record->ns);
+    query_bind_integer(&query, record->usage.as_of);
+    return query_finish(&query, error) && add_uses(store, record, error);
+}
+
 bool store_has_staged(const struct store *store)
 {
     return !sqlite3_get_autocommit(store->database);
@@ -297,6 +398,8 @@ bool store_stage(struct store *store, const struct effects *effects, struct erro
         staged = staged && begin(store, error) && save_gang(store, record, error);
     ARRAY_EACH (ending, &effects->endings)
         staged = staged && begin(store, error) && end_gang(store, ending, error);
+    ARRAY_EACH (record, &effects->usages)
+        staged = staged && begin(store, error) && save_usage(store, record, error);
     return staged || give_up(store, error);
 }
 

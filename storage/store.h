@@ -1,5 +1,5 @@
 /*
- * The queue, its slots and the history, in one SQLite file. One thread uses a store.
+ * The queue, its slots, usage and the history, in one SQLite file. One thread uses a store.
  *
  * Changes are staged, and become durable together at the next commit. Once a stage or a commit has
  * failed, all that was staged is lost and every later one fails too: the engine is then ahead of
@@ -33,7 +33,13 @@ const char *store_identity(const struct store *store);
 bool store_load(struct store *store, struct gang_records *records, instant_t *last_alive,
                 struct error *error);
 
-/* The saves, then the endings. A gang enters the history once: a second ending changes nothing. */
+/* Of every namespace that has any, by name. The caller frees the records. */
+bool store_load_usage(struct store *store, struct usage_records *records, struct error *error);
+
+/*
+ * The saves, the endings and the usages. A gang enters the history once: a second ending changes
+ * nothing.
+ */
 bool store_stage(struct store *store, const struct effects *effects, struct error *error);
 bool store_has_staged(const struct store *store);
 

@@ -177,6 +177,10 @@ static void expect_same_progress(const struct gang_progress *a, const struct gan
     assert_int_equal(a->failures, b->failures);
     assert_int_equal(a->generation, b->generation);
     assert_int_equal(a->waits_with_pods, b->waits_with_pods);
+    assert_int_equal(a->running_since, b->running_since);
+    assert_int_equal(a->claimed_at, b->claimed_at);
+    assert_int_equal(a->senior_since, b->senior_since);
+    assert_int_equal(a->is_guest, b->is_guest);
     assert_int_equal(a->setback, b->setback);
     assert_string_equal(a->setback_message, b->setback_message);
 }
@@ -194,6 +198,10 @@ TEST(every_field_of_a_record_survives_a_restart)
                                            .failures = 15,
                                            .generation = 16,
                                            .waits_with_pods = true,
+                                           .running_since = 17,
+                                           .claimed_at = 18,
+                                           .senior_since = 19,
+                                           .is_guest = true,
                                            .setback = SETBACK_ROOM_LOST,
                                            .setback_message = HOSTILE};
     struct gang_record record = gang("team", HOSTILE, INT32_MIN, 0);
@@ -399,6 +407,46 @@ TEST(a_kill_keeps_what_was_committed_and_nothing_else)
     expect_stored("team/kept:2", 1);
 }
 
+static void save_usage(struct store *store, const char *ns, const struct usage *usage)
+{
+    struct effects effects = {0};
+    ARRAY_PUSH(&effects.usages, {xstrdup(ns), usage_copy(usage)});
+    stage(store, &effects);
+}
+
+TEST(the_latest_usage_survives_a_restart_unless_it_is_forgotten)
+{
+    const struct resource *cpu = resource_named("cpu");
+    struct usage usage = {.as_of = 1};
+    ARRAY_PUSH(&usage.recent, {cpu, 0.1});
+    ARRAY_PUSH(&usage.days, {7, xstrdup(HOSTILE), cpu, 1.0 / 3});
+    struct store *store = opened();
+    save_usage(store, "kept", &usage);
+    save_usage(store, "forgotten", &usage);
+    usage.as_of = 2;
+    ARRAY_PUSH(&usage.days, {8, NULL, cpu, 5});
+    save_usage(store, "kept", &usage);
+    save_usage(store, "forgotten", &(struct usage){.as_of = 2});
+    commit(store, 2);
+    store_close(store);
+    usage_free(&usage);
+
+    store = opened();
+    struct usage_records records;
+    struct error error;
+    require(store_load_usage(store, &records, &error) && records.count == 1);
+    const struct usage *found = &records.items[0].usage;
+    assert_string_equal(records.items[0].ns, "kept");
+    require(found->as_of == 2 && found->recent.count == 1 && found->days.count == 2);
+    assert_true(found->recent.items[0].resource == cpu && found->recent.items[0].units == 0.1);
+    const struct day_use *days = found->days.items;
+    assert_string_equal(days[0].pool, HOSTILE);
+    assert_true(days[0].day == 7 && days[0].resource == cpu && days[0].unit_hours == 1.0 / 3);
+    assert_true(days[1].day == 8 && !days[1].pool && days[1].unit_hours == 5);
+    usage_records_free(&records);
+    store_close(store);
+}
+
 #define STORE_TEST(test) cmocka_unit_test_setup_teardown(test, make_scratch, remove_scratch)
 
 int main(void)
@@ -415,6 +463,7 @@ int main(void)
         STORE_TEST(a_directory_that_cannot_be_made_is_explained),
         STORE_TEST(after_a_failed_write_nothing_more_is_committed),
         STORE_TEST(a_kill_keeps_what_was_committed_and_nothing_else),
+        STORE_TEST(the_latest_usage_survives_a_restart_unless_it_is_forgotten),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
