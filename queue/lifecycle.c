@@ -46,7 +46,7 @@ static void advance_queued(struct engine *engine, struct gang *gang)
         gang_enter_phase(engine, gang, PHASE_STOPPING);
         return;
     }
-    if (gang->progress.waits_with_pods)
+    if (!gang->workload.suspended)
         slots_learn_shapes(engine, gang);
     review_back_off(engine, gang);
     demand_update(engine, gang);

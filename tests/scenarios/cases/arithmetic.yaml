@@ -141,3 +141,13 @@ steps:
 - muster: [stop, start]
 - lift-gates: a
 - expect: {a: {is: Waiting/Nodes, pods: 1, evictions: 0}}
+---
+name: a Job that is found with pods is sized by them
+steps:
+- node: {name: n1, cpu: 4}
+- muster: stop
+- {inject: {sidecar: {cpu: 1}}, job: {name: a, cpu: 4}}
+- job: {name: a, suspend: false, bypass-webhook: true}
+- muster: start
+- expect: {a: {is: Blocked/Nodes, suspended: true, evictions: 0}}
+  counters: {admissions: 0}
