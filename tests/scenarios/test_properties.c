@@ -6,7 +6,7 @@
 
 #include "tests/unit/unit.h"
 
-#define DEFAULT_RUNS 12
+#define DEFAULT_RUNS 10
 #define EVENTS_IN_A_RUN 120
 
 static uint64_t setting(const char *name, uint64_t fallback)

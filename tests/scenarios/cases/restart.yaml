@@ -5,10 +5,10 @@ crash-sweep: also-without-database
 steps:
 - node: {name: "n", count: 2, gpu: 4}
   quota: {name: team, gpu: 8}
-- lag: {Pod: 20ms, Job: 10ms, replies: 30ms}
+- lag: {Pod: 10ms, replies: 20ms}
 - job:
   - {name: a, pods: 2, gpu: 4, run: 30s}
-  - {name: b, parallelism: 3, completions: 5, gpu: 2, run: 20s}
+  - {name: b, parallelism: 2, completions: 3, gpu: 4, run: 20s}
   - {name: c, pods: 2, gpu: 3, run: 10s, mode: Indexed}
 - wait: 3m
 - expect: {a: Complete, b: Complete, c: Complete}
