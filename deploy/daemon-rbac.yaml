@@ -22,6 +22,16 @@ rules:
 - apiGroups: [node.k8s.io]
   resources: [runtimeclasses]
   verbs: [list, watch]
+# Know which nodes the scheduler would accept for a pod.
+- apiGroups: [""]
+  resources: [namespaces, persistentvolumes, persistentvolumeclaims]
+  verbs: [list, watch]
+- apiGroups: [storage.k8s.io]
+  resources: [storageclasses, csinodes, csidrivers]
+  verbs: [list, watch]
+- apiGroups: [apps]
+  resources: [daemonsets]
+  verbs: [list, watch]
 # Resume and suspend workloads.
 - apiGroups: [batch]
   resources: [jobs]

@@ -2,8 +2,10 @@
 
 #include "kube/decode/decode.h"
 #include "kube/decode/parts.h"
+#include "kube/decode/storage.h"
 #include "kube/kinds/kind.h"
 #include "kube/path.h"
+#include "queue/cluster_events.h"
 
 struct feed {
     const char *kind;
@@ -94,6 +96,99 @@ static void remove_runtime_class(struct engine *engine, const struct kube_identi
     engine_remove_runtime_class(engine, identity->name);
 }
 
+static bool put_namespace(struct engine *engine, const json_t *object, struct error *error)
+{
+    struct cursor root = cursor_root(object, error);
+    char *name = decode_name(&root);
+    struct labels labels = decode_labels(&root, "metadata.labels");
+    engine_put_namespace(engine, name, &labels);
+    free(name);
+    return cursor_ok(&root);
+}
+
+static void remove_namespace(struct engine *engine, const struct kube_identity *identity)
+{
+    engine_remove_namespace(engine, identity->name);
+}
+
+static bool put_daemon_set(struct engine *engine, const json_t *object, struct error *error)
+{
+    struct daemon_set set;
+    bool whole = decode_daemon_set(object, &set, error);
+    engine_put_daemon_set(engine, &set);
+    return whole;
+}
+
+static void remove_daemon_set(struct engine *engine, const struct kube_identity *identity)
+{
+    engine_remove_daemon_set(engine, identity->ns, identity->name);
+}
+
+static bool put_volume_claim(struct engine *engine, const json_t *object, struct error *error)
+{
+    struct volume_claim claim;
+    bool whole = decode_volume_claim(object, &claim, error);
+    engine_put_volume_claim(engine, &claim);
+    return whole;
+}
+
+static void remove_volume_claim(struct engine *engine, const struct kube_identity *identity)
+{
+    engine_remove_volume_claim(engine, identity->ns, identity->name);
+}
+
+static bool put_volume(struct engine *engine, const json_t *object, struct error *error)
+{
+    struct volume volume;
+    bool whole = decode_volume(object, &volume, error);
+    engine_put_volume(engine, &volume);
+    return whole;
+}
+
+static void remove_volume(struct engine *engine, const struct kube_identity *identity)
+{
+    engine_remove_volume(engine, identity->name);
+}
+
+static bool put_storage_class(struct engine *engine, const json_t *object, struct error *error)
+{
+    struct storage_class storage_class;
+    bool whole = decode_storage_class(object, &storage_class, error);
+    engine_put_storage_class(engine, &storage_class);
+    return whole;
+}
+
+static void remove_storage_class(struct engine *engine, const struct kube_identity *identity)
+{
+    engine_remove_storage_class(engine, identity->name);
+}
+
+static bool put_csi_node(struct engine *engine, const json_t *object, struct error *error)
+{
+    struct csi_node node;
+    bool whole = decode_csi_node(object, &node, error);
+    engine_put_csi_node(engine, &node);
+    return whole;
+}
+
+static void remove_csi_node(struct engine *engine, const struct kube_identity *identity)
+{
+    engine_remove_csi_node(engine, identity->name);
+}
+
+static bool put_csi_driver(struct engine *engine, const json_t *object, struct error *error)
+{
+    struct csi_driver driver;
+    bool whole = decode_csi_driver(object, &driver, error);
+    engine_put_csi_driver(engine, &driver);
+    return whole;
+}
+
+static void remove_csi_driver(struct engine *engine, const struct kube_identity *identity)
+{
+    engine_remove_csi_driver(engine, identity->name);
+}
+
 static bool put_workload(const struct workload_kind *kind, struct engine *engine,
                          const json_t *object, struct error *error)
 {
@@ -119,6 +214,15 @@ static const struct feed built_in[] = {
      remove_priority_class, NULL},
     {"RuntimeClass", "node.k8s.io/v1", "runtimeclasses", put_runtime_class, remove_runtime_class,
      NULL},
+    {"Namespace", "v1", "namespaces", put_namespace, remove_namespace, NULL},
+    {"DaemonSet", "apps/v1", "daemonsets", put_daemon_set, remove_daemon_set, NULL},
+    {"PersistentVolumeClaim", "v1", "persistentvolumeclaims", put_volume_claim, remove_volume_claim,
+     NULL},
+    {"PersistentVolume", "v1", "persistentvolumes", put_volume, remove_volume, NULL},
+    {"StorageClass", "storage.k8s.io/v1", "storageclasses", put_storage_class, remove_storage_class,
+     NULL},
+    {"CSINode", "storage.k8s.io/v1", "csinodes", put_csi_node, remove_csi_node, NULL},
+    {"CSIDriver", "storage.k8s.io/v1", "csidrivers", put_csi_driver, remove_csi_driver, NULL},
 };
 
 struct feeds {

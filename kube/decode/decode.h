@@ -10,6 +10,7 @@
 #include <jansson.h>
 
 #include "queue/objects/classes.h"
+#include "queue/objects/daemon_set.h"
 #include "queue/objects/pod_info.h"
 #include "quota/resource_quota.h"
 
@@ -17,6 +18,9 @@
 bool decode_node(const json_t *object, struct node_info *node, struct error *error);
 
 bool decode_pod(const json_t *object, struct pod_info *pod, struct error *error);
+
+/* One that is being deleted has no spec. */
+bool decode_daemon_set(const json_t *object, struct daemon_set *set, struct error *error);
 
 /* A limit that cannot be read is zero. */
 bool decode_resource_quota(const json_t *object, struct resource_quota *quota, struct error *error);

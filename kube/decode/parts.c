@@ -113,6 +113,17 @@ struct selector decode_requirements(const struct cursor *parent, const char *pat
     return selector;
 }
 
+struct selector decode_label_selector(const struct cursor *parent, const char *path)
+{
+    struct cursor at = cursor_at(parent, path);
+    struct selector selector = decode_requirements(&at, "matchExpressions");
+    struct labels labels = decode_labels(&at, "matchLabels");
+    for (struct label label = {0}; labels_next(&labels, &label);)
+        selector_require(&selector, label);
+    labels_free(&labels);
+    return selector;
+}
+
 struct node_term decode_node_term(const struct cursor *parent, const char *path)
 {
     struct cursor at = cursor_at(parent, path);

@@ -5,6 +5,9 @@
 #include "kube/decode/cursor.h"
 #include "queue/objects/pod_spec.h"
 
+#define REQUIRED "requiredDuringSchedulingIgnoredDuringExecution"
+#define PREFERRED "preferredDuringSchedulingIgnoredDuringExecution"
+
 /*
  * Never NULL. A manifest may lack what the API server would add: its namespace is then "default",
  * its name is its generateName, and its UID is "namespace/name".
@@ -24,6 +27,9 @@ struct strings decode_strings(const struct cursor *parent, const char *path);
 
 /* From a list of {key, operator, values}. */
 struct selector decode_requirements(const struct cursor *parent, const char *path);
+
+/* From {matchLabels, matchExpressions}. */
+struct selector decode_label_selector(const struct cursor *parent, const char *path);
 
 struct node_term decode_node_term(const struct cursor *parent, const char *path);
 

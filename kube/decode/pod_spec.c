@@ -2,11 +2,11 @@
 
 #include "kube/decode/parts.h"
 #include "kube/decode/pod_resources.h"
+#include "kube/decode/pod_rules.h"
+#include "kube/decode/storage.h"
 #include "kube/json.h"
 #include "kube/names.h"
-
-#define REQUIRED "requiredDuringSchedulingIgnoredDuringExecution"
-#define PREFERRED "preferredDuringSchedulingIgnoredDuringExecution"
+#include "queue/objects/scheduler_config.h"
 
 static void decode_preferred_nodes(const struct cursor *cursor, struct pod_spec *spec)
 {
@@ -39,9 +39,9 @@ static bool has_cross_namespace_affinity(const struct cursor *spec)
            crosses_namespaces(spec, "affinity.podAntiAffinity." PREFERRED, "podAffinityTerm");
 }
 
-/* All that templates and pods have in common, sealed. Takes over the resources. */
+/* All that templates and pods have in common, not yet sealed. Takes over the resources. */
 static struct pod_spec *decode_spec(const struct cursor *cursor, struct pod_resources resources,
-                                    int32_t priority)
+                                    bool is_stored)
 {
     struct pod_spec *spec = pod_spec_create();
     spec->resources = resources;
@@ -51,23 +51,47 @@ static struct pod_spec *decode_spec(const struct cursor *cursor, struct pod_reso
     spec->tolerations = decode_tolerations(cursor, "tolerations");
     spec->priority_class = xstrdup(cursor_text(cursor, "priorityClassName", NULL));
     spec->runtime_class = xstrdup(cursor_text(cursor, "runtimeClassName", NULL));
-    spec->priority = priority;
+    spec->rules = decode_pod_rules(cursor, is_stored);
+    spec->volumes = decode_pod_volumes(cursor);
+    const char *scheduler = cursor_text(cursor, "schedulerName", NULL);
+    spec->scheduler = text_equal(scheduler, DEFAULT_SCHEDULER) ? NULL : xstrdup(scheduler);
+    spec->has_resource_claims = json_array_size(field(cursor->value, "resourceClaims")) > 0;
     spec->has_deadline = cursor_integer(cursor, "activeDeadlineSeconds", 0, INT64_MAX, -1) >= 0;
     spec->cross_namespace_affinity = has_cross_namespace_affinity(cursor);
-    pod_spec_seal(spec);
     return spec;
 }
 
 struct pod_spec *decode_template_spec(const struct cursor *spec)
 {
-    return decode_spec(spec, decode_template_resources(spec), 0);
+    struct pod_spec *decoded = decode_spec(spec, decode_template_resources(spec), false);
+    pod_spec_seal(decoded);
+    return decoded;
+}
+
+static const char *daemon_set_of(const json_t *pod)
+{
+    const json_t *owners = field(pod, "metadata.ownerReferences");
+    for (size_t i = 0; i < json_array_size(owners); i++) {
+        const json_t *owner = json_array_get(owners, i);
+        if (field_true(owner, "controller") && field_is(owner, "kind", "DaemonSet") &&
+            field_is(owner, "apiVersion", "apps/v1"))
+            return field_text(owner, "name");
+    }
+    return NULL;
 }
 
 struct pod_spec *decode_spec_of_pod(const struct cursor *pod)
 {
     struct cursor spec = cursor_at(pod, "spec");
-    int32_t priority = (int32_t)cursor_integer(&spec, "priority", INT32_MIN, INT32_MAX, 0);
-    return decode_spec(&spec, decode_resources_of_pod(pod), priority);
+    bool is_stored = field(pod->value, "status.qosClass") != NULL;
+    struct pod_spec *decoded = decode_spec(&spec, decode_resources_of_pod(pod), is_stored);
+    decoded->priority = (int32_t)cursor_integer(&spec, "priority", INT32_MIN, INT32_MAX, 0);
+    decoded->daemon_set = xstrdup(daemon_set_of(pod->value));
+    /* Each names its own node. Once bound it needs that no more, and all can share one shape. */
+    if (decoded->daemon_set && field_text(spec.value, "nodeName"))
+        node_terms_free(&decoded->required_nodes);
+    pod_spec_seal(decoded);
+    return decoded;
 }
 
 static const char *first_gate(const json_t *spec, bool ours)

@@ -2,29 +2,11 @@
 
 #include <assert.h>
 
-/* Sets `index` to where the item with this name is or belongs, in an array sorted by name. */
-#define SEEK_NAME(array, wanted, index)                                                            \
-    for ((index) = 0; (index) < (array)->count && strcmp((array)->items[index].name, wanted) < 0;) \
-    (index)++
+#include "queue/cluster/assessment.h"
+#include "queue/cluster/census.h"
+#include "queue/cluster/named.h"
 
-#define REMOVE_NAMED(array, wanted, free_item)                                                     \
-    do {                                                                                           \
-        size_t found_;                                                                             \
-        SEEK_NAME(array, wanted, found_);                                                          \
-        if (found_ < (array)->count && text_equal((array)->items[found_].name, wanted)) {          \
-            free_item(&(array)->items[found_]);                                                    \
-            ARRAY_REMOVE(array, found_);                                                           \
-        }                                                                                          \
-    } while (0)
-
-#define PUT_NAMED(array, item, free_item)                                                          \
-    do {                                                                                           \
-        REMOVE_NAMED(array, (item)->name, free_item);                                              \
-        size_t place_;                                                                             \
-        SEEK_NAME(array, (item)->name, place_);                                                    \
-        ARRAY_INSERT(array, place_, *(item));                                                      \
-        memset(item, 0, sizeof *(item));                                                           \
-    } while (0)
+#define NAMESPACE_NAME_LABEL "kubernetes.io/metadata.name"
 
 struct space *space_acquire(struct cluster *cluster, const char *name)
 {
@@ -33,6 +15,7 @@ struct space *space_acquire(struct cluster *cluster, const char *name)
     if (!space) {
         space = NEW(struct space);
         space->name = xstrdup(name);
+        labels_set(&space->labels, NAMESPACE_NAME_LABEL, name);
         HASH_ADD_KEYPTR(hh, cluster->spaces, space->name, strlen(name), space);
     }
     space->references++;
@@ -41,23 +24,46 @@ struct space *space_acquire(struct cluster *cluster, const char *name)
 
 static void space_destroy(struct space *space)
 {
-    ARRAY_EACH (quota, &space->quotas)
-        resource_quota_free(quota);
-    ARRAY_EACH (range, &space->limit_ranges)
-        limit_range_free(range);
-    ARRAY_FREE(&space->quotas);
-    ARRAY_FREE(&space->limit_ranges);
+    FREE_NAMED(&space->quotas, resource_quota_free);
+    FREE_NAMED(&space->limit_ranges, limit_range_free);
+    FREE_NAMED(&space->claims, volume_claim_free);
+    labels_free(&space->labels);
     free(space->name);
     free(space);
 }
 
 void space_release(struct cluster *cluster, struct space *space)
 {
-    if (--space->references || space->quotas.count || space->limit_ranges.count)
+    if (--space->references || space->quotas.count || space->limit_ranges.count ||
+        space->claims.count || space->has_own_labels)
         return;
     assert(cluster->spaces);
     HASH_DEL(cluster->spaces, space);
     space_destroy(space);
+}
+
+bool cluster_label_space(struct cluster *cluster, const char *ns, struct labels *labels)
+{
+    struct space *space = space_acquire(cluster, ns);
+    labels_set(labels, NAMESPACE_NAME_LABEL, ns);
+    bool changed = !labels_equal(&space->labels, labels);
+    labels_free(&space->labels);
+    space->labels = *labels;
+    *labels = (struct labels){0};
+    space->has_own_labels = space->labels.size > sizeof NAMESPACE_NAME_LABEL + strlen(ns) + 1;
+    bool matters = changed && space->shapes;
+    if (matters)
+        censuses_forget(&cluster->ledger, NULL);
+    space_release(cluster, space);
+    return matters;
+}
+
+void cluster_set_scheduler_config(struct cluster *cluster, struct scheduler_config *config)
+{
+    scheduler_config_free(&cluster->scheduler);
+    cluster->scheduler = *config;
+    *config = (struct scheduler_config){0};
+    cluster_assess(cluster);
 }
 
 void cluster_put_quota(struct cluster *cluster, struct resource_quota *quota)
@@ -82,6 +88,7 @@ void cluster_put_limit_range(struct cluster *cluster, struct limit_range *range)
     PUT_NAMED(&space->limit_ranges, range, limit_range_free);
     space->defaults_epoch++;
     space_release(cluster, space);
+    daemons_refresh(cluster);
 }
 
 void cluster_remove_limit_range(struct cluster *cluster, const char *ns, const char *name)
@@ -90,12 +97,14 @@ void cluster_remove_limit_range(struct cluster *cluster, const char *ns, const c
     REMOVE_NAMED(&space->limit_ranges, name, limit_range_free);
     space->defaults_epoch++;
     space_release(cluster, space);
+    daemons_refresh(cluster);
 }
 
 static void classes_changed(struct cluster *cluster)
 {
     for (struct space *space = cluster->spaces; space; space = space->hh.next)
         space->defaults_epoch++;
+    daemons_refresh(cluster);
 }
 
 void cluster_put_priority_class(struct cluster *cluster, struct priority_class *priority)
@@ -145,6 +154,7 @@ const struct runtime_class *cluster_runtime_class(const struct cluster *cluster,
 
 void cluster_free(struct cluster *cluster)
 {
+    daemons_free(cluster);
     struct space *space = cluster->spaces;
     HASH_CLEAR(hh, cluster->spaces);
     while (space) {
@@ -153,12 +163,10 @@ void cluster_free(struct cluster *cluster)
         space_destroy(space);
         space = next;
     }
-    ARRAY_EACH (priority, &cluster->priority_classes)
-        priority_class_free(priority);
-    ARRAY_EACH (runtime, &cluster->runtime_classes)
-        runtime_class_free(runtime);
-    ARRAY_FREE(&cluster->priority_classes);
-    ARRAY_FREE(&cluster->runtime_classes);
+    FREE_NAMED(&cluster->priority_classes, priority_class_free);
+    FREE_NAMED(&cluster->runtime_classes, runtime_class_free);
+    storage_free(&cluster->storage);
+    scheduler_config_free(&cluster->scheduler);
     nodes_free(&cluster->nodes);
     ledger_free(&cluster->ledger);
 }

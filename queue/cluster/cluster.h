@@ -2,8 +2,10 @@
 #ifndef MUSTER_QUEUE_CLUSTER_CLUSTER_H
 #define MUSTER_QUEUE_CLUSTER_CLUSTER_H
 
+#include "queue/cluster/daemons.h"
 #include "queue/cluster/label_keys.h"
 #include "queue/cluster/ledger.h"
+#include "queue/cluster/storage.h"
 #include "queue/objects/classes.h"
 #include "quota/resource_quota.h"
 
@@ -12,7 +14,11 @@ struct space {
     char *name;
     ARRAY(struct resource_quota) quotas;    /* by name */
     ARRAY(struct limit_range) limit_ranges; /* by name */
+    ARRAY(struct volume_claim) claims;      /* by name */
+    struct labels labels;
+    bool has_own_labels; /* more than the one that holds its name */
     struct shape *shapes;
+    struct charge *placed;   /* the charges of its shapes that are on a node */
     uint64_t defaults_epoch; /* moves when its templates may turn into different pods */
     size_t references;
     UT_hash_handle hh;
@@ -24,6 +30,9 @@ struct cluster {
     struct space *spaces;
     ARRAY(struct priority_class) priority_classes;
     ARRAY(struct runtime_class) runtime_classes;
+    struct storage storage;
+    ARRAY(struct daemon_source *) daemons;
+    struct scheduler_config scheduler;
     struct label_key *label_keys; /* those of pods that some live shape's rule looks at */
     uint64_t label_epoch;         /* moves when they grow */
 };
@@ -31,7 +40,11 @@ struct cluster {
 struct space *space_acquire(struct cluster *cluster, const char *name);
 void space_release(struct cluster *cluster, struct space *space);
 
+/* Takes the labels. True if that may change where some pod fits. */
+bool cluster_label_space(struct cluster *cluster, const char *ns, struct labels *labels);
+
 /* A put takes the contents of its argument. */
+void cluster_set_scheduler_config(struct cluster *cluster, struct scheduler_config *config);
 void cluster_put_quota(struct cluster *cluster, struct resource_quota *quota);
 void cluster_remove_quota(struct cluster *cluster, const char *ns, const char *name);
 void cluster_put_limit_range(struct cluster *cluster, struct limit_range *range);

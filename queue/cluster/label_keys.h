@@ -10,6 +10,14 @@ struct label_key {
     UT_hash_handle hh;
 };
 
+/* For each shape as it comes and goes. */
+void label_keys_add(struct cluster *cluster, const struct pod_rules *rules);
+void label_keys_remove(struct cluster *cluster, const struct pod_rules *rules);
+
+/* Whether no live shape's rule can tell the two apart. */
+bool labels_look_alike(const struct cluster *cluster, const struct labels *a,
+                       const struct labels *b);
+
 /*
  * Appends to `key` a text that is equal for two pods of this shape if no rule can tell their labels
  * apart. That holds until the cluster's label_epoch moves.

@@ -2,6 +2,30 @@
 
 #include <utlist.h>
 
+#include "queue/cluster/census.h"
+
+static void link_charge(struct ledger *ledger, struct charge *charge)
+{
+    const struct charge_terms *terms = &charge->terms;
+    DL_APPEND(terms->node->charges, charge);
+    DL_APPEND2(terms->shape->space->placed, charge, prev_in_space, next_in_space);
+    if (terms->shape->spec->rules.anti_affinity.count)
+        DL_APPEND2(ledger->shunners, charge, prev_shunner, next_shunner);
+    if (terms->booker)
+        DL_APPEND2(ledger->bookings, charge, prev_booking, next_booking);
+}
+
+static void unlink_charge(struct ledger *ledger, struct charge *charge)
+{
+    const struct charge_terms *terms = &charge->terms;
+    DL_DELETE(terms->node->charges, charge);
+    DL_DELETE2(terms->shape->space->placed, charge, prev_in_space, next_in_space);
+    if (terms->shape->spec->rules.anti_affinity.count)
+        DL_DELETE2(ledger->shunners, charge, prev_shunner, next_shunner);
+    if (terms->booker)
+        DL_DELETE2(ledger->bookings, charge, prev_booking, next_booking);
+}
+
 static void count_on_node(struct ledger *ledger, struct charge *charge, int64_t sign)
 {
     const struct charge_terms *terms = &charge->terms;
@@ -13,9 +37,11 @@ static void count_on_node(struct ledger *ledger, struct charge *charge, int64_t 
     if (terms->booker)
         ledger->booked = sign > 0 ? ledger->booked + 1 : ledger->booked - 1;
     if (sign > 0)
-        DL_APPEND(node->charges, charge);
+        link_charge(ledger, charge);
     else
-        DL_DELETE(node->charges, charge);
+        unlink_charge(ledger, charge);
+    if (ledger->censuses)
+        censuses_count(ledger, terms, (int32_t)sign);
 }
 
 static void count(struct ledger *ledger, struct charge *charge, int64_t sign)
@@ -55,18 +81,37 @@ static bool frees_something(const struct charge_terms *before, const struct char
             (before->claim != CLAIM_NONE && before->claim != after->claim));
 }
 
+/* A pod that arrives can satisfy another's affinity, and one that comes or goes even out a spread.
+ */
+static bool may_bring_company(const struct ledger *ledger, const struct charge_terms *before,
+                              const struct charge_terms *after)
+{
+    return ledger->awaiting_company &&
+           ((before->node && !before->tentative) || (after->node && !after->tentative));
+}
+
+static void settle_daemons(struct ledger *ledger, const struct charge_terms *terms)
+{
+    if (terms->shape && terms->node && terms->shape->spec->daemon_set)
+        daemons_settle(ledger, terms->node);
+}
+
 void ledger_set(struct ledger *ledger, struct charge *charge, const struct charge_terms *terms)
 {
-    if (terms_equal(&charge->terms, terms))
+    struct charge_terms before = charge->terms;
+    if (terms_equal(&before, terms))
         return;
-    if (ledger->open_marks) {
-        ARRAY_PUSH(&ledger->journal, (struct ledger_entry){charge, charge->terms});
-    } else {
-        ledger->revision++;
-        ledger->room_epoch += frees_something(&charge->terms, terms);
-        ledger->standing_epoch += charge->terms.standing || terms->standing;
-    }
     apply(ledger, charge, terms);
+    if (ledger->open_marks) {
+        ARRAY_PUSH(&ledger->journal, (struct ledger_entry){charge, before});
+        return;
+    }
+    bool company = may_bring_company(ledger, &before, terms);
+    ledger->revision++;
+    ledger->room_epoch += company || frees_something(&before, terms);
+    ledger->standing_epoch += company || before.standing || terms->standing;
+    settle_daemons(ledger, &before);
+    settle_daemons(ledger, terms);
 }
 
 void ledger_clear(struct ledger *ledger, struct charge *charge)
@@ -98,5 +143,6 @@ void ledger_limits_changed(struct ledger *ledger)
 
 void ledger_free(struct ledger *ledger)
 {
+    censuses_forget(ledger, NULL);
     ARRAY_FREE(&ledger->journal);
 }

@@ -11,6 +11,7 @@
 #include "queue/cluster/node.h"
 #include "queue/cluster/shape.h"
 
+struct censuses;
 struct gang;
 
 enum quota_claim {
@@ -32,9 +33,17 @@ struct charge_terms {
     struct gang *booker; /* for a slot: whom to tell when its node changes */
 };
 
+static inline bool counts_in_view(const struct charge_terms *terms, enum view view)
+{
+    return view == VIEW_NOW || terms->standing;
+}
+
 struct charge {
     struct charge_terms terms;
     struct charge *prev, *next; /* on its node */
+    struct charge *prev_in_space, *next_in_space;
+    struct charge *prev_shunner, *next_shunner;
+    struct charge *prev_booking, *next_booking;
 };
 
 struct ledger_entry {
@@ -45,7 +54,12 @@ struct ledger_entry {
 struct ledger {
     ARRAY(struct ledger_entry) journal;
     size_t open_marks;
-    size_t booked; /* slots that await their pod's binding */
+    size_t booked;           /* slots that await their pod's binding */
+    struct charge *bookings; /* their charges */
+
+    struct charge *shunners;   /* the charges on nodes that have anti-affinity */
+    struct censuses *censuses; /* NULL while there are none */
+    size_t awaiting_company;   /* shapes that a further pod could make fit */
 
     uint64_t revision;       /* moves with any change */
     uint64_t room_epoch;     /* moves when what did not fit might */

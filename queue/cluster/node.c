@@ -65,6 +65,8 @@ static void replace_info(struct node_set *nodes, struct node *node, struct node_
     node->info.name = name;
     node->changed_at = ++nodes->epoch;
     *info = (struct node_info){0};
+    if (nodes->on_change)
+        nodes->on_change(node, nodes->context);
 }
 
 struct node *nodes_put(struct node_set *nodes, struct node_info *info)

@@ -14,6 +14,7 @@ enum view {
 };
 
 struct charge;
+struct duty;
 
 /* Pods and slots can name a node before it is seen and after it has gone, so it is counted. */
 struct node {
@@ -23,6 +24,7 @@ struct node {
     uint64_t changed_at; /* the set's epoch when info last changed */
     struct resources used[VIEW_COUNT];
     struct charge *charges;
+    struct duty *duties; /* one for each DaemonSet that should have a pod here */
     size_t references;
     UT_hash_handle hh;
 };
@@ -33,6 +35,9 @@ struct node_set {
     ARRAY(size_t) spare_ids;
     size_t id_limit;
     uint64_t epoch;
+    /* If set, it is told of each node that has come, changed or gone. */
+    void (*on_change)(struct node *node, void *context);
+    void *context;
 };
 
 /* Returns the node if anything about it changed, else NULL. Takes the info either way. */

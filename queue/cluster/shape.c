@@ -3,7 +3,8 @@
 #include <assert.h>
 #include <inttypes.h>
 
-#include "queue/cluster/cluster.h"
+#include "queue/cluster/assessment.h"
+#include "queue/cluster/census.h"
 
 static void add_runtime_class(struct shape *shape, const struct runtime_class *runtime)
 {
@@ -77,6 +78,9 @@ static struct shape *shape_create(struct cluster *cluster, struct space *space,
     if (source == SHAPE_OF_TEMPLATE)
         resolve_template(shape, cluster);
     measure(shape, source == SHAPE_OF_TEMPLATE ? &shape->resources : &spec->resources);
+    shape_assess(cluster, shape);
+    label_keys_add(cluster, &spec->rules);
+    cluster->storage.users += pod_has_claims(&spec->volumes);
     return shape;
 }
 
@@ -111,11 +115,16 @@ void shape_release(struct cluster *cluster, struct shape *shape)
     if (!shape || --shape->references)
         return;
     assert(shape->space->shapes && !shape->tally.pods && !shape->tally.promised);
+    censuses_forget(&cluster->ledger, shape);
+    label_keys_remove(cluster, &shape->spec->rules);
+    cluster->ledger.awaiting_company -= shape->awaits_company;
+    cluster->storage.users -= pod_has_claims(&shape->spec->volumes);
     HASH_DEL(shape->space->shapes, shape);
     space_release(cluster, shape->space);
     pod_spec_release(shape->spec);
     pod_resources_free(&shape->resources);
     resources_free(&shape->request);
+    resources_free(&shape->checked);
     resources_free(&shape->quota_cost);
     labels_free(&shape->node_selector);
     tolerations_free(&shape->tolerations);
@@ -123,8 +132,27 @@ void shape_release(struct cluster *cluster, struct shape *shape)
     free(shape->priority_class);
     free(shape->ranked_as);
     free(shape->problem);
+    free(shape->unverified);
     free(shape->key);
     free(shape);
+}
+
+bool shape_selects_node(const struct shape *shape, const struct node_info *node)
+{
+    for (struct label label = {0}; labels_next(&shape->node_selector, &label);) {
+        if (!text_equal(labels_get(&node->labels, label.key), label.value))
+            return false;
+    }
+    return node_terms_match(&shape->spec->required_nodes, node);
+}
+
+const struct taint *shape_barring_taint(const struct shape *shape, const struct node_info *node)
+{
+    ARRAY_EACH (taint, &node->taints) {
+        if (!tolerations_allow(&shape->tolerations, taint))
+            return taint;
+    }
+    return NULL;
 }
 
 bool shape_is_covered(const struct shape *shape, const struct resource_quota *quota)

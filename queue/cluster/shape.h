@@ -8,7 +8,7 @@
 
 #include <uthash.h>
 
-#include "queue/objects/pod_spec.h"
+#include "queue/objects/scheduler_config.h"
 #include "quota/resource_quota.h"
 
 struct cluster;
@@ -30,6 +30,7 @@ struct shape_tally {
 struct shape_feasibility {
     ARRAY(uint8_t) by_node;
     uint64_t epoch;
+    uint64_t storage_epoch;
 };
 
 struct shape {
@@ -47,8 +48,12 @@ struct shape {
     char *ranked_as; /* the class that its gang is ranked by, if the gang names one */
     char *problem;   /* why the API server would refuse such a pod, or NULL */
 
-    bool must_pin;    /* it has a hard spread constraint, which only holds if it lands on plan */
-    char *unverified; /* what may rule out a node but cannot be evaluated, or NULL; may change */
+    const struct scheduler_profile *profile; /* never NULL */
+    struct resources
+        checked;         /* the part of its request that must fit: the scheduler may ignore some */
+    bool awaits_company; /* it has been asked about, and a further pod could make it fit */
+    bool must_pin;       /* it has a hard spread constraint, which only holds if it lands on plan */
+    char *unverified;    /* what may rule out a node but cannot be evaluated, or NULL; may change */
 
     struct shape_tally tally;
     struct shape_feasibility feasibility;
@@ -61,6 +66,17 @@ struct shape *shape_acquire(struct cluster *cluster, const char *ns, struct pod_
                             enum shape_source source, const char *ranked_as);
 struct shape *shape_retain(struct shape *shape);
 void shape_release(struct cluster *cluster, struct shape *shape); /* accepts NULL */
+
+static inline bool shape_obeys(const struct shape *shape, enum plugin plugin)
+{
+    return !(shape->profile->disabled & plugin);
+}
+
+/* By its own node selector and required node affinity. */
+bool shape_selects_node(const struct shape *shape, const struct node_info *node);
+
+/* The first of the node's taints that keeps it out, or NULL. */
+const struct taint *shape_barring_taint(const struct shape *shape, const struct node_info *node);
 
 /* A gang that is ranked by another class is also bound by the quotas scoped to that class. */
 bool shape_is_covered(const struct shape *shape, const struct resource_quota *quota);

@@ -107,6 +107,14 @@ bool requirement_accepts(const struct requirement *requirement, const char *valu
     return false;
 }
 
+void selector_require(struct selector *selector, struct label label)
+{
+    struct requirement *requirement = ARRAY_ADD(selector);
+    requirement->key = xstrdup(label.key);
+    requirement->op = REQUIRE_IN;
+    strings_add(&requirement->values, label.value);
+}
+
 bool selector_matches(const struct selector *selector, const struct labels *labels)
 {
     ARRAY_EACH (requirement, selector) {

@@ -47,6 +47,9 @@ struct selector {
     ARRAY_FIELDS(struct requirement);
 };
 
+/* Adds the requirement to have this label. */
+void selector_require(struct selector *selector, struct label label);
+
 /* `value` is that of the requirement's key, NULL if absent. */
 bool requirement_accepts(const struct requirement *requirement, const char *value);
 bool selector_matches(const struct selector *selector, const struct labels *labels);

@@ -6,6 +6,8 @@
 #include "queue/objects/labels.h"
 #include "quota/resources.h"
 
+#define HOSTNAME_LABEL "kubernetes.io/hostname"
+
 enum taint_effect {
     TAINT_ANY_EFFECT, /* only in a toleration */
     TAINT_NO_SCHEDULE,

@@ -39,6 +39,10 @@ void pod_spec_release(struct pod_spec *spec)
         node_term_free(&preference->term);
     ARRAY_FREE(&spec->preferred_nodes);
     tolerations_free(&spec->tolerations);
+    pod_rules_free(&spec->rules);
+    pod_volumes_free(&spec->volumes);
+    free(spec->scheduler);
+    free(spec->daemon_set);
     free(spec->priority_class);
     free(spec->runtime_class);
     free(spec);

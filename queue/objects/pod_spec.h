@@ -3,6 +3,8 @@
 #define MUSTER_QUEUE_OBJECTS_POD_SPEC_H
 
 #include "queue/objects/node_info.h"
+#include "queue/objects/pod_rules.h"
+#include "queue/objects/pod_volumes.h"
 #include "quota/pod_resources.h"
 
 struct toleration {
@@ -41,10 +43,15 @@ struct pod_spec {
     struct node_terms required_nodes;
     ARRAY(struct node_preference) preferred_nodes;
     struct tolerations tolerations;
+    struct pod_rules rules;
+    struct pod_volumes volumes;
+    char *scheduler;      /* NULL for the default one */
+    char *daemon_set;     /* the name of the one that made the pod, or NULL */
     char *priority_class; /* NULL if not named */
     char *runtime_class;  /* NULL if not named */
     int32_t priority;     /* 0 in a template */
     bool has_deadline;
+    bool has_resource_claims;
     bool cross_namespace_affinity;
 };
 

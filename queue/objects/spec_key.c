@@ -34,6 +34,13 @@ static void end_list(struct text *key)
     text_add(key, ";");
 }
 
+static void add_strings(struct text *key, const struct strings *strings)
+{
+    ARRAY_EACH (string, strings)
+        add_string(key, *string);
+    end_list(key);
+}
+
 static void add_resources(struct text *key, const struct resources *resources)
 {
     ARRAY_EACH (entry, resources) {
@@ -70,9 +77,7 @@ static void add_selector(struct text *key, const struct selector *selector)
     ARRAY_EACH (requirement, selector) {
         add_string(key, requirement->key);
         add_number(key, requirement->op);
-        ARRAY_EACH (value, &requirement->values)
-            add_string(key, *value);
-        end_list(key);
+        add_strings(key, &requirement->values);
     }
     end_list(key);
 }
@@ -97,6 +102,60 @@ static void add_tolerations(struct text *key, const struct tolerations *tolerati
     end_list(key);
 }
 
+static void add_pod_term(struct text *key, const struct pod_term *term)
+{
+    add_string(key, term->topology_key);
+    add_number(key, term->selects_pods);
+    add_number(key, term->selects_namespaces);
+    add_selector(key, &term->pods);
+    add_strings(key, &term->match_keys);
+    add_strings(key, &term->mismatch_keys);
+    add_strings(key, &term->namespaces);
+    add_selector(key, &term->namespace_selector);
+}
+
+static void add_pod_terms(struct text *key, const struct pod_terms *terms)
+{
+    ARRAY_EACH (term, terms)
+        add_pod_term(key, term);
+    end_list(key);
+}
+
+static void add_rules(struct text *key, const struct pod_rules *rules)
+{
+    ARRAY_EACH (port, &rules->ports) {
+        add_string(key, port->name);
+        add_string(key, port->address);
+    }
+    end_list(key);
+    add_pod_terms(key, &rules->affinity);
+    add_pod_terms(key, &rules->anti_affinity);
+    ARRAY_EACH (rule, &rules->spread) {
+        add_pod_term(key, &rule->term);
+        add_number(key, rule->max_skew);
+        add_number(key, rule->min_domains);
+        add_number(key, rule->honors_affinity);
+        add_number(key, rule->honors_taints);
+    }
+    end_list(key);
+    add_number(key, rules->states_spread);
+}
+
+static void add_volumes(struct text *key, const struct pod_volumes *volumes)
+{
+    add_strings(key, &volumes->claims);
+    ARRAY_EACH (request, &volumes->ephemeral) {
+        add_string(key, request->name);
+        add_string(key, request->storage_class);
+        add_number(key, request->size);
+        add_selector(key, &request->selector);
+        add_number(key, request->access_modes);
+        add_number(key, request->is_block);
+    }
+    end_list(key);
+    add_number(key, volumes->has_inline_disk);
+}
+
 char *spec_key(const struct pod_spec *spec)
 {
     struct text key = {0};
@@ -110,6 +169,11 @@ char *spec_key(const struct pod_spec *spec)
     }
     end_list(&key);
     add_tolerations(&key, &spec->tolerations);
+    add_rules(&key, &spec->rules);
+    add_volumes(&key, &spec->volumes);
+    add_string(&key, spec->scheduler);
+    add_string(&key, spec->daemon_set);
+    add_number(&key, spec->has_resource_claims);
     add_string(&key, spec->priority_class);
     add_string(&key, spec->runtime_class);
     add_number(&key, spec->priority);

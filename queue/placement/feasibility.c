@@ -4,6 +4,10 @@ void feasibility_refresh(const struct fit_query *query)
 {
     const struct node_set *nodes = &query->cluster->nodes;
     struct shape_feasibility *cache = &query->shape->feasibility;
+    uint64_t storage_epoch = query->cluster->storage.epoch;
+    if (cache->storage_epoch != storage_epoch && pod_has_claims(&query->shape->spec->volumes))
+        cache->epoch = 0;
+    cache->storage_epoch = storage_epoch;
     if (cache->epoch == nodes->epoch)
         return;
     while (cache->by_node.count < nodes->id_limit)

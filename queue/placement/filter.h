@@ -14,23 +14,41 @@ struct fit_query {
 };
 
 enum filter_scope {
-    FILTER_FIXED,    /* looks only at the shape and the node itself, so its answer is cached */
+    FILTER_FIXED,    /* looks only at the shape, its volumes and the node, so it is cached */
     FILTER_CHANGING, /* also looks at what is charged */
 };
 
 struct filter {
     const char *cause; /* completes "3 nodes are ..." */
     enum filter_scope scope;
+    enum plugin
+        plugin; /* the scheduler's, with which it is switched off; 0 for a rule of our own */
     bool (*allows)(const struct fit_query *query, const struct node *node);
     /* Whether other pods can change its answer for this one. NULL if they never can. */
     bool (*minds_pods)(const struct fit_query *query);
+    /* May be NULL. For a node that it refuses: the name that completes the cause, borrowed. */
+    const char *(*culprit)(const struct fit_query *query, const struct node *node);
+    /* May be NULL. If it can tell why no node at all will do, says so and returns true. */
+    bool (*diagnose)(struct text *text, const struct fit_query *query);
 };
 
+extern const struct filter filter_node_affinity;
+extern const struct filter filter_added_affinity;
 extern const struct filter filter_cordon;
 extern const struct filter filter_readiness;
-extern const struct filter filter_node_affinity;
 extern const struct filter filter_taints;
+extern const struct filter filter_claims;
+extern const struct filter filter_volume_affinity;
+extern const struct filter filter_volume_zone;
 extern const struct filter filter_resources;
+extern const struct filter filter_host_ports;
+extern const struct filter filter_pod_affinity;
+extern const struct filter filter_anti_affinity;
+extern const struct filter filter_resident_anti_affinity;
+extern const struct filter filter_spread;
+extern const struct filter filter_volume_sharing;
+extern const struct filter filter_volume_supply;
+extern const struct filter filter_attach_limit;
 
 /* In the order in which a refusal is attributed. */
 extern const struct filter *const filters[];

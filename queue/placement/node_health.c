@@ -14,7 +14,9 @@ static bool allows_if_ready(const struct fit_query *query, const struct node *no
     return node->info.ready;
 }
 
-const struct filter filter_cordon = {
-    .cause = "cordoned", .scope = FILTER_FIXED, .allows = allows_despite_cordon};
+const struct filter filter_cordon = {.cause = "cordoned",
+                                     .scope = FILTER_FIXED,
+                                     .plugin = PLUGIN_NODE_UNSCHEDULABLE,
+                                     .allows = allows_despite_cordon};
 const struct filter filter_readiness = {
     .cause = "not ready", .scope = FILTER_FIXED, .allows = allows_if_ready};

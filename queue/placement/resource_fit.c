@@ -14,7 +14,7 @@ static amount_t copies_by(const struct resource_amount *asked, const struct node
 
 uint32_t copies_that_fit(const struct fit_query *query, const struct node *node, uint32_t most)
 {
-    ARRAY_EACH (asked, &query->shape->request) {
+    ARRAY_EACH (asked, &query->shape->checked) {
         most = (uint32_t)copies_by(asked, node, query->view, most);
         if (!most)
             break;
@@ -27,7 +27,7 @@ const struct resource_amount *scarcest_resource(const struct fit_query *query,
 {
     const struct resource_amount *scarcest = NULL;
     amount_t fewest = 0;
-    ARRAY_EACH (asked, &query->shape->request) {
+    ARRAY_EACH (asked, &query->shape->checked) {
         amount_t copies = copies_by(asked, node, query->view, UINT32_MAX);
         bool more_telling = asked->resource->is_extended && scarcest && !scarcest->resource->is_gpu;
         if (!scarcest || copies < fewest || (copies == fewest && more_telling)) {
@@ -43,5 +43,7 @@ static bool allows(const struct fit_query *query, const struct node *node)
     return copies_that_fit(query, node, 1) == 1;
 }
 
-const struct filter filter_resources = {
-    .cause = "full", .scope = FILTER_CHANGING, .allows = allows};
+const struct filter filter_resources = {.cause = "full",
+                                        .scope = FILTER_CHANGING,
+                                        .plugin = PLUGIN_NODE_RESOURCES_FIT,
+                                        .allows = allows};

@@ -7,7 +7,10 @@
 /* How many such pods the node has the resources for, up to `most`. */
 uint32_t copies_that_fit(const struct fit_query *query, const struct node *node, uint32_t most);
 
-/* The resource that runs out first on the node; a device, if one runs out as early as any. */
+/*
+ * The resource that runs out first on the node; a device, if one runs out as early as any. NULL if
+ * the scheduler checks none.
+ */
 const struct resource_amount *scarcest_resource(const struct fit_query *query,
                                                 const struct node *node);
 

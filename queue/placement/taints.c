@@ -1,13 +1,20 @@
 #include "queue/placement/filter.h"
 
-static bool allows(const struct fit_query *query, const struct node *node)
+static const char *culprit(const struct fit_query *query, const struct node *node)
 {
-    ARRAY_EACH (taint, &node->info.taints) {
-        if (taint->effect != TAINT_PREFER_NO_SCHEDULE &&
-            !tolerations_allow(&query->shape->tolerations, taint))
-            return false;
-    }
-    return true;
+    const struct taint *taint = shape_barring_taint(query->shape, &node->info);
+    return taint ? taint->key : NULL;
 }
 
-const struct filter filter_taints = {.cause = "tainted", .scope = FILTER_FIXED, .allows = allows};
+static bool allows(const struct fit_query *query, const struct node *node)
+{
+    return !culprit(query, node);
+}
+
+const struct filter filter_taints = {
+    .cause = "tainted",
+    .scope = FILTER_FIXED,
+    .plugin = PLUGIN_TAINT_TOLERATION,
+    .allows = allows,
+    .culprit = culprit,
+};

@@ -62,6 +62,13 @@ TEST(every_collection_has_a_feed)
         {"LimitRange", "/api/v1/limitranges"},
         {"PriorityClass", "/apis/scheduling.k8s.io/v1/priorityclasses"},
         {"RuntimeClass", "/apis/node.k8s.io/v1/runtimeclasses"},
+        {"Namespace", "/api/v1/namespaces"},
+        {"DaemonSet", "/apis/apps/v1/daemonsets"},
+        {"PersistentVolumeClaim", "/api/v1/persistentvolumeclaims"},
+        {"PersistentVolume", "/api/v1/persistentvolumes"},
+        {"StorageClass", "/apis/storage.k8s.io/v1/storageclasses"},
+        {"CSINode", "/apis/storage.k8s.io/v1/csinodes"},
+        {"CSIDriver", "/apis/storage.k8s.io/v1/csidrivers"},
         {"Job", "/apis/batch/v1/jobs"},
     };
     assert_int_equal(feed_count(), COUNT_OF(rows));

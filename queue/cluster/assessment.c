@@ -1,0 +1,93 @@
+#include "queue/cluster/assessment.h"
+
+static void PRINTF_LIKE(2, 3) list(struct text *text, const char *format, ...)
+{
+    text_separate(text, "; ");
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
+static bool concerns(const struct scheduler_extender *extender, const struct shape *shape)
+{
+    ARRAY_EACH (asked, &shape->request) {
+        if (strings_contain(&extender->resources, asked->resource->name))
+            return true;
+    }
+    return extender->resources.count == 0;
+}
+
+static void list_scheduler(struct text *text, const struct scheduler_config *config,
+                           const struct shape *shape)
+{
+    const char *name = shape->spec->scheduler;
+    if (!scheduler_profile_named(config, name)) {
+        list(text, "the rules of scheduler \"%s\"", name ? name : DEFAULT_SCHEDULER);
+        return;
+    }
+    ARRAY_EACH (plugin, &shape->profile->unknown_plugins)
+        list(text, "scheduler plugin %s", *plugin);
+    if (shape->profile->has_default_spread && !shape->spec->rules.states_spread &&
+        shape_obeys(shape, PLUGIN_POD_TOPOLOGY_SPREAD))
+        list(text, "the scheduler's default spread constraints");
+    ARRAY_EACH (extender, &config->extenders) {
+        if (concerns(extender, shape)) {
+            list(text, "a scheduler extender");
+            break;
+        }
+    }
+}
+
+static void list_volumes(struct text *text, const struct storage *storage,
+                         const struct shape *shape)
+{
+    for (struct mount mount = {0}; mounts_next(storage, shape, &mount);) {
+        const char *maker = mount.state == MOUNT_AWAITS_POD ? mount_driver(&mount) : NULL;
+        const struct csi_driver *driver = maker ? storage_csi_driver(storage, maker) : NULL;
+        if (driver && driver->tracks_capacity)
+            list(text, "CSI storage capacity for \"%s\"", mount.name);
+        if (mount.state == MOUNT_UNKNOWN)
+            list(text, "where ephemeral volume \"%s\" will be", mount.name);
+    }
+    if (shape->spec->volumes.has_inline_disk)
+        list(text, "disks that are mounted without a claim");
+}
+
+void shape_list_unverified(const struct cluster *cluster, struct shape *shape)
+{
+    struct text text = {0};
+    list_scheduler(&text, &cluster->scheduler, shape);
+    if (shape->spec->has_resource_claims)
+        list(&text, "resource claims");
+    list_volumes(&text, &cluster->storage, shape);
+    replace_string(&shape->unverified, text.length ? text_string(&text) : NULL);
+    text_free(&text);
+}
+
+void shape_assess(const struct cluster *cluster, struct shape *shape)
+{
+    /* The stock rules are the best guess at another scheduler's. */
+    shape->profile = scheduler_profile_named(&cluster->scheduler, shape->spec->scheduler);
+    if (!shape->profile)
+        shape->profile = scheduler_profile_named(&(struct scheduler_config){0}, NULL);
+
+    resources_free(&shape->checked);
+    ARRAY_EACH (asked, &shape->request) {
+        if (shape_obeys(shape, PLUGIN_NODE_RESOURCES_FIT) &&
+            !scheduler_ignores(shape->profile, asked->resource))
+            resources_set(&shape->checked, asked->resource, asked->amount);
+    }
+    shape->must_pin =
+        shape->spec->rules.spread.count && shape_obeys(shape, PLUGIN_POD_TOPOLOGY_SPREAD);
+    shape->feasibility.epoch = 0;
+    shape_list_unverified(cluster, shape);
+}
+
+void cluster_assess(const struct cluster *cluster)
+{
+    for (const struct space *space = cluster->spaces; space; space = space->hh.next) {
+        for (struct shape *shape = space->shapes; shape; shape = shape->hh.next)
+            shape_assess(cluster, shape);
+    }
+}
