@@ -11,7 +11,7 @@ struct censuses {
     const struct node_set *nodes;
     uint64_t node_epoch;
     ARRAY(struct census *) recent; /* the latest last */
-    ARRAY(struct domains *) domains;
+    ARRAY(struct domain_map *) domains;
 };
 
 /* A pod, as far as a term looks at it. */
@@ -57,20 +57,20 @@ static struct party party_of(const struct charge_terms *terms)
     return (struct party){terms->shape->space, terms->labels ? terms->labels : &no_labels};
 }
 
-static const struct domains *domains_for(struct censuses *all, const char *key)
+static const struct domain_map *domains_for(struct censuses *all, const char *key)
 {
     ARRAY_EACH (domains, &all->domains) {
         if (text_equal((*domains)->key, key))
             return *domains;
     }
-    struct domains *domains = domains_create(all->nodes, key);
+    struct domain_map *domains = domain_map_create(all->nodes, key);
     ARRAY_PUSH(&all->domains, domains);
     return domains;
 }
 
 static struct domain_counts counts_create(struct censuses *all, const char *key)
 {
-    const struct domains *domains = domains_for(all, key);
+    const struct domain_map *domains = domains_for(all, key);
     return (struct domain_counts){.domains = domains,
                                   .by_domain = xcalloc(domains->limit, sizeof(struct pod_count))};
 }
@@ -170,7 +170,7 @@ static struct spread_counts spread_create(struct censuses *all, const struct cen
                                           const struct spread_rule *rule)
 {
     struct spread_counts spread = {.counts = counts_create(all, rule->term.topology_key)};
-    const struct domains *domains = spread.counts.domains;
+    const struct domain_map *domains = spread.counts.domains;
     spread.counts_itself = term_matches(&rule->term, subject_of(census), subject_of(census));
     spread.counts_node = xcalloc(all->nodes->id_limit, sizeof(bool));
     spread.is_eligible = xcalloc(domains->limit, sizeof(bool));
@@ -280,7 +280,7 @@ void censuses_forget(struct ledger *ledger, const struct shape *shape)
     if (all->recent.count)
         return;
     ARRAY_EACH (domains, &all->domains)
-        domains_destroy(*domains);
+        domain_map_destroy(*domains);
     ARRAY_FREE(&all->domains);
     ARRAY_FREE(&all->recent);
     free(all);

@@ -9,7 +9,7 @@
 #define MUSTER_QUEUE_CLUSTER_CENSUS_H
 
 #include "queue/cluster/cluster.h"
-#include "queue/cluster/domains.h"
+#include "queue/cluster/domain_map.h"
 
 struct pod_count {
     int32_t in_view[VIEW_COUNT]; /* those that keep a pod out */
@@ -18,7 +18,7 @@ struct pod_count {
 };
 
 struct domain_counts {
-    const struct domains *domains;
+    const struct domain_map *domains;
     struct pod_count *by_domain;
     struct pod_count total;
 };

@@ -19,7 +19,7 @@ enum filter_scope {
 };
 
 struct filter {
-    const char *cause; /* completes "3 nodes are ..." */
+    const char *cause; /* completes "3 nodes are ...", with the culprit if there is one */
     enum filter_scope scope;
     enum plugin
         plugin; /* the scheduler's, with which it is switched off; 0 for a rule of our own */

@@ -43,7 +43,7 @@ static bool allows(const struct fit_query *query, const struct node *node)
     return copies_that_fit(query, node, 1) == 1;
 }
 
-const struct filter filter_resources = {.cause = "full",
+const struct filter filter_resources = {.cause = "short of",
                                         .scope = FILTER_CHANGING,
                                         .plugin = PLUGIN_NODE_RESOURCES_FIT,
                                         .allows = allows};

@@ -192,8 +192,8 @@ TEST(affinity_crosses_namespaces_only_if_a_term_names_some)
         const char *kind, *when, *term;
         bool crosses;
     } rows[] = {
-        {"podAffinity", "required", "'namespaces': []", false},
-        {"podAntiAffinity", "required", "'namespaceSelector': {}", true},
+        {"podAffinity", "required", "'topologyKey': 'k', 'namespaces': []", false},
+        {"podAntiAffinity", "required", "'topologyKey': 'k', 'namespaceSelector': {}", true},
         {"podAffinity", "preferred", "'podAffinityTerm': {'namespaces': ['a']}", true},
         {"podAntiAffinity", "preferred", "'podAffinityTerm': {'namespaces': ['a']}", true},
     };

@@ -147,7 +147,7 @@ static const char *const distinct_specs[] = {
     "'runtimeClassName': 'a'",
     "'activeDeadlineSeconds': 5",
     "'affinity': {'podAffinity': {'requiredDuringSchedulingIgnoredDuringExecution': "
-    "[{'namespaces': ['a']}]}}",
+    "[{'topologyKey': 'k', 'namespaces': ['a']}]}}",
 };
 
 TEST(specs_that_differ_have_different_keys)

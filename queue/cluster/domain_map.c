@@ -1,4 +1,4 @@
-#include "queue/cluster/domains.h"
+#include "queue/cluster/domain_map.h"
 
 struct numbered_value {
     uint32_t number;
@@ -15,7 +15,7 @@ static bool is_each_nodes_name(const struct node_set *nodes, const char *key)
     return true;
 }
 
-static void number_by_value(struct domains *domains, const struct node_set *nodes)
+static void number_by_value(struct domain_map *domains, const struct node_set *nodes)
 {
     struct numbered_value *pool = xcalloc(nodes->sorted.count, sizeof *pool);
     struct numbered_value *table = NULL;
@@ -35,9 +35,9 @@ static void number_by_value(struct domains *domains, const struct node_set *node
     free(pool);
 }
 
-struct domains *domains_create(const struct node_set *nodes, const char *key)
+struct domain_map *domain_map_create(const struct node_set *nodes, const char *key)
 {
-    struct domains *domains = NEW(struct domains);
+    struct domain_map *domains = NEW(struct domain_map);
     domains->key = xstrdup(key);
     domains->by_node = xcalloc(nodes->id_limit, sizeof *domains->by_node);
     if (key && !is_each_nodes_name(nodes, key)) {
@@ -49,7 +49,7 @@ struct domains *domains_create(const struct node_set *nodes, const char *key)
     return domains;
 }
 
-void domains_destroy(struct domains *domains)
+void domain_map_destroy(struct domain_map *domains)
 {
     free(domains->key);
     free(domains->by_node);
