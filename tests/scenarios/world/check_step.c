@@ -159,7 +159,8 @@ static void check_save(struct world *world, const struct gang_record *before)
     const json_t *job = record ? seen_job(world, record->name, record->uid) : NULL;
     if (job && is_guarded(world) && is_released(record) && !is_released(before))
         check_release(world, job);
-    if (job && is_adoption(before, job) && record->progress.phase == PHASE_STOPPING)
+    if (job && is_adoption(before, job) && record->progress.phase == PHASE_STOPPING &&
+        record->progress.setback == SETBACK_NONE)
         world_fail(world, "%s is stopped only because its record was lost", record->name);
     if (!job || is_adoption(before, job))
         return;
