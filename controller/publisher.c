@@ -343,6 +343,8 @@ static void on_remove(const struct kube_identity *identity, const json_t *last, 
     if (!text_equal(identity->name, JOBQUEUE_NAME))
         return;
     struct outlet *outlet = find_outlet(publisher, identity->ns);
+    /* Until the next survey: it may have been listed only for the policy that has now gone. */
+    outlet->has_gangs = false;
     outlet->exists = false;
     outlet->stored_hash = publisher->empty_hash;
     note_change(publisher);

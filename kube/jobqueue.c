@@ -47,7 +47,7 @@ static uint32_t decode_count(const json_t *object, const char *key)
 
 static json_t *encode_instant(instant_t instant)
 {
-    return instant ? json_string(instant_format(instant).text) : NULL;
+    return instant && instant != INSTANT_NEVER ? json_string(instant_format(instant).text) : NULL;
 }
 
 static json_t *encode_amount(amount_t amount, bool in_bytes)
@@ -151,24 +151,25 @@ static bool decode_standing(const json_t *json, struct standing *standing)
     return true;
 }
 
-static json_t *encode_nodes(const struct strings *nodes, size_t limit)
+/* A limit of 0 cuts nothing. */
+static json_t *encode_texts(const struct strings *texts, size_t limit)
 {
-    size_t count = limit ? MIN_OF(nodes->count, limit) : nodes->count;
+    size_t count = limit ? MIN_OF(texts->count, limit) : texts->count;
     json_t *json = count ? json_array() : NULL;
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(json, encode_text(nodes->items[i]));
+        json_array_append_new(json, encode_text(texts->items[i]));
     return json;
 }
 
-static struct strings decode_nodes(const json_t *json)
+static struct strings decode_texts(const json_t *json)
 {
-    struct strings nodes = {0};
+    struct strings texts = {0};
     for (size_t i = 0; i < json_array_size(json); i++) {
-        char *name = decode_text(json_array_get(json, i));
-        if (name)
-            ARRAY_PUSH(&nodes, name);
+        char *text = decode_text(json_array_get(json, i));
+        if (text)
+            ARRAY_PUSH(&texts, text);
     }
-    return nodes;
+    return texts;
 }
 
 static json_t *encode_gang(const struct gang_report *gang, size_t node_limit)
@@ -181,11 +182,16 @@ static json_t *encode_gang(const struct gang_report *gang, size_t node_limit)
     put(json, "standing", encode_standing(&gang->standing));
     put(json, "position", encode_count(gang->position));
     put(json, "bound", encode_count(gang->bound));
-    put(json, "nodes", encode_nodes(&gang->nodes, node_limit));
+    put(json, "nodes", encode_texts(&gang->nodes, node_limit));
     put(json, "evictions", encode_count(gang->evictions));
     put(json, "lastSetback", encode_text(gang->last_setback));
     put(json, "submitted", encode_instant(gang->submitted));
     put(json, "admitted", encode_instant(gang->admitted));
+    put(json, "estimatedStart", encode_instant(gang->estimated_start));
+    put(json, "estimatedEnd", encode_instant(gang->estimated_end));
+    put(json, "estimateNote", encode_text(gang->estimate_note));
+    put(json, "reservedNodes", encode_texts(&gang->reserved_nodes, node_limit));
+    put(json, "eviction", encode_check(&gang->eviction));
     return json;
 }
 
@@ -205,11 +211,16 @@ static void decode_gang(const json_t *json, struct queue_report *report)
         .standing = standing,
         .position = decode_count(json, "position"),
         .bound = decode_count(json, "bound"),
-        .nodes = decode_nodes(field(json, "nodes")),
+        .nodes = decode_texts(field(json, "nodes")),
         .evictions = decode_count(json, "evictions"),
         .last_setback = decode_text(field(json, "lastSetback")),
         .submitted = field_instant(json, "submitted"),
         .admitted = field_instant(json, "admitted"),
+        .estimated_start = field_instant(json, "estimatedStart"),
+        .estimated_end = field_instant(json, "estimatedEnd"),
+        .estimate_note = decode_text(field(json, "estimateNote")),
+        .reserved_nodes = decode_texts(field(json, "reservedNodes")),
+        .eviction = decode_check(field(json, "eviction")),
     };
 }
 
@@ -231,6 +242,83 @@ static void decode_group(const json_t *json, struct queue_report *report)
     ARRAY_PUSH(&report->groups, group);
 }
 
+static json_t *encode_subject(const char *pool, const struct resource *resource)
+{
+    return json_pack("{so* so*}", "pool", encode_text(pool), "resource",
+                     encode_text(resource->name));
+}
+
+/* NULL if it names none. */
+static const struct resource *decode_resource(const json_t *json)
+{
+    char *name = decode_text(field(json, "resource"));
+    const struct resource *resource = name ? resource_named(name) : NULL;
+    free(name);
+    return resource;
+}
+
+static json_t *encode_shares(const struct queue_report *report)
+{
+    json_t *list = report->shares.count ? json_array() : NULL;
+    ARRAY_EACH (share, &report->shares) {
+        bool in_bytes = share->resource->in_bytes;
+        json_t *json = encode_subject(share->pool, share->resource);
+        put(json, "used", encode_amount(share->used, in_bytes));
+        if (share->guarantee >= 0)
+            put(json, "guarantee", encode_amount(share->guarantee, in_bytes));
+        if (share->limit >= 0)
+            put(json, "limit", encode_amount(share->limit, in_bytes));
+        json_array_append_new(list, json);
+    }
+    return list;
+}
+
+static void decode_share(const json_t *json, struct queue_report *report)
+{
+    const struct resource *resource = decode_resource(json);
+    const json_t *guarantee = field(json, "guarantee");
+    const json_t *limit = field(json, "limit");
+    if (!resource)
+        return;
+    *ARRAY_ADD(&report->shares) = (struct share_report){
+        .pool = decode_text(field(json, "pool")),
+        .resource = resource,
+        .used = decode_amount(field(json, "used")),
+        .guarantee = guarantee ? decode_amount(guarantee) : -1,
+        .limit = limit ? decode_amount(limit) : -1,
+    };
+}
+
+static json_t *encode_budgets(const struct queue_report *report)
+{
+    json_t *list = report->budgets.count ? json_array() : NULL;
+    ARRAY_EACH (budget, &report->budgets) {
+        json_t *json = encode_subject(budget->pool, budget->resource);
+        put(json, "period", encode_text(period_name(budget->period)));
+        put(json, "hours", encode_amount(budget->hours, budget->resource->in_bytes));
+        put(json, "spent", encode_amount(budget->spent, budget->resource->in_bytes));
+        json_array_append_new(list, json);
+    }
+    return list;
+}
+
+static void decode_budget(const json_t *json, struct queue_report *report)
+{
+    const struct resource *resource = decode_resource(json);
+    enum period period = PERIOD_DAY;
+    while (period <= PERIOD_MONTH && !field_is(json, "period", period_name(period)))
+        period++;
+    if (!resource || period > PERIOD_MONTH)
+        return;
+    *ARRAY_ADD(&report->budgets) = (struct budget_report){
+        .pool = decode_text(field(json, "pool")),
+        .resource = resource,
+        .period = period,
+        .hours = decode_amount(field(json, "hours")),
+        .spent = decode_amount(field(json, "spent")),
+    };
+}
+
 static json_t *encode_gpus(const struct gpu_summary *gpus)
 {
     if (!gpus->total)
@@ -248,13 +336,16 @@ json_t *jobqueue_status_encode(const struct jobqueue_status *status)
     json_t *gangs = json_array();
     ARRAY_EACH (gang, &status->report.gangs) {
         json_array_append_new(gangs, encode_gang(gang, status->node_limit));
-        cut |= gang->nodes.count > status->node_limit;
+        cut |= MAX_OF(gang->nodes.count, gang->reserved_nodes.count) > status->node_limit;
     }
     json_t *groups = json_array();
     ARRAY_EACH (group, &status->report.groups)
         json_array_append_new(groups, encode_group(group));
 
     json_t *json = json_pack("{so so so}", "totals", totals, "gangs", gangs, "groups", groups);
+    put(json, "shares", encode_shares(&status->report));
+    put(json, "budgets", encode_budgets(&status->report));
+    put(json, "warnings", encode_texts(&status->report.warnings, 0));
     put(json, "nodeLimit", encode_count(cut ? status->node_limit : 0));
     put(json, "published", encode_instant(status->published));
     put(json, "gpus", encode_gpus(&status->gpus));
@@ -264,6 +355,7 @@ json_t *jobqueue_status_encode(const struct jobqueue_status *status)
 struct jobqueue_status jobqueue_status_decode(const json_t *json)
 {
     struct jobqueue_status status = {
+        .report.warnings = decode_texts(field(json, "warnings")),
         .node_limit = decode_count(json, "nodeLimit"),
         .published = field_instant(json, "published"),
         .gpus.total = decode_amount(field(json, "gpus.total")),
@@ -278,6 +370,10 @@ struct jobqueue_status jobqueue_status_decode(const json_t *json)
         decode_gang(item, &status.report);
     json_array_foreach (field(json, "groups"), index, item)
         decode_group(item, &status.report);
+    json_array_foreach (field(json, "shares"), index, item)
+        decode_share(item, &status.report);
+    json_array_foreach (field(json, "budgets"), index, item)
+        decode_budget(item, &status.report);
     return status;
 }
 

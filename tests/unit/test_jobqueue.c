@@ -8,6 +8,11 @@ static const char full_status[] =
     "published: '2026-03-01T10:00:00.000001Z'\n"
     "totals: {waiting: 1, held: 2, blocked: 3, starting: 4, running: 5, stopping: 6}\n"
     "gpus: {total: '48', inUse: '32', down: '8'}\n"
+    "shares:\n"
+    "- {resource: memory, used: 1Gi, limit: 4Gi}\n"
+    "- {pool: h100, resource: nvidia.com/gpu, used: '8', guarantee: '0'}\n"
+    "budgets: [{pool: h100, resource: cpu, period: month, hours: '1000', spent: '10'}]\n"
+    "warnings: [too much is guaranteed]\n"
     "gangs:\n"
     "- uid: u1\n"
     "  name: train\n"
@@ -20,6 +25,11 @@ static const char full_status[] =
     "  lastSetback: not bound in time\n"
     "  submitted: '2026-03-01T09:00:00.000002Z'\n"
     "  admitted: '2026-03-01T09:30:00.000003Z'\n"
+    "  estimatedStart: '2026-03-01T11:00:00.000000Z'\n"
+    "  estimatedEnd: '2026-03-01T12:00:00.000000Z'\n"
+    "  estimateNote: a run time is unknown\n"
+    "  reservedNodes: [d]\n"
+    "  eviction: {ok: false, detail: nobody borrows}\n"
     "  standing:\n"
     "    state: Stopping\n"
     "    reason: TakenBack\n"
@@ -140,6 +150,8 @@ TEST(an_unreadable_entry_is_left_out_and_the_rest_is_kept)
 {
     struct jobqueue_status status = decode(
         "totals: {waiting: -1}\n"
+        "shares: [{used: '1'}]\n"
+        "budgets: [{resource: cpu, period: year}]\n"
         "groups: [7, {likeness: ab}]\n"
         "gangs:\n"
         "- nonsense\n"
@@ -151,6 +163,7 @@ TEST(an_unreadable_entry_is_left_out_and_the_rest_is_kept)
     assert_string_equal(status.report.gangs.items[0].name, "c");
     assert_int_equal(status.report.gangs.items[0].standing.reason, REASON_NONE);
     assert_int_equal(status.report.groups.count, 0);
+    assert_int_equal(status.report.shares.count + status.report.budgets.count, 0);
     assert_int_equal(status.report.totals[GANG_WAITING], 0);
     queue_report_free(&status.report);
 }
