@@ -49,7 +49,8 @@ webhooks:
     expression: request.userInfo.username != 'system:serviceaccount:muster-system:muster'
   - name: not-being-deleted
     expression: "!has(object.metadata.deletionTimestamp)"
-  # One of our annotations or our gate has changed, or a queued Job is resumed or given a node.
+  # One of our annotations or our gate has changed, or a queued Job is resumed, is given a node,
+  # or is applied again without the failure rule that it got at creation.
   - name: concerns-the-queue
     expression: >-
       object.metadata.?annotations.orValue({}).exists(key, key.startsWith('muster.dev/') &&
@@ -64,6 +65,8 @@ webhooks:
         oldObject.spec.template.spec.?schedulingGates.orValue([]).exists(gate,
           gate.name == 'muster.dev/gang')) && (
         oldObject.spec.?suspend.orValue(false) && !object.spec.?suspend.orValue(false) ||
+        oldObject.spec.?podFailurePolicy != object.spec.?podFailurePolicy ||
+        oldObject.spec.?podReplacementPolicy != object.spec.?podReplacementPolicy ||
         oldObject.spec.template.spec.?nodeName != object.spec.template.spec.?nodeName)
 
 # musterd sends a dry run of one labelled Event, to learn that the API server can reach it. The API

@@ -112,11 +112,19 @@ static bool check_no_node_named(struct review *review)
     return true;
 }
 
+static void allow_shedding(struct review *review)
+{
+    if (review->kind->allow_shedding)
+        review->kind->allow_shedding(review->object, review->old);
+}
+
 static void enqueue(struct review *review, instant_t now)
 {
     set_field(review->object, review->kind->suspend_path, json_true());
     ARRAY_EACH (pointer, &review->pod_specs)
         add_gate(json_at_pointer(review->object, *pointer), SIZE_MAX);
+    if (object_annotation(review->object, MUSTER_PREFIX "min-members"))
+        allow_shedding(review);
     set_annotation(review->object, STAMP_SUBMITTED, instant_format(now).text);
     set_annotation(review->object, STAMP_SUBMITTER, review->user);
     set_annotation(review->object, STAMP_ADMITTED, NULL);
@@ -152,6 +160,24 @@ static bool check_stays_queued(struct review *review)
                     "%s: \"false\"; or, to keep it from starting, set %shold: \"true\"",
                     review->kind->name, ANNOTATION_QUEUED, MUSTER_PREFIX);
     return check_no_node_named(review);
+}
+
+/* It may have passed others on the strength of these. */
+static bool check_promises_kept(struct review *review)
+{
+    static const char *const promises[] = {MUSTER_PREFIX "runtime", MUSTER_PREFIX "preemptible"};
+    if (!object_annotation(review->old, STAMP_ADMITTED) ||
+        field_true(review->old, review->kind->suspend_path))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(promises); i++) {
+        if (!text_equal(object_annotation(review->object, promises[i]),
+                        object_annotation(review->old, promises[i])))
+            return FAIL(&review->refusal,
+                        "annotation %s cannot change while the %s is admitted. Suspend it first, "
+                        "which stops its pods",
+                        promises[i], review->kind->name);
+    }
+    return true;
 }
 
 static bool check_stays_unqueued(struct review *review)
@@ -200,7 +226,8 @@ static bool review_update(struct review *review)
         return check_stays_unqueued(review);
     if (resumed)
         return_to_line(review);
-    return check_stays_queued(review);
+    allow_shedding(review);
+    return check_stays_queued(review) && check_promises_kept(review);
 }
 
 /* Under another name the daemon's own resumes would be undone, so it must not look ready. */

@@ -7,6 +7,13 @@
 #include "kube/json.h"
 
 #define COMPLETION_INDEX "batch.kubernetes.io/job-completion-index"
+#define FAILURE_RULES "spec.podFailurePolicy.rules"
+#define EVICTED_CONDITION "DisruptionTarget"
+#define LONGEST_RUNTIME (3650 * DAY) /* a later deadline stands for none */
+
+enum {
+    MOST_FAILURE_RULES = 20 /* that the API server takes */
+};
 
 static void find_pod_specs(const json_t *object, struct strings *pointers)
 {
@@ -77,6 +84,47 @@ static void read_counts(const struct cursor *root, struct role_info *role)
     }
 }
 
+/* The first rule that matches a pod decides, so only the very first is sure to. */
+static bool ignores_evictions(const json_t *job)
+{
+    const json_t *rule = json_array_get(field(job, FAILURE_RULES), 0);
+    size_t index;
+    json_t *pattern;
+    json_array_foreach (field(rule, "onPodConditions"), index, pattern) {
+        if (field_is(pattern, "type", EVICTED_CONDITION) &&
+            (!field_text(pattern, "status") || field_is(pattern, "status", "True")))
+            return field_is(rule, "action", "Ignore");
+    }
+    return false;
+}
+
+static void add_eviction_rule(json_t *job)
+{
+    json_t *rules = field(job, FAILURE_RULES);
+    if (json_array_size(rules) >= MOST_FAILURE_RULES)
+        return;
+    json_t *spec = field(job, "spec");
+    if (!json_is_array(rules)) {
+        rules = json_array();
+        json_object_set_new(spec, "podFailurePolicy", json_pack("{so}", "rules", rules));
+    }
+    json_array_insert_new(rules, 0,
+                          json_pack("{ss s[{ss ss}]}", "action", "Ignore", "onPodConditions",
+                                    "type", EVICTED_CONDITION, "status", "True"));
+}
+
+static void allow_shedding(json_t *job, const json_t *old)
+{
+    if ((old && !ignores_evictions(old)) ||
+        !field_is(job, "spec.template.spec.restartPolicy", "Never"))
+        return;
+    if (!ignores_evictions(job))
+        add_eviction_rule(job);
+    /* The only value that is valid beside a failure policy. Without one, the default differs. */
+    if (field(job, "spec.podReplacementPolicy"))
+        json_object_set_new(field(job, "spec"), "podReplacementPolicy", json_string("Failed"));
+}
+
 static bool read_roles(const json_t *object, struct workload *workload, struct error *error)
 {
     struct cursor root = cursor_root(object, error);
@@ -85,6 +133,10 @@ static bool read_roles(const json_t *object, struct workload *workload, struct e
     role->labels = decode_labels(&root, "spec.template.metadata.labels");
     struct cursor spec = cursor_at(&root, "spec.template.spec");
     role->spec = decode_template_spec(&spec);
+    workload->sheds_members = ignores_evictions(object);
+    int64_t deadline = cursor_integer(&root, "spec.activeDeadlineSeconds", 0, INT64_MAX, 0);
+    if (!workload->options.runtime && deadline <= LONGEST_RUNTIME / SECOND)
+        workload->options.runtime = deadline * SECOND;
     return cursor_ok(&root);
 }
 
@@ -131,6 +183,7 @@ const struct workload_kind job_kind = {
     .suspend_path = "spec.suspend",
     .find_pod_specs = find_pod_specs,
     .read_roles = read_roles,
+    .allow_shedding = allow_shedding,
     .read_outcome = read_outcome,
     .claim_pod = claim_pod,
 };

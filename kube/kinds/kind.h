@@ -16,8 +16,18 @@ struct workload_kind {
     /* Adds the JSON pointer of each pod template's spec: "/spec/template/spec". Any thread. */
     void (*find_pod_specs)(const json_t *object, struct strings *pointers);
 
-    /* Fills in the roles. The error names the field. */
+    /*
+     * Fills in the roles and `sheds_members`, and the run time if no annotation gave one. The error
+     * names the field.
+     */
     bool (*read_roles)(const json_t *object, struct workload *workload, struct error *error);
+
+    /*
+     * Edits the object, if it can, so that an evicted pod is replaced and spends no retry. Doing it
+     * twice changes nothing. With `old`, only if that has it, since it is fixed at creation.
+     * NULL for a kind that is only evicted whole. Any thread.
+     */
+    void (*allow_shedding)(json_t *object, const json_t *old);
 
     enum outcome (*read_outcome)(const json_t *object);
 

@@ -217,6 +217,48 @@ TEST(names_in_a_path_are_escaped)
     assert_null(workload_kind_named("Service"));
 }
 
+TEST(the_deadline_stands_in_for_a_missing_run_time)
+{
+    static const struct {
+        const char *metadata, *spec;
+        duration_t runtime;
+    } rows[] = {
+        {"", "", 0},
+        {"", "'activeDeadlineSeconds': 90,", 90 * SECOND},
+        {"'annotations': {'muster.dev/runtime': '1m'},", "'activeDeadlineSeconds': 90,", MINUTE},
+        {"", "'activeDeadlineSeconds': 9223372036854775807,", 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct workload job = job_with(rows[i].metadata, rows[i].spec, "");
+        expect_text(rows[i].spec, job.problem, NULL);
+        expect_number(rows[i].spec, job.options.runtime, rows[i].runtime);
+        workload_free(&job);
+    }
+}
+
+#define RULES(list) "'podFailurePolicy': {'rules': [" list "]},"
+#define ON_EVICTION(action, more)                                                                  \
+    "{'action': '" action "', 'onPodConditions': [{'type': 'DisruptionTarget'" more "}]}"
+
+TEST(a_job_sheds_members_only_if_its_first_rule_ignores_evictions)
+{
+    static const struct {
+        const char *spec;
+        bool sheds;
+    } rows[] = {
+        {"", false},
+        {RULES(ON_EVICTION("Ignore", "")), true},
+        {RULES(ON_EVICTION("Ignore", ", 'status': 'True'")), true},
+        {RULES(ON_EVICTION("Ignore", ", 'status': 'False'")), false},
+        {RULES(ON_EVICTION("Count", "") "," ON_EVICTION("Ignore", "")), false},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct workload job = job_with("", rows[i].spec, "");
+        expect_number(rows[i].spec, job.sheds_members, rows[i].sheds);
+        workload_free(&job);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -229,6 +271,8 @@ int main(void)
         cmocka_unit_test(a_job_is_queued_once_it_has_the_stamp_or_the_gate),
         cmocka_unit_test(a_pod_belongs_to_the_job_that_controls_it),
         cmocka_unit_test(names_in_a_path_are_escaped),
+        cmocka_unit_test(the_deadline_stands_in_for_a_missing_run_time),
+        cmocka_unit_test(a_job_sheds_members_only_if_its_first_rule_ignores_evictions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,11 +19,21 @@
 #define OURS "{'name':'muster.dev/gang'}"
 #define THEIRS "{'name':'example.com/wait'}"
 #define GATES(list) "'schedulingGates':[" list "]"
+#define ELASTIC "'muster.dev/min-members':'1'"
+#define NEVER "'restartPolicy':'Never'"
+#define IGNORE "{'action':'Ignore','onPodConditions':[{'type':'DisruptionTarget','status':'True'}]}"
+#define FAIL_JOB "{'action':'FailJob','onExitCodes':{'operator':'In','values':[143]}}"
+#define FOUR(rule) rule "," rule "," rule "," rule
+#define RULES(list) "'podFailurePolicy':{'rules':[" list "]},'podReplacementPolicy':'Failed',"
+#define NO_RULES "'podReplacementPolicy':'TerminatingOrFailed',"
+#define TWENTY_RULES RULES(FOUR(FOUR(FAIL_JOB)) "," FOUR(FAIL_JOB))
+#define HOUR_LONG "'muster.dev/runtime':'1h'"
 
 struct job {
     const char *annotations; /* NULL leaves out the whole map */
     bool suspend;
     const char *pod_spec;
+    const char *spec; /* more of it, ending with a comma */
 };
 
 struct row {
@@ -36,90 +46,137 @@ struct row {
 };
 
 static const struct row creations[] = {
-    {"queued", .sent = {QUEUED, false, NULL}, .stored = {QUEUED "," FRESH, true, GATES(OURS)}},
-    {"suspended at creation", .sent = {HELD, true, NULL},
-     .stored = {HELD "," FRESH, true, GATES(OURS)}},
-    {"others' gates stay", .sent = {QUEUED, false, GATES(THEIRS)},
-     .stored = {QUEUED "," FRESH, true, GATES(THEIRS "," OURS)}},
+    {"queued", .sent = {QUEUED, false, NULL, NULL},
+     .stored = {QUEUED "," FRESH, true, GATES(OURS), NULL}},
+    {"suspended at creation", .sent = {HELD, true, NULL, NULL},
+     .stored = {HELD "," FRESH, true, GATES(OURS), NULL}},
+    {"others' gates stay", .sent = {QUEUED, false, GATES(THEIRS), NULL},
+     .stored = {QUEUED "," FRESH, true, GATES(THEIRS "," OURS), NULL}},
     {"supplied stamps are overwritten",
-     .sent = {QUEUED "," STAMPED "," ADMITTED, false, GATES(OURS)},
-     .stored = {QUEUED "," FRESH, true, GATES(OURS)}},
-    {"unmarked", .sent = {NULL, false, "'nodeName':'n'"},
-     .stored = {NULL, false, "'nodeName':'n'"}},
-    {"opted out", .sent = {OPTED_OUT "," HELD "," STAMPED, false, GATES(OURS "," THEIRS)},
-     .stored = {OPTED_OUT "," HELD, false, GATES(THEIRS)}},
-    {"only stamps", .sent = {STAMPED "," ADMITTED, false, GATES(OURS)},
-     .stored = {"", false, NULL}},
-    {"only the gate", .sent = {NULL, false, GATES(OURS)}, .stored = {NULL, false, NULL}},
-    {"suspended copy", .sent = {STAMPED, true, NULL}, .stored = {"", true, NULL},
+     .sent = {QUEUED "," STAMPED "," ADMITTED, false, GATES(OURS), NULL},
+     .stored = {QUEUED "," FRESH, true, GATES(OURS), NULL}},
+    {"unmarked", .sent = {NULL, false, "'nodeName':'n'", NULL},
+     .stored = {NULL, false, "'nodeName':'n'", NULL}},
+    {"opted out", .sent = {OPTED_OUT "," HELD "," STAMPED, false, GATES(OURS "," THEIRS), NULL},
+     .stored = {OPTED_OUT "," HELD, false, GATES(THEIRS), NULL}},
+    {"only stamps", .sent = {STAMPED "," ADMITTED, false, GATES(OURS), NULL},
+     .stored = {"", false, NULL, NULL}},
+    {"only the gate", .sent = {NULL, false, GATES(OURS), NULL},
+     .stored = {NULL, false, NULL, NULL}},
+    {"suspended copy", .sent = {STAMPED, true, NULL, NULL}, .stored = {"", true, NULL, NULL},
      .warning = "will not resume"},
-    {"node named", .sent = {QUEUED, false, "'nodeName':'n'"}, .refusal = "may not set nodeName"},
+    {"node named", .sent = {QUEUED, false, "'nodeName':'n'", NULL},
+     .refusal = "may not set nodeName"},
     {"bad value", .sent = {"'muster.dev/queued':'1'"}, .refusal = "muster.dev/queued cannot be"},
     {"unknown key, opted out", .sent = {OPTED_OUT ",'muster.dev/hodl':'true'"},
      .refusal = "Did you mean muster.dev/hold?"},
+    {"elastic", .sent = {ELASTIC, false, NEVER, NO_RULES},
+     .stored = {ELASTIC "," FRESH, true, NEVER "," GATES(OURS), RULES(IGNORE)}},
+    {"elastic, with rules of its own", .sent = {ELASTIC, false, NEVER, RULES(FAIL_JOB)},
+     .stored = {ELASTIC "," FRESH, true, NEVER "," GATES(OURS), RULES(IGNORE "," FAIL_JOB)}},
+    {"elastic, with no room for a rule", .sent = {ELASTIC, false, NEVER, TWENTY_RULES},
+     .stored = {ELASTIC "," FRESH, true, NEVER "," GATES(OURS), TWENTY_RULES}},
+    {"elastic, restarting in place", .sent = {ELASTIC, false, NULL, NO_RULES},
+     .stored = {ELASTIC "," FRESH, true, GATES(OURS), NO_RULES}},
+    {"not elastic", .sent = {QUEUED, false, NEVER, NO_RULES},
+     .stored = {QUEUED "," FRESH, true, NEVER "," GATES(OURS), NO_RULES}},
 };
 
 #define WAITING                                                                                    \
     {                                                                                              \
-        QUEUED "," STAMPED, true, GATES(OURS)                                                      \
+        QUEUED "," STAMPED, true, GATES(OURS), NULL                                                \
     }
 #define RUNNING                                                                                    \
     {                                                                                              \
-        QUEUED "," STAMPED "," ADMITTED, false, GATES(OURS)                                        \
+        QUEUED "," STAMPED "," ADMITTED, false, GATES(OURS), NULL                                  \
     }
 #define PAUSED                                                                                     \
     {                                                                                              \
-        QUEUED "," STAMPED "," ADMITTED, true, GATES(OURS)                                         \
+        QUEUED "," STAMPED "," ADMITTED, true, GATES(OURS), NULL                                   \
     }
 
 static const struct row updates[] = {
-    {"replaced by its manifest", WAITING, {QUEUED, false, NULL}, WAITING, .warning = "at its turn"},
-    {"replaced while running", RUNNING, {QUEUED, false, NULL}, .stored = RUNNING},
+    {"replaced by its manifest",
+     WAITING,
+     {QUEUED, false, NULL, NULL},
+     WAITING,
+     .warning = "at its turn"},
+    {"replaced while running", RUNNING, {QUEUED, false, NULL, NULL}, .stored = RUNNING},
     {"all annotations dropped",
      WAITING,
-     {NULL, true, NULL},
-     .stored = {STAMPED, true, GATES(OURS)}},
+     {NULL, true, NULL, NULL},
+     .stored = {STAMPED, true, GATES(OURS), NULL}},
     {"stamps forged",
      WAITING,
-     {QUEUED "," FRESH "," ADMITTED, true, GATES(OURS)},
+     {QUEUED "," FRESH "," ADMITTED, true, GATES(OURS), NULL},
      .stored = WAITING},
     {"gate returns to its place",
-     {STAMPED, true, GATES(OURS "," THEIRS)},
-     {STAMPED, true, GATES(THEIRS)},
-     .stored = {STAMPED, true, GATES(OURS "," THEIRS)}},
+     {STAMPED, true, GATES(OURS "," THEIRS), NULL},
+     {STAMPED, true, GATES(THEIRS), NULL},
+     .stored = {STAMPED, true, GATES(OURS "," THEIRS), NULL}},
     {"suspended by its owner", RUNNING, PAUSED, .stored = PAUSED},
-    {"replaced while suspended", PAUSED, {QUEUED, true, NULL}, .stored = PAUSED},
+    {"replaced while suspended", PAUSED, {QUEUED, true, NULL, NULL}, .stored = PAUSED},
     {"resumed by its owner", PAUSED, RUNNING, WAITING, .warning = "at its turn"},
     {"last annotation removed",
-     {HELD "," STAMPED, true, GATES(OURS)},
-     {STAMPED, true, GATES(OURS)},
-     .stored = {STAMPED, true, GATES(OURS)}},
+     {HELD "," STAMPED, true, GATES(OURS), NULL},
+     {STAMPED, true, GATES(OURS), NULL},
+     .stored = {STAMPED, true, GATES(OURS), NULL}},
     {"bad edit",
      WAITING,
-     {"'muster.dev/hold':'on'", true, NULL},
+     {"'muster.dev/hold':'on'", true, NULL, NULL},
      .refusal = "muster.dev/hold cannot be"},
-    {"leaving", WAITING, {OPTED_OUT, true, NULL}, .refusal = "cannot leave the queue. Delete it"},
-    {"node named", WAITING, {QUEUED, true, "'nodeName':'n'"}, .refusal = "may not set nodeName"},
+    {"leaving",
+     WAITING,
+     {OPTED_OUT, true, NULL, NULL},
+     .refusal = "cannot leave the queue. Delete it"},
+    {"node named",
+     WAITING,
+     {QUEUED, true, "'nodeName':'n'", NULL},
+     .refusal = "may not set nodeName"},
+    {"elastic one replaced by its manifest",
+     {ELASTIC "," STAMPED, true, NEVER "," GATES(OURS), RULES(IGNORE)},
+     {ELASTIC, true, NEVER, NO_RULES},
+     .stored = {ELASTIC "," STAMPED, true, NEVER "," GATES(OURS), RULES(IGNORE)}},
+    {"made elastic too late for a rule",
+     {STAMPED, true, NEVER "," GATES(OURS), NO_RULES},
+     {ELASTIC, true, NEVER, NO_RULES},
+     .stored = {ELASTIC "," STAMPED, true, NEVER "," GATES(OURS), NO_RULES}},
+    {"run time set while waiting",
+     WAITING,
+     {HOUR_LONG, true, NULL, NULL},
+     .stored = {HOUR_LONG "," STAMPED, true, GATES(OURS), NULL}},
+    {"run time set while suspended",
+     PAUSED,
+     {HOUR_LONG, true, NULL, NULL},
+     .stored = {HOUR_LONG "," STAMPED "," ADMITTED, true, GATES(OURS), NULL}},
+    {"run time set while running",
+     RUNNING,
+     {HOUR_LONG, false, NULL, NULL},
+     .refusal = "muster.dev/runtime cannot change while the Job is admitted"},
+    {"preemptible dropped while running",
+     {"'muster.dev/preemptible':'true'," STAMPED "," ADMITTED, false, GATES(OURS), NULL},
+     RUNNING,
+     .refusal = "muster.dev/preemptible cannot change"},
     {"joining",
-     {NULL, false, NULL},
-     {QUEUED, false, NULL},
+     {NULL, false, NULL, NULL},
+     {QUEUED, false, NULL, NULL},
      .refusal = "cannot join it now. Delete it"},
     {"joining by stamps",
-     {"", true, NULL},
-     {STAMPED, true, GATES(OURS)},
-     .stored = {"", true, NULL}},
+     {"", true, NULL, NULL},
+     {STAMPED, true, GATES(OURS), NULL},
+     .stored = {"", true, NULL, NULL}},
     {"unqueued one resumed",
-     {OPTED_OUT, true, NULL},
-     {OPTED_OUT, false, NULL},
-     .stored = {OPTED_OUT, false, NULL}},
+     {OPTED_OUT, true, NULL, NULL},
+     {OPTED_OUT, false, NULL, NULL},
+     .stored = {OPTED_OUT, false, NULL, NULL}},
 };
 
 static json_t *job_json(struct job job)
 {
-    json_t *object =
-        json_literal("{'apiVersion':'batch/v1','kind':'Job','metadata':{'name':'j'},"
-                     "'spec':{'newerField':[1],'suspend':%s,'template':{'spec':{%s}}}}",
-                     job.suspend ? "true" : "false", job.pod_spec ? job.pod_spec : "");
+    json_t *object = json_literal(
+        "{'apiVersion':'batch/v1','kind':'Job','metadata':{'name':'j'},"
+        "'spec':{%s'newerField':[1],'suspend':%s,'template':{'spec':{%s}}}}",
+        job.spec ? job.spec : "", job.suspend ? "true" : "false", job.pod_spec ? job.pod_spec : "");
     if (job.annotations)
         json_object_set_new(field(object, "metadata"), "annotations",
                             json_literal("{%s}", job.annotations));
@@ -224,7 +281,8 @@ TEST(updates_end_the_same_after_one_review_or_two)
 
 TEST(the_patch_names_only_what_changes)
 {
-    json_t *object = job_json((struct job){QUEUED ",'muster.dev/submitter':'ml'", false, NULL});
+    json_t *object =
+        job_json((struct job){QUEUED ",'muster.dev/submitter':'ml'", false, NULL, NULL});
     json_t *answer = ask("ml", object, NULL);
     json_t *patch = patch_of(answer);
     assert_same_json(
@@ -251,7 +309,7 @@ TEST(muster_may_resume_and_stamp)
 TEST(an_object_being_deleted_is_never_refused)
 {
     json_t *old = job_json((struct job)WAITING);
-    json_t *object = job_json((struct job){"'muster.dev/hold':'on'", false, NULL});
+    json_t *object = job_json((struct job){"'muster.dev/hold':'on'", false, NULL, NULL});
     json_object_set_new(field(object, "metadata"), "deletionTimestamp",
                         json_string("1970-01-02T00:00:00Z"));
     assert_untouched("deleted", ask("ml", object, old));
@@ -261,7 +319,7 @@ TEST(an_object_being_deleted_is_never_refused)
 
 TEST(a_job_of_another_api_group_is_left_alone)
 {
-    json_t *object = job_json((struct job){QUEUED, false, NULL});
+    json_t *object = job_json((struct job){QUEUED, false, NULL, NULL});
     json_object_set_new(object, "apiVersion", json_string("example.com/v1"));
     assert_untouched("foreign", ask("ml", object, NULL));
     json_decref(object);
