@@ -1,5 +1,7 @@
 #include "cli/present.h"
 
+#include <time.h>
+
 enum {
     NAMES_SHOWN = 4
 };
@@ -14,11 +16,11 @@ static json_t *instant_json(instant_t instant)
     return instant ? json_string(instant_format(instant).text) : json_null();
 }
 
-static json_t *nodes_json(const struct strings *nodes)
+json_t *present_names_json(const struct strings *names)
 {
     json_t *json = json_array();
-    ARRAY_EACH (node, nodes)
-        json_array_append_new(json, console_string(*node));
+    ARRAY_EACH (name, names)
+        json_array_append_new(json, console_string(*name));
     return json;
 }
 
@@ -51,12 +53,12 @@ json_t *present_row_json(const struct row *row)
         {"bound", number_if(counted, gang->bound)},
         {"resources",
          row->has_verdict ? jobqueue_resources_encode(&standing->resources) : json_null()},
-        {"nodes", counted ? nodes_json(&gang->nodes) : json_null()},
+        {"nodes", counted ? present_names_json(&gang->nodes) : json_null()},
         {"evictions", number_if(counted, gang->evictions)},
         {"submitted", instant_json(gang->submitted)},
         {"admitted", instant_json(gang->admitted)},
-        {"estimatedStart", json_null()},
-        {"estimatedEnd", json_null()},
+        {"estimatedStart", instant_json(gang->estimated_start)},
+        {"estimatedEnd", instant_json(gang->estimated_end)},
     };
     json_t *json = json_object();
     for (size_t i = 0; i < COUNT_OF(fields); i++)
@@ -96,6 +98,29 @@ struct time_text present_age(instant_t since, instant_t now)
     if (age < SECOND)
         return (struct time_text){"0s"};
     return duration_format(age - age % (age < MINUTE ? SECOND : MINUTE));
+}
+
+static struct tm local_time(instant_t instant)
+{
+    time_t seconds = (time_t)(instant / SECOND);
+    struct tm parts = {0};
+    localtime_r(&seconds, &parts);
+    return parts;
+}
+
+struct time_text present_time(instant_t instant, instant_t now)
+{
+    struct tm then = local_time(instant);
+    struct time_text result = {""};
+    if (llabs(instant - now) >= 300 * DAY)
+        strftime(result.text, sizeof result.text, "%b %Y", &then);
+    else if (llabs(instant - now) >= 6 * DAY)
+        strftime(result.text, sizeof result.text, "%b %d", &then);
+    else if (then.tm_yday != local_time(now).tm_yday)
+        strftime(result.text, sizeof result.text, "%a %H:%M", &then);
+    else
+        strftime(result.text, sizeof result.text, "%H:%M", &then);
+    return result;
 }
 
 char *present_names(const struct strings *names)

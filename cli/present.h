@@ -17,6 +17,12 @@ const char *present_bystander(const struct bystander *bystander);
 /* To the second below a minute, then to the minute: 45s, 12m, 3h20m. */
 struct time_text present_age(instant_t since, instant_t now);
 
+/* In the local time zone, with as much of the date as `now` leaves open: 13:30, Tue 09:00. */
+struct time_text present_time(instant_t instant, instant_t now);
+
+/* An array of strings that are safe to show. */
+json_t *present_names_json(const struct strings *names);
+
 /* The first few names, and how many more: "a, b, c and 12 more". The caller frees it. */
 char *present_names(const struct strings *names);
 

@@ -57,17 +57,57 @@ static void add_number_cell(struct table *table, bool applies, long long number)
         table_cell(table, "-");
 }
 
-static void add_note_cell(struct table *table, const struct gang_report *gang)
+static void add_time_cell(struct table *table, const struct row *row, instant_t now)
 {
-    if (gang->standing.message)
-        table_cell(table, "%s", gang->standing.message);
+    const struct gang_report *gang = &row->gang;
+    instant_t estimate = row_is_admitted(row) ? gang->estimated_end : gang->estimated_start;
+    if (!estimate)
+        table_cell(table, "%s",
+                   present_age(gang->admitted ? gang->admitted : gang->submitted, now).text);
+    else if (row_is_admitted(row) && estimate < now)
+        table_cell(table, "%s overdue", present_age(estimate, now).text);
+    else
+        table_cell(table, "%s ~%s", row_is_admitted(row) ? "ends" : "start",
+                   present_time(MAX_OF(estimate, now), now).text);
+}
+
+/* For a message whose point would be lost if its end were cut off; else NULL. */
+static const char *brief_note(const struct gang_report *gang)
+{
+    if (gang->standing.state != GANG_WAITING)
+        return NULL;
+    switch (gang->standing.reason) {
+    case REASON_NODES:
+        return gang->reserved_nodes.count ? "nodes reserved" : NULL;
+    case REASON_RESERVED:
+        return "room kept for another";
+    case REASON_PREEMPTING:
+        return "evicting others";
+    case REASON_LIMIT:
+        return "at the queue's limit";
+    case REASON_MAX_RUNNING:
+        return "at maxRunning";
+    case REASON_BUDGET:
+        return "budget spent";
+    case REASON_PAUSED:
+        return "queue paused";
+    default:
+        return NULL;
+    }
+}
+
+static void add_note_cell(struct table *table, const struct gang_report *gang, bool wide)
+{
+    const char *brief = wide ? NULL : brief_note(gang);
+    if (brief || gang->standing.message)
+        table_cell(table, "%s", brief ? brief : gang->standing.message);
     else if (gang->evictions)
         table_cell(table, "taken back %u time%s", gang->evictions, text_plural(gang->evictions));
     else
         table_cell(table, "%s", "");
 }
 
-static void add_row(struct table *table, const struct row *row, instant_t now)
+static void add_row(struct table *table, const struct row *row, instant_t now, bool wide)
 {
     const struct gang_report *gang = &row->gang;
     char *nodes = present_names(&gang->nodes);
@@ -76,14 +116,13 @@ static void add_row(struct table *table, const struct row *row, instant_t now)
     table_cell(table, "%s", gang_state_name(gang->standing.state));
     add_number_cell(table, gang->position, gang->position);
     add_gpus_cell(table, row);
-    table_cell(table, "%s",
-               present_age(gang->admitted ? gang->admitted : gang->submitted, now).text);
+    add_time_cell(table, row, now);
     table_cell(table, "%u/%u", gang->bound, gang->standing.members);
     add_number_cell(table, row->has_priority, gang->standing.priority);
     add_number_cell(table, true, gang->evictions);
     table_cell(table, "%s", gang->submitter ? gang->submitter : "-");
     table_cell(table, "%s", *nodes ? nodes : "-");
-    add_note_cell(table, gang);
+    add_note_cell(table, gang, wide);
     free(nodes);
 }
 
@@ -107,7 +146,7 @@ static void print_table(const struct question *question, const struct selection 
     };
     struct table table = TABLE_OF(columns);
     ARRAY_EACH (row, rows)
-        add_row(&table, *row, question->view->now);
+        add_row(&table, *row, question->view->now, wide);
     table_print(&table, console, wide ? 0 : console->width);
     table_free(&table);
 }

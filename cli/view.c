@@ -243,6 +243,8 @@ void view_settle(struct view *view)
             view->published = source->status.published;
             view->gpus = source->status.gpus;
         }
+        ARRAY_EACH (warning, &source->status.report.warnings)
+            ARRAY_PUSH(&view->warnings, xasprintf("JobQueue of %s: %s", source->ns, *warning));
         if (source->status.node_limit)
             ARRAY_PUSH(&view->warnings, xasprintf("In %s, at most %zu nodes of a gang are named.",
                                                   source->ns, source->status.node_limit));

@@ -36,7 +36,7 @@ struct view {
     enum daemon_state daemon;
     instant_t daemon_seen;   /* 0 if never */
     bool workloads_listed;   /* if not, the published rows are all there is */
-    struct strings warnings; /* about what could not be read */
+    struct strings warnings; /* about what could not be read, and about the queues' policies */
 
     /* Set by view_settle. */
     ARRAY(struct row) rows;  /* by namespace: the admitted, then the line in order */

@@ -116,6 +116,22 @@ static void print_headline(const struct row *row, instant_t now, struct console 
     text_free(&line);
 }
 
+static void print_estimate(const struct row *row, instant_t now, struct console *console)
+{
+    const struct gang_report *gang = &row->gang;
+    if (row_is_admitted(row)) {
+        if (gang->estimated_end)
+            console_line(console, "By its run time it %s at about %s.",
+                         gang->estimated_end < now ? "was to end" : "ends",
+                         present_time(gang->estimated_end, now).text);
+    } else if (gang->estimated_start) {
+        console_line(console, "It should start at about %s, if the jobs ahead end when they said.",
+                     present_time(MAX_OF(gang->estimated_start, now), now).text);
+    } else if (gang->estimate_note) {
+        console_line(console, "Its start is unknown: %s.", gang->estimate_note);
+    }
+}
+
 /* Leaves out a fact without text. */
 static void add_fact(struct table *facts, const char *label, const char *text)
 {
@@ -125,12 +141,13 @@ static void add_fact(struct table *facts, const char *label, const char *text)
     table_cell(facts, "%s", text);
 }
 
-static void add_check(struct table *facts, const char *label, const struct check *check)
+static void add_check(struct table *facts, const char *label, const struct check *check,
+                      const char *if_ok, const char *if_not)
 {
     if (!check->detail)
         return;
     table_cell(facts, "  %s", label);
-    table_cell(facts, "%s%s%s", check->ok ? "ok" : "short", *check->detail ? ": " : "",
+    table_cell(facts, "%s%s%s", check->ok ? if_ok : if_not, *check->detail ? ": " : "",
                check->detail);
 }
 
@@ -178,38 +195,42 @@ static void print_facts(const struct row *row, const struct strings *ahead, stru
     const struct standing *standing = &row->gang.standing;
     struct table facts = TABLE_OF(columns);
     char *names = present_names(ahead);
+    char *reserved = present_names(&row->gang.reserved_nodes);
     add_fact(&facts, "Cause", checks_repeat_message(standing) ? NULL : standing->message);
     add_needs(&facts, standing);
     add_fact(&facts, "Ahead", names);
-    add_check(&facts, "Quota", &standing->quota);
-    add_check(&facts, "Nodes", &standing->nodes);
+    add_check(&facts, "Quota", &standing->quota, "ok", "short");
+    add_check(&facts, "Nodes", &standing->nodes, "ok", "short");
+    add_fact(&facts, "Reserved", reserved);
+    add_check(&facts, "Evict", &row->gang.eviction, "yes", "no");
     add_history(&facts, &row->gang);
     console_blank_line(console);
     table_print(&facts, console, 0);
     console_blank_line(console);
     table_free(&facts);
+    free(reserved);
     free(names);
 }
 
 static json_t *check_json(const struct check *check)
 {
-    if (!check || !check->detail)
+    if (!check->detail)
         return json_null();
     return json_pack("{sb so}", "ok", check->ok, "detail", console_string(check->detail));
 }
 
-/* Adds to an item of `status` what only `why` says. `gang` may be NULL. */
+/* Adds to an item of `status` what only `why` says. */
 static json_t *extend_item(json_t *item, const struct gang_report *gang,
                            const struct strings *ahead, const char *advice, const char *command)
 {
-    json_t *names = json_array();
-    ARRAY_EACH (name, ahead)
-        json_array_append_new(names, console_string(*name));
-    json_t *checks = json_pack("{so so}", "quota", check_json(gang ? &gang->standing.quota : NULL),
-                               "nodes", check_json(gang ? &gang->standing.nodes : NULL));
-    json_object_set_new(item, "ahead", names);
+    json_t *checks =
+        json_pack("{so so so}", "quota", check_json(&gang->standing.quota), "nodes",
+                  check_json(&gang->standing.nodes), "eviction", check_json(&gang->eviction));
+    json_object_set_new(item, "ahead", present_names_json(ahead));
+    json_object_set_new(item, "reservedNodes", present_names_json(&gang->reserved_nodes));
+    json_object_set_new(item, "estimateNote", console_string(gang->estimate_note));
     json_object_set_new(item, "checks", checks);
-    json_object_set_new(item, "lastSetback", console_string(gang ? gang->last_setback : NULL));
+    json_object_set_new(item, "lastSetback", console_string(gang->last_setback));
     json_object_set_new(item, "advice", console_string(advice));
     json_object_set_new(item, "command", console_string(command));
     return item;
@@ -227,6 +248,7 @@ static void explain_row(const struct question *question, const struct row *row,
         present_freshness(question->view, question->output, console);
     } else {
         print_headline(row, question->view->now, console);
+        print_estimate(row, question->view->now, console);
         print_facts(row, &ahead, console);
         present_freshness(question->view, question->output, console);
         console_line(console, "%s", advice);
@@ -246,7 +268,9 @@ static void explain_bystander(const struct bystander *bystander, enum output_for
                                ": \"true\".";
     if (output_is_data(output)) {
         json_t *item = present_bystander_json(bystander);
-        console_data(console, output, extend_item(item, NULL, &(struct strings){0}, advice, NULL));
+        console_data(
+            console, output,
+            extend_item(item, &(struct gang_report){0}, &(struct strings){0}, advice, NULL));
         return;
     }
     console_line(console, "%s/%s %s.", bystander->ns, bystander->name,

@@ -1,6 +1,9 @@
 #include "tests/unit/unit.h"
 
+#include <time.h>
+
 #include "cli/answers.h"
+#include "cli/present.h"
 #include "kube/json.h"
 #include "kube/names.h"
 #include "tests/unit/cli_scene.h"
@@ -11,8 +14,15 @@
 static struct scene scene;
 static struct console console;
 
+static void set_time_zone(const char *zone)
+{
+    setenv("TZ", zone, 1);
+    tzset();
+}
+
 static int make_busy_queue(void **state __attribute__((unused)))
 {
+    set_time_zone("UTC0");
     scene = scene_start();
     console = (struct console){.program = "muster", .width = 80};
     scene.status.gpus = (struct gpu_summary){48 * AMOUNT_UNIT, 32 * AMOUNT_UNIT, 8 * AMOUNT_UNIT};
@@ -237,6 +247,65 @@ TEST(escape_codes_never_reach_the_output)
     }
 }
 
+TEST(estimates_and_reservations_are_shown)
+{
+    struct gang_report *vit = &scene.status.report.gangs.items[0], *train = vit + 1;
+    vit->estimated_end = SCENE_NOW + 250 * MINUTE;
+    train->estimated_start = SCENE_NOW + 210 * MINUTE;
+    train->eviction = (struct check){false, xstrdup("both are inside their guarantee")};
+    strings_add(&train->reserved_nodes, "h100-2");
+    strings_add(&train->reserved_nodes, "h100-3");
+    ask(status_answer, NULL, OUTPUT_TEXT);
+    assert_contains(printed(), "vit    Running    -  2x8   ends ~14:10   taken back 1 time\n"
+                               "train  Waiting    1  8     start ~13:30  nodes reserved\n");
+    ask(status_answer, NULL, OUTPUT_WIDE);
+    assert_contains(printed(), SHORT_OF_NODES);
+    ask(status_answer, NULL, OUTPUT_JSON);
+    assert_contains(printed(), "\"estimatedStart\": \"2026-03-01T13:30:00.000000Z\"");
+    assert_contains(printed(), "\"estimatedEnd\": \"2026-03-01T14:10:00.000000Z\"");
+    ask(why_answer, "train", OUTPUT_TEXT);
+    assert_contains(printed(),
+                    "\nIt should start at about 13:30, if the jobs ahead end when they said.\n");
+    assert_contains(printed(), "  Reserved  h100-2, h100-3\n"
+                               "  Evict     no: both are inside their guarantee\n");
+    ask(why_answer, "train", OUTPUT_YAML);
+    assert_contains(printed(), "h100-3");
+    assert_contains(printed(), "both are inside their guarantee");
+    ask(why_answer, "vit", OUTPUT_TEXT);
+    assert_contains(printed(), "By its run time it ends at about 14:10.\n");
+}
+
+TEST(an_estimate_that_has_passed_is_not_shown_as_the_future)
+{
+    scene.status.report.gangs.items[0].estimated_end = SCENE_NOW - 5 * MINUTE;
+    scene.status.report.gangs.items[1].estimated_start = SCENE_NOW - 5 * MINUTE;
+    ask(status_answer, NULL, OUTPUT_TEXT);
+    assert_contains(printed(), "2x8   5m overdue ");
+    assert_contains(printed(), "8     start ~10:00 ");
+    ask(why_answer, "vit", OUTPUT_TEXT);
+    assert_contains(printed(), "it was to end at about 09:55.");
+}
+
+TEST(an_unknown_start_and_a_faulty_policy_are_explained)
+{
+    scene.status.report.gangs.items[1].estimate_note = xstrdup("vit has no run time");
+    strings_add(&scene.status.report.warnings, "too much is guaranteed");
+    ask(why_answer, "train", OUTPUT_TEXT);
+    assert_contains(printed(), "\nIts start is unknown: vit has no run time.\n");
+    assert_contains(printed(), "\nJobQueue of vision: too much is guaranteed\n");
+    ask(status_answer, NULL, OUTPUT_JSON);
+    assert_contains(text_string(&console.err), "too much is guaranteed");
+}
+
+TEST(times_are_local_and_name_the_day_unless_it_is_today)
+{
+    assert_string_equal(present_time(SCENE_NOW + 13 * HOUR, SCENE_NOW).text, "23:00");
+    assert_string_equal(present_time(SCENE_NOW + 20 * DAY, SCENE_NOW).text, "Mar 21");
+    assert_string_equal(present_time(SCENE_NOW + 365 * DAY, SCENE_NOW).text, "Mar 2027");
+    set_time_zone("EAST-2");
+    assert_string_equal(present_time(SCENE_NOW + 13 * HOUR, SCENE_NOW).text, "Mon 01:00");
+}
+
 #define ON_BUSY_QUEUE(test) cmocka_unit_test_setup_teardown(test, make_busy_queue, free_queue)
 
 int main(void)
@@ -253,6 +322,10 @@ int main(void)
         ON_BUSY_QUEUE(with_musterd_down_it_still_answers_and_says_since_when),
         ON_BUSY_QUEUE(gangs_that_cannot_be_shown_are_counted),
         ON_BUSY_QUEUE(escape_codes_never_reach_the_output),
+        ON_BUSY_QUEUE(estimates_and_reservations_are_shown),
+        ON_BUSY_QUEUE(an_estimate_that_has_passed_is_not_shown_as_the_future),
+        ON_BUSY_QUEUE(an_unknown_start_and_a_faulty_policy_are_explained),
+        ON_BUSY_QUEUE(times_are_local_and_name_the_day_unless_it_is_today),
     };
     return cmocka_run_group_tests_name("cli answers", tests, NULL, NULL);
 }
