@@ -1,27 +1,34 @@
 /*
- * What a queued gang asks for, and whether it fits. Like gangs of a namespace share one demand, so
- * a thousand of them cost one search, and a search that failed is not repeated until it might not.
+ * The cache of whether a queued gang fits, reservations aside. Like gangs of a namespace share one
+ * demand, so a thousand of them cost one search, and one that failed is not repeated until it might
+ * not.
  */
 #ifndef MUSTER_QUEUE_DEMAND_H
 #define MUSTER_QUEUE_DEMAND_H
 
-#include "queue/gang.h"
-#include "queue/placement/search.h"
+#include "queue/fit.h"
 
 struct verdict {
     bool known;
     enum reason reason; /* REASON_NONE if it fits */
     struct check quota;
     struct check nodes;
-    uint64_t epoch;    /* the ledger's room or standing epoch, by view */
-    uint64_t revision; /* the ledger's */
+    uint64_t as_of; /* the ledger's revision, or for the standing view its epoch */
 };
 
 struct demand {
-    struct needs members; /* one per role */
-    struct needs unborn;  /* those of them that have no pod yet */
-    struct labels *labels;
+    ARRAY(struct shape *) shapes; /* kept alive, since the key has their addresses */
     struct verdict verdicts[VIEW_COUNT];
+
+    enum reason failure; /* of the latest try, if the ledger's room epoch is still this: */
+    uint64_t failure_epoch;
+
+    uint64_t fitted_in_pass;
+
+    /* In this pass, reservations kept out a like gang with this run time. */
+    uint64_t refused_in_pass;
+    duration_t refused_runtime;
+
     char *key;
     size_t references;
     UT_hash_handle hh;
@@ -31,13 +38,13 @@ struct demand {
 void demand_update(struct engine *engine, struct gang *gang);
 void demand_forget(struct engine *engine, struct gang *gang);
 
-/* Whether an earlier verdict shows, with no search, that the gang still cannot start. */
-bool demand_known_not_to_fit(const struct engine *engine, const struct gang *gang);
+/* Why an earlier try shows, with no search, that the gang still cannot start; or REASON_NONE. */
+enum reason demand_known_failure(const struct engine *engine, const struct gang *gang);
 
-/* Searches afresh. If everything fits, `placement` holds the nodes. The caller frees it. */
-bool demand_try(struct engine *engine, struct gang *gang, struct placement *placement);
+/* Searches afresh, and remembers a failure. */
+struct fit demand_try(struct engine *engine, const struct ask *ask);
 
-/* The current verdict, from the cache if it can be. */
+/* The current verdict in words, from the cache if it can be. */
 const struct verdict *demand_verdict(struct engine *engine, struct gang *gang, enum view view);
 
 /* Whether it could not run even if all queued work ended. */

@@ -8,6 +8,8 @@
 #include "queue/line.h"
 #include "queue/pass.h"
 #include "queue/recovery.h"
+#include "queue/share/maintenance.h"
+#include "queue/share/terms.h"
 
 /* A pass that trusts no cached verdict, in case a wake-up was missed. */
 #define FULL_PASS_INTERVAL (10 * MINUTE)
@@ -39,6 +41,7 @@ struct engine *engine_create(const struct engine_config *config)
     struct engine *engine = NEW(struct engine);
     engine->config = *config;
     engine->paused = true;
+    engine->next_review = engine->next_usage_save = INSTANT_NEVER;
     return engine;
 }
 
@@ -50,6 +53,11 @@ void engine_destroy(struct engine *engine)
         pod_destroy(engine, engine->pods);
     while (engine->families)
         gang_destroy(engine, engine->families->gang);
+    while (engine->accounts)
+        account_destroy(engine, engine->accounts);
+    resources_free(&engine->capacity);
+    ARRAY_FREE(&engine->windows);
+    ARRAY_FREE(&engine->stopping);
     gang_records_free(&engine->restored);
     cluster_free(&engine->cluster);
     free(engine);
@@ -85,17 +93,42 @@ void engine_resume(struct engine *engine, instant_t now)
     }
 }
 
+void engine_review_at(struct engine *engine, instant_t when)
+{
+    if (when > engine->now)
+        engine->next_review = MIN_OF(engine->next_review, when);
+}
+
+bool engine_has_queued_gangs(const struct engine *engine)
+{
+    for (const struct line *line = engine->lines; line; line = line->hh.next) {
+        if (line->waiting.count)
+            return true;
+    }
+    return false;
+}
+
+void engine_catch_up(struct engine *engine)
+{
+    terms_refresh(engine);
+    if (engine->keyed_label_epoch == engine->cluster.label_epoch)
+        return;
+    engine->keyed_label_epoch = engine->cluster.label_epoch;
+    for (const struct line *line = engine->lines; line; line = line->hh.next) {
+        ARRAY_EACH (gang, &line->waiting)
+            demand_update(engine, *gang);
+    }
+}
+
 instant_t engine_next_step(const struct engine *engine)
 {
     if (engine->paused)
         return INSTANT_NEVER;
     if (engine->changed || pass_is_due(engine))
         return 0;
-    instant_t next = INSTANT_NEVER;
-    for (const struct line *line = engine->lines; line; line = line->hh.next) {
-        if (line->waiting.count)
-            next = engine->next_full_pass;
-    }
+    instant_t next = MIN_OF(engine->next_review, engine->next_usage_save);
+    if (engine->config.handoff != HANDOFF_INSTANT && engine_has_queued_gangs(engine))
+        next = MIN_OF(next, engine->next_full_pass);
     const struct gang *gang;
     DL_FOREACH2 (engine->agenda, gang, next_due)
         next = MIN_OF(next, gang->wake_at);
@@ -145,6 +178,19 @@ static void advance_until_quiet(struct engine *engine)
     }
 }
 
+static void notice_the_time(struct engine *engine)
+{
+    if (engine->now >= engine->next_full_pass && engine->config.handoff != HANDOFF_INSTANT) {
+        ledger_limits_changed(&engine->cluster.ledger);
+        engine->next_full_pass = engine->now + FULL_PASS_INTERVAL;
+    }
+    if (engine->now >= engine->next_review) {
+        ledger_room_may_have_freed(&engine->cluster.ledger);
+        engine->next_review = INSTANT_NEVER;
+    }
+    maintenance_enforce(engine);
+}
+
 struct effects engine_step(struct engine *engine, instant_t now)
 {
     if (engine->paused)
@@ -152,15 +198,17 @@ struct effects engine_step(struct engine *engine, instant_t now)
     engine->now = now;
     engine->changed = false;
     recovery_close_unclaimed(engine);
-    if (now >= engine->next_full_pass) {
-        ledger_limits_changed(&engine->cluster.ledger);
-        engine->next_full_pass = now + FULL_PASS_INTERVAL;
-    }
+    engine_catch_up(engine);
+    notice_the_time(engine);
     advance_until_quiet(engine);
-    if (pass_is_due(engine)) {
-        pass_run(engine);
+    for (int round = 0; round < MOST_ROUNDS && pass_is_due(engine); round++) {
+        engine_catch_up(engine);
+        bool is_complete = pass_run(engine);
         advance_due(engine, false);
+        if (is_complete)
+            break;
     }
+    accounts_meter(engine);
     if (engine->lines && engine->reported_revision != engine->cluster.ledger.revision) {
         engine->reported_revision = engine->cluster.ledger.revision;
         engine->counters.revision++;

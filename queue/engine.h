@@ -21,7 +21,7 @@ enum handoff_mode {
     HANDOFF_UNGUARDED, /* neither nominate nor verify: only to show what those two prevent */
     /*
      * There is no cluster: a gang runs the moment it is admitted, with no pods, and is back in line
-     * the moment it is taken back. The only effects are notices, without messages.
+     * the moment it is taken back. The only effects are notices, whose message may be NULL.
      */
     HANDOFF_INSTANT,
 };

@@ -73,6 +73,78 @@ uint32_t gang_members(const struct gang *gang)
     return (uint32_t)MIN_OF(members, UINT32_MAX);
 }
 
+/* The widest roles give up members first, so that a lone leader stays. */
+uint32_t gang_role_minimum(const struct gang *gang, size_t role)
+{
+    uint32_t minimum = gang->workload.options.min_members;
+    uint32_t members = gang_role_members(gang, role);
+    if (!minimum || !members)
+        return members;
+    uint32_t all = gang_members(gang);
+    uint32_t spare = all - MIN_OF(all, minimum);
+    for (size_t other = 0; other < gang->roles.count; other++) {
+        uint32_t width = gang_role_members(gang, other);
+        if (width > members || (width == members && other > role))
+            spare -= MIN_OF(spare, width - 1);
+    }
+    return members - MIN_OF(spare, members - 1);
+}
+
+instant_t gang_end_if_started(const struct gang *gang, instant_t start)
+{
+    duration_t runtime = gang->workload.options.runtime;
+    if (gang->progress.phase == PHASE_RUNNING)
+        start = gang->progress.running_since;
+    return runtime && start != INSTANT_NEVER ? start + runtime : INSTANT_NEVER;
+}
+
+struct outlook *gang_outlook(struct gang *gang)
+{
+    if (!gang->outlook)
+        gang->outlook = NEW(struct outlook);
+    return gang->outlook;
+}
+
+void gang_forget_outlook(struct gang *gang)
+{
+    struct outlook *outlook = gang->outlook;
+    if (!outlook)
+        return;
+    strings_free(&outlook->reserved_nodes);
+    free(outlook->eviction.detail);
+    free(outlook->senior_ns);
+    free(outlook->note);
+    free(outlook);
+    gang->outlook = NULL;
+}
+
+bool gang_has_live_pods(const struct gang *gang)
+{
+    const struct pod *pod;
+    DL_FOREACH (gang->family->pods, pod) {
+        if (pod_is_live(pod))
+            return true;
+    }
+    return false;
+}
+
+void gang_destroy_pods(struct engine *engine, struct gang *gang)
+{
+    struct pod *pod;
+    struct pod *next;
+    DL_FOREACH_SAFE (gang->family->pods, pod, next)
+        pod_destroy(engine, pod);
+}
+
+const char *gang_unverified(const struct gang *gang)
+{
+    ARRAY_EACH (role, &gang->roles) {
+        if (role_shape(role)->unverified)
+            return role_shape(role)->unverified;
+    }
+    return NULL;
+}
+
 const char *gang_foreign_gate(const struct gang *gang)
 {
     const struct pod *pod;
@@ -111,12 +183,16 @@ enum reason gang_obstacle(const struct gang *gang)
 
 void gang_enter_phase(struct engine *engine, struct gang *gang, enum gang_phase phase)
 {
-    line_leave(gang);
+    line_leave(engine, gang);
     gang->progress.phase = phase;
     gang->progress.phase_since = engine->now;
     gang->attempt.crowd = 0;
     gang->unsaved = true;
+    if (phase == PHASE_RUNNING)
+        gang->progress.running_since = engine->now;
     line_join(engine, gang);
+    if (phase == PHASE_STOPPING)
+        family_recharge(engine, gang->family);
 }
 
 /* What was learnt from a real pod is forgotten when the template or its defaults change. */
@@ -149,6 +225,17 @@ static int32_t find_priority(const struct engine *engine, const struct gang *gan
     ARRAY_EACH (role, &gang->roles)
         priority = MAX_OF(priority, role->expected->priority);
     return priority;
+}
+
+static bool find_never_preempts(const struct engine *engine, const struct gang *gang)
+{
+    bool never = false;
+    ARRAY_EACH (role, &gang->roles) {
+        const char *name = gang->ranked_as ? gang->ranked_as : role->expected->priority_class;
+        const struct priority_class *named = cluster_priority_class(&engine->cluster, name);
+        never |= named && named->never_preempts;
+    }
+    return never;
 }
 
 static char *find_fault(const struct engine *engine, const struct gang *gang)
@@ -184,11 +271,12 @@ void gang_refresh(struct engine *engine, struct gang *gang)
         refresh_role(engine, gang, role);
     free(gang->fault);
     gang->fault = find_fault(engine, gang);
+    gang->never_preempts = find_never_preempts(engine, gang);
     gang->likeness = workload_likeness(&gang->workload);
 
     int32_t priority = find_priority(engine, gang);
     if (priority != gang->priority) {
-        line_leave(gang);
+        line_leave(engine, gang);
         gang->priority = priority;
         gang->unsaved = true;
         line_join(engine, gang);
@@ -271,7 +359,7 @@ void gang_update(struct engine *engine, struct gang *gang, struct workload *work
 void gang_destroy(struct engine *engine, struct gang *gang)
 {
     free_roles(engine, gang);
-    line_leave(gang);
+    line_leave(engine, gang);
     demand_forget(engine, gang);
     line_drop_if_empty(engine, gang->line);
     gang->family->gang = NULL;
@@ -282,6 +370,7 @@ void gang_destroy(struct engine *engine, struct gang *gang)
     if (gang->restored)
         gang_record_free(gang->restored);
     free(gang->restored);
+    gang_forget_outlook(gang);
     workload_free(&gang->workload);
     outbox_free(&gang->outbox);
     free(gang->progress.setback_message);

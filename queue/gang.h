@@ -26,6 +26,19 @@ struct attempt {
     char *no_room; /* why its displaced members fit nowhere */
 };
 
+/* What passes and forecasts have found out about a queued gang. Most have none. */
+struct outlook {
+    uint64_t pass; /* the latest in which it was a head that reserved; the next three are of it */
+    struct strings reserved_nodes;
+    struct check eviction;
+    char *senior_ns; /* whose reservation is the senior one, if not its own */
+
+    uint64_t forecast; /* which one the rest is from */
+    instant_t start;
+    instant_t end;
+    char *note;
+};
+
 struct gang {
     struct workload workload;
     struct gang_progress progress;
@@ -35,11 +48,16 @@ struct gang {
     ARRAY(struct role) roles;
     int32_t priority;
     char *ranked_as;
+    bool never_preempts;
     uint64_t likeness;
     char *fault;           /* why it can never start as it is */
     struct demand *demand; /* while it is in line */
 
+    struct outlook *outlook;
+
     ARRAY(struct slot *) slots;
+    bool lifted;  /* in a trial */
+    bool borrows; /* as borrowing_classify last found */
     struct attempt attempt;
     struct gang_record *restored; /* until its first step after a restart */
     bool is_new;                  /* no step has seen it yet */
@@ -53,10 +71,6 @@ struct gang {
     bool watchful; /* it waits for something that any event may bring */
     bool on_agenda;
     struct gang *prev_due, *next_due;
-};
-
-struct gang_list {
-    ARRAY_FIELDS(struct gang *);
 };
 
 struct gang *gang_find(const struct engine *engine, const char *uid);
@@ -86,6 +100,23 @@ size_t gang_role_of(const struct gang *gang, const struct pod *pod);
 /* How many pods the role needs at once. Pods succeed up to a second before their owner says so. */
 uint32_t gang_role_members(const struct gang *gang, size_t role);
 uint32_t gang_members(const struct gang *gang);
+
+/* How many of them it must have to run at all: fewer only with min-members. */
+uint32_t gang_role_minimum(const struct gang *gang, size_t role);
+
+/* When it said that it would end, if it is not yet running and starts then; or INSTANT_NEVER. */
+instant_t gang_end_if_started(const struct gang *gang, instant_t start);
+
+struct outlook *gang_outlook(struct gang *gang);
+void gang_forget_outlook(struct gang *gang);
+
+bool gang_has_live_pods(const struct gang *gang);
+
+/* Only where there is no cluster to say that they have gone. */
+void gang_destroy_pods(struct engine *engine, struct gang *gang);
+
+/* What may rule out its nodes but cannot be evaluated, or NULL. */
+const char *gang_unverified(const struct gang *gang);
 
 /* Another controller's gate on one of its pods, or NULL. */
 const char *gang_foreign_gate(const struct gang *gang);

@@ -7,7 +7,7 @@
 #include "queue/handoff/take_back.h"
 #include "queue/handoff/writes.h"
 #include "queue/recovery.h"
-#include "queue/slots.h"
+#include "queue/share/elastic.h"
 
 /* An edit or a hold shows that someone is attending to it, so it starts with a clean slate. */
 static void review_back_off(struct engine *engine, struct gang *gang)
@@ -54,8 +54,9 @@ static void advance_queued(struct engine *engine, struct gang *gang)
 
 static void end(struct engine *engine, struct gang *gang)
 {
-    recovery_save_ending(engine, gang);
-    engine->lines_changed |= gang->in_line;
+    if (engine->config.handoff != HANDOFF_INSTANT)
+        recovery_save_ending(engine, gang);
+    engine->lines_changed = true;
     gang_destroy(engine, gang);
 }
 
@@ -69,6 +70,30 @@ void lifecycle_recover(struct engine *engine, struct gang *gang)
         slots_settle(engine, gang);
 }
 
+/* With no cluster, there is nothing to hand off and nothing to wait for. */
+static void advance_instantly(struct engine *engine, struct gang *gang)
+{
+    if (gang->progress.phase == PHASE_STOPPING) {
+        gang_destroy_pods(engine, gang);
+        gang->workload.admitted = 0;
+        gang->progress.generation = gang->workload.generation;
+        gang_enter_phase(engine, gang, PHASE_QUEUED);
+    } else if (gang_is_admitted(gang) && gang->progress.phase != PHASE_RUNNING) {
+        gang_enter_phase(engine, gang, PHASE_RUNNING);
+        writes_notify(engine, gang, NOTICE_ADMITTED, NULL);
+    }
+}
+
+static void advance_in_cluster(struct engine *engine, struct gang *gang)
+{
+    if (gang_is_admitted(gang))
+        handoff_advance(engine, gang);
+    if (gang->progress.phase == PHASE_STOPPING)
+        requeue_if_stopped(engine, gang);
+    if (elastic_wants_more(gang))
+        engine->growth_wanted = engine->lines_changed = true;
+}
+
 void lifecycle_advance(struct engine *engine, struct gang *gang)
 {
     engine->counters.revision++;
@@ -78,16 +103,18 @@ void lifecycle_advance(struct engine *engine, struct gang *gang)
     }
     gang_leave_agenda(engine, gang);
     bool was_in_line = gang->in_line;
-    if (gang_is_admitted(gang))
-        handoff_advance(engine, gang);
-    if (gang->progress.phase == PHASE_STOPPING)
-        requeue_if_stopped(engine, gang);
+    bool is_instant = engine->config.handoff == HANDOFF_INSTANT;
+    if (is_instant)
+        advance_instantly(engine, gang);
+    else
+        advance_in_cluster(engine, gang);
     if (gang->progress.phase == PHASE_QUEUED)
         advance_queued(engine, gang);
     engine->lines_changed |= was_in_line || gang->in_line;
-
+    gang->is_new = false;
+    if (is_instant)
+        return;
     writes_send_due(engine, gang);
     if (gang->unsaved)
         recovery_save(engine, gang);
-    gang->is_new = false;
 }

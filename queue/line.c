@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <utlist.h>
 
+#include "queue/share/account.h"
+
 struct line *line_find(const struct engine *engine, const char *ns)
 {
     struct line *line;
@@ -16,6 +18,9 @@ struct line *line_obtain(struct engine *engine, const char *ns)
     if (!line) {
         line = NEW(struct line);
         line->space = space_acquire(&engine->cluster, ns);
+        line->account = account_obtain(engine, ns);
+        line->account->has_line = true;
+        line->space->held_revision++;
         HASH_ADD_KEYPTR(hh, engine->lines, line->space->name, strlen(ns), line);
     }
     return line;
@@ -27,12 +32,13 @@ void line_drop_if_empty(struct engine *engine, struct line *line)
         return;
     assert(engine->lines && !line->demands);
     HASH_DEL(engine->lines, line);
+    line->account->has_line = false;
     space_release(&engine->cluster, line->space);
     ARRAY_FREE(&line->waiting);
     free(line);
 }
 
-static size_t position_of(const struct gang *gang)
+size_t line_position(const struct gang *gang)
 {
     const struct line *line = gang->line;
     size_t low = 0;
@@ -47,20 +53,28 @@ static size_t position_of(const struct gang *gang)
     return low;
 }
 
-void line_leave(struct gang *gang)
+void line_leave(struct engine *engine, struct gang *gang)
 {
+    for (size_t i = 0; gang->progress.phase == PHASE_STOPPING && i < engine->stopping.count; i++) {
+        if (engine->stopping.items[i] == gang)
+            ARRAY_REMOVE(&engine->stopping, i);
+    }
     if (gang->in_line)
-        ARRAY_REMOVE(&gang->line->waiting, position_of(gang));
+        ARRAY_REMOVE(&gang->line->waiting, line_position(gang));
     else
         DL_DELETE(gang->line->others, gang);
+    if (!gang->in_line && gang->line->account->policy.has_max_running)
+        ledger_room_may_have_freed(&engine->cluster.ledger);
     gang->in_line = false;
 }
 
 void line_join(struct engine *engine, struct gang *gang)
 {
+    if (gang->progress.phase == PHASE_STOPPING)
+        ARRAY_PUSH(&engine->stopping, gang);
     gang->in_line = gang->progress.phase == PHASE_QUEUED;
     if (gang->in_line) {
-        ARRAY_INSERT(&gang->line->waiting, position_of(gang), gang);
+        ARRAY_INSERT(&gang->line->waiting, line_position(gang), gang);
     } else {
         DL_APPEND(gang->line->others, gang);
         demand_forget(engine, gang);

@@ -7,6 +7,7 @@
 
 struct line {
     struct space *space;
+    struct account *account;
     struct gang_list waiting; /* every queued gang, Held and Blocked ones too, by rank */
     struct gang *others;
     struct demand *demands;
@@ -17,8 +18,11 @@ struct line *line_find(const struct engine *engine, const char *ns);
 struct line *line_obtain(struct engine *engine, const char *ns);
 void line_drop_if_empty(struct engine *engine, struct line *line);
 
+/* Its index in `waiting`, or where it would go. */
+size_t line_position(const struct gang *gang);
+
 /* A gang leaves before its phase or rank changes, and joins again after. */
-void line_leave(struct gang *gang);
+void line_leave(struct engine *engine, struct gang *gang);
 void line_join(struct engine *engine, struct gang *gang);
 
 #endif

@@ -1,64 +1,95 @@
 #include "queue/pass.h"
 
-#include "queue/line.h"
-#include "queue/slots.h"
+#include "queue/share/account.h"
+#include "queue/share/backfill.h"
+#include "queue/share/elastic.h"
+#include "queue/share/precedence.h"
+#include "queue/share/preemption.h"
+#include "queue/share/start.h"
 
-/* How far the pass has come in one line. The gang at `index` is the one to try next. */
-struct cursor {
-    struct line *line;
-    size_t index;
+/* Sorted with the best last. */
+struct heads {
+    ARRAY_FIELDS(struct precedence);
 };
 
-/* Sorted with the best head last. */
-struct cursors {
-    ARRAY_FIELDS(struct cursor);
-};
-
-static struct gang *gang_at(const struct cursor *cursor)
+/* Held and Blocked gangs block nobody, nor does one whose budget is spent. */
+static bool is_passed_over(struct engine *engine, struct gang *gang)
 {
-    return cursor->line->waiting.items[cursor->index];
+    if (gang_obstacle(gang) != REASON_NONE)
+        return true;
+    enum reason failure = demand_known_failure(engine, gang);
+    return failure == REASON_BUDGET || (failure != REASON_NONE && demand_is_blocked(engine, gang));
 }
 
-/* Moves past Held and Blocked gangs. False if the line ends, or its head still cannot start. */
-static bool find_head(struct engine *engine, struct cursor *cursor)
+static void offer_head(struct engine *engine, struct heads *heads, struct line *line, size_t from)
 {
-    for (; cursor->index < cursor->line->waiting.count; cursor->index++) {
-        struct gang *gang = gang_at(cursor);
-        if (gang_obstacle(gang) != REASON_NONE)
-            continue;
-        if (!demand_known_not_to_fit(engine, gang))
-            return true;
-        if (!demand_is_blocked(engine, gang))
-            return false;
-    }
-    return false;
-}
-
-static void offer_head(struct engine *engine, struct cursors *heads, struct cursor cursor)
-{
-    if (!find_head(engine, &cursor))
+    while (from < line->waiting.count && is_passed_over(engine, line->waiting.items[from]))
+        from++;
+    if (from == line->waiting.count)
         return;
+    struct precedence head = precedence_of(engine, line->waiting.items[from]);
     size_t place = heads->count;
-    while (place > 0 && gang_compare(gang_at(&heads->items[place - 1]), gang_at(&cursor)) < 0)
+    while (place > 0 && precedence_compare(&heads->items[place - 1], &head) < 0)
         place--;
-    ARRAY_INSERT(heads, place, cursor);
+    ARRAY_INSERT(heads, place, head);
 }
 
-static void admit(struct engine *engine, struct gang *gang, const struct placement *placement)
+static bool has_its_quota(struct engine *engine, struct gang *gang, enum reason failure)
 {
-    size_t member = 0;
-    for (size_t role = 0; role < gang->roles.count; role++) {
-        uint32_t count = gang->demand->members.items[role].count;
-        gang->roles.items[role].granted = count;
-        for (uint32_t i = 0; i < count; i++)
-            slot_book(engine, gang, role, placement->nodes.items[member++]->info.name);
+    if (failure == REASON_NODES || failure == REASON_SEARCH_GAVE_UP || failure == REASON_RESERVED)
+        return true;
+    struct ask ask = ask_to_start(gang);
+    struct trial trial = trial_begin(engine);
+    trial_lift_leaving(&trial);
+    struct fit fit =
+        fit_find(engine, &ask, &(struct fit_options){.foreseen = true, .without_nodes = true});
+    trial_end(&trial);
+    bool has = fit.reason == REASON_NONE;
+    fit_free(&fit);
+    ask_free(&ask);
+    return has;
+}
+
+static const struct gang *senior_gang(const struct round *round)
+{
+    ARRAY_EACH (reservation, &round->reservations) {
+        if ((*reservation)->wants_nodes)
+            return (*reservation)->ask.gang;
     }
-    gang->attempt = (struct attempt){.announce = true};
-    gang->progress.admitted = engine->now;
-    gang->progress.generation = gang->workload.generation;
-    gang_enter_phase(engine, gang, PHASE_BOOKED);
-    gang_wake(engine, gang);
-    engine->counters.admissions++;
+    return NULL;
+}
+
+static void reserve(struct round *round, struct gang *gang, enum reason failure)
+{
+    struct engine *engine = round->engine;
+    const struct gang *senior = senior_gang(round);
+    bool wants_nodes = has_its_quota(engine, gang, failure);
+    struct outlook *outlook = gang_outlook(gang);
+    outlook->pass = engine->counters.passes;
+    replace_string(&outlook->senior_ns, senior ? senior->workload.ns : NULL);
+    if (wants_nodes && !senior && !gang->progress.senior_since) {
+        gang->progress.senior_since = engine->now;
+        gang->unsaved = true;
+        gang_wake(engine, gang);
+    }
+    reservation_add(round, gang, wants_nodes);
+}
+
+static void try_head(struct round *round, struct heads *heads, const struct precedence *head)
+{
+    struct engine *engine = round->engine;
+    struct gang *gang = head->gang;
+    size_t position = line_position(gang);
+    enum reason failure = start_gang(round, gang);
+    if (failure == REASON_PAUSED)
+        return;
+    if (failure == REASON_NONE || is_passed_over(engine, gang)) {
+        offer_head(engine, heads, gang->line, position);
+        return;
+    }
+    make_room(round, gang, head->inside);
+    if (!round->interrupted)
+        reserve(round, gang, failure);
 }
 
 bool pass_is_due(const struct engine *engine)
@@ -67,32 +98,42 @@ bool pass_is_due(const struct engine *engine)
     if (!engine->lines_changed && ledger->room_epoch == engine->passed_room_epoch &&
         ledger->standing_epoch == engine->passed_standing_epoch)
         return false;
-    for (const struct line *line = engine->lines; line; line = line->hh.next) {
-        if (line->waiting.count)
-            return true;
-    }
-    return false;
+    return engine->growth_wanted || engine_has_queued_gangs(engine);
 }
 
-void pass_run(struct engine *engine)
+static void run_round(struct round *round)
 {
-    struct cursors heads = {0};
+    struct engine *engine = round->engine;
+    struct heads heads = {0};
     for (struct line *line = engine->lines; line; line = line->hh.next)
-        offer_head(engine, &heads, (struct cursor){line, 0});
-
-    /* Either way the cursor stays: the gang has left the line, or is now known not to fit. */
-    while (heads.count) {
-        struct cursor best = heads.items[--heads.count];
-        struct placement placement;
-        if (demand_try(engine, gang_at(&best), &placement))
-            admit(engine, gang_at(&best), &placement);
-        placement_free(&placement);
-        offer_head(engine, &heads, best);
+        offer_head(engine, &heads, line, 0);
+    while (heads.count && !round->interrupted) {
+        struct precedence best = heads.items[--heads.count];
+        try_head(round, &heads, &best);
     }
     ARRAY_FREE(&heads);
+    if (round->interrupted)
+        return;
+    backfill(round);
+    elastic_grow(round);
 
+    /* Nothing else needed them worked out, but people want to see them. */
+    if (engine->config.handoff != HANDOFF_INSTANT)
+        reservations_plan(round);
+}
+
+bool pass_run(struct engine *engine)
+{
+    struct round round = {.engine = engine};
     engine->counters.passes++;
-    engine->lines_changed = false;
+    engine->counters.revision++;
+    run_round(&round);
+    reservations_free(&round);
+    ARRAY_FREE(&round.departures);
+    ARRAY_FREE(&round.tiers);
+
+    engine->lines_changed = round.interrupted;
     engine->passed_room_epoch = engine->cluster.ledger.room_epoch;
     engine->passed_standing_epoch = engine->cluster.ledger.standing_epoch;
+    return !round.interrupted;
 }

@@ -79,6 +79,34 @@ static void list_as_rival(struct engine *engine, struct pod *pod, bool is_rival)
         DL_DELETE2(engine->rivals, pod, prev_rival, next_rival);
 }
 
+static bool is_leaving(const struct pod *pod)
+{
+    const struct gang *gang = pod_gang(pod);
+    if (!pod_is_live(pod) || pod->slot)
+        return false;
+    return pod->info.deleting ||
+           (is_queued_work(pod) &&
+            (!gang || gang->progress.phase == PHASE_STOPPING || pod->info.node));
+}
+
+static void list_as_leaving(struct engine *engine, struct pod *pod, bool leaving)
+{
+    if (leaving == pod->is_leaving)
+        return;
+    pod->is_leaving = leaving;
+    pod->leaving_since = 0;
+    if (leaving)
+        DL_APPEND2(engine->leaving, pod, prev_leaving, next_leaving);
+    else
+        DL_DELETE2(engine->leaving, pod, prev_leaving, next_leaving);
+}
+
+instant_t pod_stuck_at(const struct engine *engine, const struct pod *pod)
+{
+    instant_t due = pod->info.gone_by ? pod->info.gone_by : pod->leaving_since;
+    return due ? due + engine->config.stop_margin : INSTANT_NEVER;
+}
+
 /* A member's nomination is not charged: its slot is. */
 static const char *charged_node(const struct pod *pod)
 {
@@ -101,6 +129,7 @@ void pod_recharge(struct engine *engine, struct pod *pod)
                                       .labels = &pod->info.labels,
                                       .node = pod->node,
                                       .claim = CLAIM_POD,
+                                      .leaving = pod->info.deleting,
                                       .tentative = !pod->info.node,
                                       .standing = is_standing(pod)};
     ledger_set(&cluster->ledger, &pod->charge, &terms);
@@ -109,6 +138,7 @@ void pod_recharge(struct engine *engine, struct pod *pod)
     nodes_refer(&cluster->nodes, &old_node, NULL);
 
     const struct pod_info *info = &pod->info;
+    list_as_leaving(engine, pod, is_leaving(pod));
     list_as_rival(engine, pod,
                   pod_is_active(pod) && !info->node && !info->gated && !info->foreign_gate &&
                       !is_queued_work(pod));
@@ -161,6 +191,7 @@ void pod_destroy(struct engine *engine, struct pod *pod)
 {
     leave_family(engine, pod);
     list_as_rival(engine, pod, false);
+    list_as_leaving(engine, pod, false);
     ledger_clear(&engine->cluster.ledger, &pod->charge);
     nodes_refer(&engine->cluster.nodes, &pod->node, NULL);
     shape_release(&engine->cluster, pod->shape);

@@ -30,6 +30,10 @@ struct pod {
     instant_t awaited_since;
     struct pod *prev_rival, *next_rival;
 
+    bool is_leaving;
+    instant_t leaving_since; /* 0 until a pass has counted on it */
+    struct pod *prev_leaving, *next_leaving;
+
     UT_hash_handle hh;
 };
 
@@ -46,6 +50,9 @@ void pod_destroy(struct engine *engine, struct pod *pod);
 
 /* Brings its charge in line with its state and its slot. */
 void pod_recharge(struct engine *engine, struct pod *pod);
+
+/* For a pod that is leaving: from when its room is no longer counted on. */
+instant_t pod_stuck_at(const struct engine *engine, const struct pod *pod);
 
 /* Not finished. */
 bool pod_is_live(const struct pod *pod);

@@ -103,7 +103,7 @@ enum {
 static uint32_t infer_granted(const struct gang *gang, size_t role)
 {
     uint32_t released = count_pods(gang, role, true);
-    uint32_t members = gang_role_members(gang, role);
+    uint32_t members = gang_role_minimum(gang, role);
     const struct pod *pod;
     uint32_t unnominated = 0;
     DL_FOREACH (gang->family->pods, pod)
@@ -139,6 +139,8 @@ void recovery_adopt(struct engine *engine, struct gang *gang)
         gang_enter_phase(engine, gang, PHASE_RUNNING);
     else
         gang_enter_phase(engine, gang, released ? PHASE_RELEASED : PHASE_BOOKED);
+    if (gang->progress.phase == PHASE_RUNNING)
+        gang->progress.running_since = workload->admitted;
     for (size_t role = 0; role < gang->roles.count; role++) {
         uint32_t granted = MIN_OF(infer_granted(gang, role), engine->config.max_members);
         gang->roles.items[role].granted = granted;

@@ -2,6 +2,7 @@
 #include <utlist.h>
 
 #include "queue/line.h"
+#include "queue/share/policy_report.h"
 #include "queue/slots.h"
 #include "queue/standing.h"
 
@@ -15,8 +16,10 @@ struct reporter {
 struct strings engine_namespaces(const struct engine *engine)
 {
     struct strings names = {0};
-    for (const struct line *line = engine->lines; line; line = line->hh.next)
-        strings_add(&names, line->space->name);
+    for (const struct account *account = engine->accounts; account; account = account->hh.next) {
+        if (account->has_line || account_has_terms(account) || account->policy.problem)
+            strings_add(&names, account->space->name);
+    }
     return names;
 }
 
@@ -53,6 +56,31 @@ static uint32_t count_bound(const struct gang *gang)
     return bound;
 }
 
+static void add_outlook(const struct engine *engine, const struct gang *gang,
+                        struct gang_report *report)
+{
+    const struct outlook *outlook = gang->outlook;
+    instant_t end = gang_end_if_started(gang, gang->progress.admitted);
+    if (gang_is_admitted(gang) && end != INSTANT_NEVER)
+        report->estimated_end = end;
+    if (report->standing.state != GANG_WAITING || !outlook)
+        return;
+    if (outlook->forecast == engine->forecasts) {
+        report->estimated_start = outlook->start;
+        report->estimated_end = outlook->end;
+        report->estimate_note = xstrdup(outlook->note);
+    }
+    if (!current_outlook(engine, gang))
+        return;
+    ARRAY_EACH (name, &outlook->reserved_nodes) {
+        if (!strings_contain(&report->reserved_nodes, *name))
+            strings_add(&report->reserved_nodes, *name);
+    }
+    report->eviction.ok = outlook->eviction.ok;
+    report->eviction.detail =
+        outlook->eviction.detail ? text_message(outlook->eviction.detail, 500) : NULL;
+}
+
 static void list_gang(struct reporter *reporter, struct gang *gang, uint32_t position)
 {
     if (reporter->report.gangs.count >= reporter->limits->max_gangs)
@@ -73,6 +101,8 @@ static void list_gang(struct reporter *reporter, struct gang *gang, uint32_t pos
                    .submitted = gang->progress.submitted,
                    .admitted = gang->progress.admitted,
                });
+    add_outlook(reporter->engine, gang,
+                &reporter->report.gangs.items[reporter->report.gangs.count - 1]);
 }
 
 static void count_in_group(struct reporter *reporter, struct gang *gang)
@@ -102,7 +132,8 @@ static void report_line(struct reporter *reporter, const struct line *line)
         struct gang *gang = line->waiting.items[i];
         enum gang_state state = queued_state(reporter->engine, gang);
         uint32_t so_far = ++reporter->report.totals[state];
-        if (state == GANG_WAITING && !reporter->head)
+        if (state == GANG_WAITING && !reporter->head &&
+            demand_known_failure(reporter->engine, gang) != REASON_BUDGET)
             reporter->head = gang;
         if (i < reporter->limits->leading || has_own_story(reporter, gang))
             list_gang(reporter, gang, state == GANG_WAITING ? so_far : 0);
@@ -135,6 +166,10 @@ struct queue_report engine_report(struct engine *engine, const char *ns,
 {
     struct reporter reporter = {.engine = engine, .limits = limits};
     const struct line *line = line_find(engine, ns);
+    struct account *account = account_find(engine, ns);
+    engine_catch_up(engine);
+    if (account)
+        policy_report(engine, account, &reporter.report);
     if (line) {
         report_others(&reporter, line);
         report_line(&reporter, line);

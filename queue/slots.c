@@ -82,6 +82,16 @@ static void slot_destroy(struct engine *engine, struct slot *slot)
     free(slot);
 }
 
+void slot_drop(struct engine *engine, struct slot *slot)
+{
+    struct gang *gang = slot->gang;
+    size_t index = gang->slots.count - 1;
+    while (gang->slots.items[index] != slot)
+        index--;
+    ARRAY_REMOVE(&gang->slots, index);
+    slot_destroy(engine, slot);
+}
+
 void slots_drop_all(struct engine *engine, struct gang *gang)
 {
     ARRAY_EACH (slot, &gang->slots)

@@ -29,6 +29,8 @@ struct slot {
     struct charge charge;
     bool displaced; /* it does not fit where it is */
     bool was_bound; /* some pod of it has been */
+    bool is_extra;  /* these two as borrowing_classify last found */
+    bool borrows;
     enum slot_stage stage;
     instant_t since;
 };
@@ -51,6 +53,8 @@ void slots_learn_shapes(struct engine *engine, struct gang *gang);
 
 /* Swaps the role's labels with these. */
 void slots_relabel(struct engine *engine, struct gang *gang, size_t role, struct labels *labels);
+
+void slot_drop(struct engine *engine, struct slot *slot);
 
 /* Also ends the attempt. */
 void slots_drop_all(struct engine *engine, struct gang *gang);

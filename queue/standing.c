@@ -60,6 +60,20 @@ static char *describe_obstacle(const struct gang *gang, enum reason obstacle)
     }
 }
 
+const struct outlook *current_outlook(const struct engine *engine, const struct gang *gang)
+{
+    const struct outlook *outlook = gang->outlook;
+    return outlook && outlook->pass == engine->counters.passes ? outlook : NULL;
+}
+
+static void note_unverified(const struct gang *gang, struct check *nodes)
+{
+    char *detail = xasprintf("%s; not verified: %s", nodes->detail, gang_unverified(gang));
+    free(nodes->detail);
+    nodes->detail = bounded(detail);
+    free(detail);
+}
+
 static void explain_queued(struct engine *engine, struct gang *gang, const struct gang *head,
                            struct standing *standing)
 {
@@ -69,15 +83,27 @@ static void explain_queued(struct engine *engine, struct gang *gang, const struc
         explain(standing, obstacle, describe_obstacle(gang, obstacle));
         return;
     }
+    const struct outlook *outlook = current_outlook(engine, gang);
     const struct verdict *verdict =
         demand_verdict(engine, gang, standing->state == GANG_BLOCKED ? VIEW_STANDING : VIEW_NOW);
     standing->quota = (struct check){verdict->quota.ok, bounded(verdict->quota.detail)};
     standing->nodes = (struct check){verdict->nodes.ok, bounded(verdict->nodes.detail)};
-    if (standing->state == GANG_WAITING && head && head != gang)
+    if (verdict->nodes.ok && gang_unverified(gang))
+        note_unverified(gang, &standing->nodes);
+    bool is_own_fault = verdict->reason == REASON_BUDGET || verdict->reason == REASON_PAUSED;
+    if (standing->state == GANG_WAITING && head && head != gang && !is_own_fault)
         explain(standing, REASON_BEHIND, xasprintf("behind %s", head->workload.name));
+    else if (gang->progress.claimed_at && outlook && outlook->eviction.ok)
+        explain(standing, REASON_PREEMPTING, xstrdup(outlook->eviction.detail));
     else if (verdict->reason != REASON_NONE)
         explain(standing, verdict->reason,
                 xstrdup(verdict->quota.ok ? verdict->nodes.detail : verdict->quota.detail));
+    else if (outlook && outlook->senior_ns)
+        explain(standing, REASON_RESERVED,
+                xasprintf("the free room is reserved for a job of %s", outlook->senior_ns));
+    else if (outlook)
+        explain(standing, REASON_RESERVED,
+                xstrdup("the free nodes are due for maintenance, and it might not end in time"));
 }
 
 struct headcount {
@@ -138,6 +164,9 @@ static void explain_admitted(const struct gang *gang, struct standing *standing)
         explain(standing, REASON_BINDING,
                 with_cause(xasprintf("%zu of %zu pods are bound", all - heads.unbound, all),
                            heads.trouble));
+    else if (count_ungranted(gang) && gang->workload.options.min_members)
+        explain(standing, REASON_GROWING,
+                xasprintf("%u more pods follow as room frees", count_ungranted(gang)));
     else if (count_ungranted(gang))
         explain(standing, REASON_RESIZED,
                 xasprintf("%u more than it was admitted with stay gated; suspend and unsuspend it "
@@ -145,12 +174,28 @@ static void explain_admitted(const struct gang *gang, struct standing *standing)
                           count_ungranted(gang)));
     else if (heads.trouble)
         explain(standing, REASON_NONE, xasprintf("not all pods have started: %s", heads.trouble));
+    else if (gang_unverified(gang))
+        explain(standing, REASON_NONE,
+                xasprintf("placement not verified: %s", gang_unverified(gang)));
+}
+
+static char *describe_stopping(const struct engine *engine, const struct gang *gang)
+{
+    const struct pod *pod;
+    DL_FOREACH (gang->family->pods, pod) {
+        if (pod->is_leaving && pod->info.node && engine->now >= pod_stuck_at(engine, pod))
+            return xasprintf("pod %s is stuck on node %s, whose room is no longer counted on",
+                             pod->info.name, pod->info.node);
+    }
+    return xstrdup("waiting for its pods to stop");
 }
 
 static void measure(const struct gang *gang, struct standing *standing)
 {
     if (gang_is_admitted(gang)) {
         standing->members = (uint32_t)gang->slots.count;
+        if (gang->workload.options.min_members)
+            standing->members += count_ungranted(gang);
         ARRAY_EACH (slot, &gang->slots)
             shape_add_request(&standing->resources, (*slot)->shape, 1);
         return;
@@ -169,9 +214,8 @@ struct standing gang_standing(struct engine *engine, struct gang *gang, const st
         explain_queued(engine, gang, head, &standing);
     } else if (gang->progress.phase == PHASE_STOPPING) {
         standing.state = GANG_STOPPING;
-        explain(
-            &standing, REASON_TAKEN_BACK,
-            with_cause(xstrdup("waiting for its pods to stop"), gang->progress.setback_message));
+        explain(&standing, REASON_TAKEN_BACK,
+                with_cause(describe_stopping(engine, gang), gang->progress.setback_message));
     } else {
         explain_admitted(gang, &standing);
     }

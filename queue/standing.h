@@ -10,6 +10,9 @@ enum gang_state queued_state(struct engine *engine, struct gang *gang);
 /* For any phase but PHASE_QUEUED. */
 enum gang_state phase_state(enum gang_phase phase);
 
+/* NULL unless it was a head that reserved in the latest pass. */
+const struct outlook *current_outlook(const struct engine *engine, const struct gang *gang);
+
 /* `head` is the first Waiting gang of its line; it matters only to a Waiting gang. */
 struct standing gang_standing(struct engine *engine, struct gang *gang, const struct gang *head);
 

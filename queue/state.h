@@ -5,6 +5,10 @@
 #include "queue/cluster/cluster.h"
 #include "queue/engine.h"
 
+struct gang_list {
+    ARRAY_FIELDS(struct gang *);
+};
+
 struct engine {
     struct engine_config config;
     struct cluster cluster;
@@ -13,6 +17,17 @@ struct engine {
     struct family *families; /* by the owner's UID; gangs are found through these */
     struct line *lines;      /* by namespace */
     struct gang *agenda;     /* the gangs that have a wake-up time or are watchful */
+
+    struct gang_list stopping;
+    struct pod *leaving; /* those whose room is about to be free */
+
+    struct account *accounts;     /* by namespace */
+    struct resources capacity;    /* of all nodes */
+    ARRAY(struct node *) windows; /* the nodes with a maintenance window */
+    uint64_t terms_node_epoch;
+    bool policies_changed;
+    instant_t next_usage_save;
+    uint64_t forecasts;
 
     struct pod *rivals; /* unqueued pods that await a node */
     uint64_t rivals_seen;
@@ -28,10 +43,21 @@ struct engine {
     uint64_t passed_room_epoch; /* the ledger's epochs at the end of the latest pass */
     uint64_t passed_standing_epoch;
     uint64_t reported_revision;
+    uint64_t keyed_label_epoch;
     instant_t next_full_pass;
+    instant_t next_review;
+    bool growth_wanted; /* perhaps, by an elastic gang */
 
     struct effects effects; /* of the step under way */
     struct engine_counters counters;
 };
+
+/* Time alone may change a verdict then, so a pass is due. A time that has come is ignored. */
+void engine_review_at(struct engine *engine, instant_t when);
+
+/* Brings what is derived from nodes, policies and labels up to date. Call it before judging. */
+void engine_catch_up(struct engine *engine);
+
+bool engine_has_queued_gangs(const struct engine *engine);
 
 #endif

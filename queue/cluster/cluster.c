@@ -28,6 +28,8 @@ static void space_destroy(struct space *space)
     FREE_NAMED(&space->limit_ranges, limit_range_free);
     FREE_NAMED(&space->claims, volume_claim_free);
     labels_free(&space->labels);
+    for (size_t view = 0; view < VIEW_COUNT; view++)
+        resources_free(&space->held[view]);
     free(space->name);
     free(space);
 }

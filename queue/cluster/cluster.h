@@ -18,7 +18,9 @@ struct space {
     struct labels labels;
     bool has_own_labels; /* more than the one that holds its name */
     struct shape *shapes;
-    struct charge *placed;   /* the charges of its shapes that are on a node */
+    struct charge *placed;             /* the charges of its shapes that are on a node */
+    struct resources held[VIEW_COUNT]; /* what the ledger has on nodes for it */
+    uint64_t held_revision;
     uint64_t defaults_epoch; /* moves when its templates may turn into different pods */
     size_t references;
     UT_hash_handle hh;

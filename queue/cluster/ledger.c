@@ -3,6 +3,7 @@
 #include <utlist.h>
 
 #include "queue/cluster/census.h"
+#include "queue/cluster/cluster.h"
 
 static void link_charge(struct ledger *ledger, struct charge *charge)
 {
@@ -24,6 +25,17 @@ static void unlink_charge(struct ledger *ledger, struct charge *charge)
         DL_DELETE2(ledger->shunners, charge, prev_shunner, next_shunner);
     if (terms->booker)
         DL_DELETE2(ledger->bookings, charge, prev_booking, next_booking);
+}
+
+/* Room that is only reserved is nobody's usage. */
+static void count_in_space(const struct ledger *ledger, const struct charge_terms *terms,
+                           int64_t sign)
+{
+    struct space *space = terms->shape->space;
+    resources_add(&space->held[VIEW_NOW], &terms->shape->request, sign);
+    if (terms->standing)
+        resources_add(&space->held[VIEW_STANDING], &terms->shape->request, sign);
+    space->held_revision += !ledger->open_marks;
 }
 
 static void count_on_node(struct ledger *ledger, struct charge *charge, int64_t sign)
@@ -56,6 +68,8 @@ static void count(struct ledger *ledger, struct charge *charge, int64_t sign)
         tally->pods += sign;
     if (terms->claim == CLAIM_POD && terms->standing)
         tally->standing_pods += sign;
+    if (terms->node && !terms->room)
+        count_in_space(ledger, terms, sign);
     if (terms->node)
         count_on_node(ledger, charge, sign);
 }
@@ -139,6 +153,12 @@ void ledger_limits_changed(struct ledger *ledger)
     ledger->revision++;
     ledger->room_epoch++;
     ledger->standing_epoch++;
+}
+
+void ledger_room_may_have_freed(struct ledger *ledger)
+{
+    ledger->revision++;
+    ledger->room_epoch++;
 }
 
 void ledger_free(struct ledger *ledger)

@@ -75,6 +75,9 @@ void ledger_rollback(struct ledger *ledger, size_t mark);
 /* A node or a quota has changed, so no earlier verdict stands. */
 void ledger_limits_changed(struct ledger *ledger);
 
+/* Something beside the ledger, such as the time, may now let a gang start. */
+void ledger_room_may_have_freed(struct ledger *ledger);
+
 void ledger_free(struct ledger *ledger);
 
 #endif

@@ -28,7 +28,7 @@ static enum setback setback_for_trouble(enum gang_phase phase)
     return phase == PHASE_RELEASED ? SETBACK_NOT_BOUND : SETBACK_NOT_REPAIRED;
 }
 
-static struct deadline deadline_of(const struct engine_config *config, const struct slot *slot)
+static struct deadline deadline_of(const struct engine_config *config, struct slot *slot)
 {
     const struct gang *gang = slot->gang;
     enum gang_phase phase = gang->progress.phase;

@@ -7,7 +7,7 @@
 struct deadline {
     instant_t at; /* INSTANT_NEVER if the gang is whole and started */
     enum setback setback;
-    const struct slot *slot;
+    struct slot *slot;
 };
 
 /* Notes each slot's stage, and returns the deadline that comes first. */

@@ -5,6 +5,7 @@
 #include "queue/handoff/rivals.h"
 #include "queue/handoff/take_back.h"
 #include "queue/handoff/writes.h"
+#include "queue/share/elastic.h"
 
 #define FIRST_INQUIRY (5 * SECOND)
 #define INQUIRY_INTERVAL (20 * SECOND)
@@ -33,6 +34,8 @@ static char *describe_admission(const struct gang *gang)
         strings_add(&named, node->info.name);
     }
     strings_free(&named);
+    if (gang_unverified(gang))
+        text_printf(&text, "; not verified: %s", gang_unverified(gang));
     return text_take(&text);
 }
 
@@ -115,6 +118,7 @@ static bool has_outgrown_admission(const struct gang *gang)
 /* False if the gang has had to give up its slots. */
 static bool keep_slots(struct engine *engine, struct gang *gang)
 {
+    elastic_return_vacancies(gang);
     slots_settle(engine, gang);
     const struct pod *refused = find_refused_pod(gang);
     if (gang->progress.phase == PHASE_BOOKED && gang_foreign_gate(gang))
@@ -201,6 +205,10 @@ static void inquire_if_late(struct engine *engine, struct gang *gang)
 static void verify(struct engine *engine, struct gang *gang)
 {
     struct deadline next = deadlines_next(engine, gang);
+    if (engine->now >= next.at && elastic_can_shed(next.slot)) {
+        elastic_shed(engine, next.slot);
+        return;
+    }
     if (engine->now >= next.at) {
         take_back(engine, gang, next.setback, deadline_describe(gang, &next));
         return;
@@ -214,11 +222,27 @@ static void verify(struct engine *engine, struct gang *gang)
     }
 }
 
+/* A member above the minimum is not waited for: it goes back to waiting for a slot. */
+static bool mend_plan(struct engine *engine, struct gang *gang)
+{
+    if (!is_guarded(engine) || repair_plan(engine, gang))
+        return true;
+    bool holds = true;
+    for (size_t i = gang->slots.count; i-- > 0;) {
+        struct slot *slot = gang->slots.items[i];
+        if (slot->displaced && !(slot->pod && slot->pod->released) && elastic_can_shed(slot))
+            elastic_shed(engine, slot);
+        else
+            holds &= !slot->displaced;
+    }
+    return holds;
+}
+
 void handoff_advance(struct engine *engine, struct gang *gang)
 {
     if (!confirm_resumed(engine, gang) || !keep_slots(engine, gang))
         return;
-    bool plan_holds = !is_guarded(engine) || repair_plan(engine, gang);
+    bool plan_holds = mend_plan(engine, gang);
     if (!plan_holds && gang->attempt.outgrew && gang->progress.phase == PHASE_BOOKED) {
         take_back(
             engine, gang, SETBACK_ROOM_LOST,

@@ -1,7 +1,5 @@
 #include "queue/handoff/take_back.h"
 
-#include <utlist.h>
-
 #include "queue/handoff/writes.h"
 #include "queue/slots.h"
 
@@ -14,6 +12,7 @@ enum {
 
 enum blame {
     BLAME_NOBODY, /* its owner asked for it */
+    BLAME_RIVAL,  /* another gang had the better right to its room */
     BLAME_RACE,   /* another try may well succeed */
     BLAME_GANG,   /* it will probably fail again until someone mends it */
 };
@@ -29,6 +28,11 @@ static enum blame blame_for(enum setback setback)
     case SETBACK_NOT_REPAIRED:
     case SETBACK_ROOM_LOST:
         return BLAME_RACE;
+    case SETBACK_PREEMPTED:
+    case SETBACK_RECLAIMED:
+    case SETBACK_YIELDED:
+    case SETBACK_MOVED:
+        return BLAME_RIVAL;
     default:
         return BLAME_NOBODY;
     }
@@ -51,6 +55,8 @@ static void unbook(struct engine *engine, struct gang *gang, enum gang_phase pha
 {
     slots_drop_all(engine, gang);
     gang->progress.admitted = 0;
+    gang->progress.running_since = 0;
+    gang->progress.is_guest = false;
     gang->progress.deadline = 0;
     gang->progress.deadline_for = SETBACK_NONE;
     replace_string(&gang->outbox.refusal, NULL);
@@ -72,27 +78,19 @@ void take_back(struct engine *engine, struct gang *gang, enum setback setback, c
     progress->waits_with_pods = false;
     /* Suspending it takes a generation; any other is someone's edit. */
     progress->generation = gang->workload.generation + !gang->workload.suspended;
-    if (blame_for(setback) != BLAME_NOBODY)
+    if (blame_for(setback) == BLAME_RIVAL)
+        progress->evictions++;
+    else if (blame_for(setback) != BLAME_NOBODY)
         back_off(engine, progress, blame_for(setback));
     writes_notify(engine, gang, NOTICE_TAKEN_BACK, message);
     engine->counters.take_backs++;
     unbook(engine, gang, PHASE_STOPPING);
 }
 
-static bool has_live_pods(const struct gang *gang)
-{
-    const struct pod *pod;
-    DL_FOREACH (gang->family->pods, pod) {
-        if (pod_is_live(pod))
-            return true;
-    }
-    return false;
-}
-
 void requeue_if_stopped(struct engine *engine, struct gang *gang)
 {
     const struct workload *workload = &gang->workload;
-    if (!workload->suspended || workload->admitted || has_live_pods(gang))
+    if (!workload->suspended || workload->admitted || gang_has_live_pods(gang))
         return;
     gang_enter_phase(engine, gang, PHASE_QUEUED);
 }

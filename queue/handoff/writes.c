@@ -81,31 +81,56 @@ static void sync_workload(struct engine *engine, struct gang *gang)
     }
 }
 
-static void write_pod(struct engine *engine, struct gang *gang, struct pod *pod,
-                      enum write_kind kind, const char *node)
+/* NULL if it is not this write's turn. */
+static struct write *write_pod(struct engine *engine, struct gang *gang, struct pod *pod,
+                               enum write_kind kind, const char *node)
 {
     if (!take_turn(engine, gang, &pod->outbox, outbox_subject(kind, node)))
+        return NULL;
+    struct write *write = ARRAY_ADD(&engine->effects.writes);
+    *write = (struct write){.kind = kind,
+                            .uid = xstrdup(pod->info.uid),
+                            .ns = xstrdup(pod->info.ns),
+                            .name = xstrdup(pod->info.name),
+                            .node = xstrdup(node)};
+    return write;
+}
+
+/* A nomination is only a hint, so whatever must hold goes into the pod with the same patch. */
+static void ungate(struct engine *engine, struct gang *gang, struct pod *pod)
+{
+    const struct node_info *node = &pod->slot->node->info;
+    const char *key = gang->workload.options.topology.required;
+    const char *domain = key ? labels_get(&node->labels, key) : NULL;
+    bool pins = engine->config.handoff == HANDOFF_PIN || pod->shape->must_pin;
+    struct write *write = write_pod(engine, gang, pod, WRITE_UNGATE, pins ? node->name : NULL);
+    if (!write || !(pins || domain))
         return;
-    bool pins = kind == WRITE_UNGATE && node;
-    ARRAY_PUSH(&engine->effects.writes,
-               (struct write){.kind = kind,
-                              .uid = xstrdup(pod->info.uid),
-                              .ns = xstrdup(pod->info.ns),
-                              .name = xstrdup(pod->info.name),
-                              .node = xstrdup(node),
-                              .spec = pins ? pod_spec_retain(pod->info.spec) : NULL});
+    write->spec = pod_spec_retain(pod->info.spec);
+    write->domain_key = domain ? xstrdup(key) : NULL;
+    write->domain_value = xstrdup(domain);
+}
+
+/* An elastic gang's member that has been released, and has since lost its slot. */
+static bool is_shed(const struct gang *gang, const struct pod *pod)
+{
+    return gang->workload.options.min_members && gang->workload.sheds_members &&
+           !gang->workload.problem && gang_is_admitted(gang) && !pod->slot && !pod->info.gated;
 }
 
 /* A released pod is nominated again if the scheduler has erased its nomination. */
 static void sync_pod(struct engine *engine, struct gang *gang, struct pod *pod)
 {
-    enum handoff_mode mode = engine->config.handoff;
     const char *node = pod->slot && pod->slot->node ? pod->slot->node->info.name : NULL;
-    bool is_ours = pod->slot || pod->info.gated;
-    if (mode != HANDOFF_UNGUARDED && is_ours && !text_equal(pod->info.nominated_node, node))
+    bool nominates = engine->config.handoff != HANDOFF_UNGUARDED && (pod->slot || pod->info.gated);
+    if (is_shed(gang, pod))
+        write_pod(engine, gang, pod, WRITE_EVICT, NULL);
+    else if (pod->info.node)
+        return;
+    else if (nominates && !text_equal(pod->info.nominated_node, node))
         write_pod(engine, gang, pod, WRITE_NOMINATE, node);
     else if (pod->released && pod->info.gated && node)
-        write_pod(engine, gang, pod, WRITE_UNGATE, mode == HANDOFF_PIN ? node : NULL);
+        ungate(engine, gang, pod);
 }
 
 void writes_send_due(struct engine *engine, struct gang *gang)
@@ -115,7 +140,7 @@ void writes_send_due(struct engine *engine, struct gang *gang)
         return;
     struct pod *pod;
     DL_FOREACH (gang->family->pods, pod) {
-        if (pod_is_active(pod) && !pod->info.node)
+        if (pod_is_active(pod))
             sync_pod(engine, gang, pod);
     }
 }
@@ -135,7 +160,7 @@ void writes_notify(struct engine *engine, const struct gang *gang, enum notice_k
                                .ns = xstrdup(workload->ns),
                                .name = xstrdup(workload->name),
                                .workload_kind = workload->kind,
-                               .message = text_message(message, LONGEST_NOTICE)});
+                               .message = message ? text_message(message, LONGEST_NOTICE) : NULL});
     free(message);
 }
 
@@ -153,7 +178,8 @@ static void pod_write_finished(struct engine *engine, const struct write *write,
 void writes_finished(struct engine *engine, const struct write *write, enum write_result result,
                      const char *message)
 {
-    if (write->kind == WRITE_NOMINATE || write->kind == WRITE_UNGATE) {
+    if (write->kind == WRITE_NOMINATE || write->kind == WRITE_UNGATE ||
+        write->kind == WRITE_EVICT) {
         pod_write_finished(engine, write, result, message);
         return;
     }

@@ -12,7 +12,7 @@ void writes_send_due(struct engine *engine, struct gang *gang);
 /* Asks why the workload's pods are missing. */
 void writes_inquire(struct engine *engine, const struct gang *gang);
 
-/* Takes the message. */
+/* Takes the message, which may be NULL. */
 void writes_notify(struct engine *engine, const struct gang *gang, enum notice_kind kind,
                    char *message);
 

@@ -8,6 +8,7 @@ struct priority_class {
     char *name;
     int32_t value;
     bool is_default;
+    bool never_preempts;
 };
 
 struct runtime_class {

@@ -1,0 +1,95 @@
+#include "queue/share/borrowing.h"
+
+#include <utlist.h>
+
+#include "queue/share/elastic.h"
+#include "queue/share/tally.h"
+
+static bool is_protected(const struct gang *gang)
+{
+    return gang->workload.options.preemptible == PREEMPTIBLE_NOT_INSIDE;
+}
+
+static int compare_cover(const void *left, const void *right)
+{
+    const struct gang *a = *(struct gang *const *)left;
+    const struct gang *b = *(struct gang *const *)right;
+    if (is_protected(a) != is_protected(b))
+        return is_protected(a) ? -1 : 1;
+    if (a->priority == b->priority && a->progress.admitted != b->progress.admitted)
+        return a->progress.admitted < b->progress.admitted ? -1 : 1;
+    return gang_compare(a, b);
+}
+
+/* The latest slots of each role are the extra ones. */
+static void mark_extras(struct gang *gang)
+{
+    for (size_t role = 0; role < gang->roles.count; role++) {
+        uint32_t extras = elastic_extras(gang, role);
+        for (size_t i = gang->slots.count; i-- > 0;) {
+            struct slot *slot = gang->slots.items[i];
+            if (slot->role != role)
+                continue;
+            slot->is_extra = extras > 0;
+            slot->borrows = true;
+            extras -= extras > 0;
+        }
+    }
+    gang->borrows = true;
+}
+
+static void add_slot(struct tally *tally, const struct account *account, const struct slot *slot)
+{
+    if (slot->node)
+        tally_add(tally, account_pool_of(account, slot->node), &slot->shape->request, 1);
+}
+
+/* Adds `asked` to what is covered if the guarantee has room for it. Frees it either way. */
+static bool cover(const struct account *account, struct tally *covered, struct tally *asked)
+{
+    bool inside = tally_is_inside(account, covered, asked);
+    if (inside)
+        tally_merge(covered, asked, 1);
+    tally_free(asked);
+    return inside;
+}
+
+static void cover_gangs(const struct account *account, const struct gang_list *gangs)
+{
+    struct tally covered = tally_held(account, VIEW_STANDING);
+    ARRAY_EACH (gang, gangs) {
+        struct tally core = tally_empty(account);
+        ARRAY_EACH (slot, &(*gang)->slots) {
+            if (!(*slot)->is_extra)
+                add_slot(&core, account, *slot);
+        }
+        (*gang)->borrows = !cover(account, &covered, &core);
+    }
+    ARRAY_EACH (gang, gangs) {
+        ARRAY_EACH (slot, &(*gang)->slots) {
+            if (!(*slot)->is_extra || (*gang)->borrows)
+                continue;
+            struct tally extra = tally_empty(account);
+            add_slot(&extra, account, *slot);
+            (*slot)->borrows = !cover(account, &covered, &extra);
+        }
+    }
+    tally_free(&covered);
+}
+
+void borrowing_classify(const struct line *line)
+{
+    struct gang_list gangs = {0};
+    struct gang *gang;
+    DL_FOREACH (line->others, gang) {
+        if (!gang_is_admitted(gang))
+            continue;
+        mark_extras(gang);
+        ARRAY_PUSH(&gangs, gang);
+    }
+    if (account_has_guarantee(line->account)) {
+        ARRAY_SORT(&gangs, compare_cover);
+        cover_gangs(line->account, &gangs);
+    }
+    ARRAY_FREE(&gangs);
+}

@@ -1,0 +1,62 @@
+/* What the engine is told of policies and usage. */
+#include "queue/share/account.h"
+#include "queue/share/terms.h"
+
+/* A JobQueue's status changes all the time, and its spec hardly ever. */
+void engine_put_policy(struct engine *engine, struct queue_policy *policy)
+{
+    struct account *account = account_obtain(engine, policy->ns);
+    bool changed = !queue_policy_equal(&account->policy, policy);
+    queue_policy_free(&account->policy);
+    account->policy = *policy;
+    *policy = (struct queue_policy){0};
+    if (!changed)
+        return;
+    terms_forget(account);
+    engine->policies_changed = true;
+    engine->changed = true;
+    engine->counters.revision++;
+    ledger_limits_changed(&engine->cluster.ledger);
+}
+
+void engine_remove_policy(struct engine *engine, const char *ns)
+{
+    struct account *account = account_find(engine, ns);
+    if (!account)
+        return;
+    engine_put_policy(engine, &(struct queue_policy){.ns = xstrdup(ns)});
+    queue_policy_free(&account->policy);
+}
+
+void engine_remove_disruption_budget(struct engine *engine, const char *ns, const char *name)
+{
+    struct account *account = account_find(engine, ns);
+    for (size_t i = 0; account && i < account->disruption_budgets.count; i++) {
+        if (text_equal(account->disruption_budgets.items[i].name, name)) {
+            disruption_budget_free(&account->disruption_budgets.items[i]);
+            ARRAY_REMOVE(&account->disruption_budgets, i);
+            engine->lines_changed |= account->has_line;
+            return;
+        }
+    }
+}
+
+void engine_put_disruption_budget(struct engine *engine, struct disruption_budget *budget)
+{
+    engine_remove_disruption_budget(engine, budget->ns, budget->name);
+    struct account *account = account_obtain(engine, budget->ns);
+    ARRAY_PUSH(&account->disruption_budgets, *budget);
+    *budget = (struct disruption_budget){0};
+}
+
+void engine_restore_usage(struct engine *engine, struct usage_records *records)
+{
+    ARRAY_EACH (record, records) {
+        struct account *account = account_obtain(engine, record->ns);
+        usage_free(&account->usage);
+        account->usage = record->usage;
+        account->saved_at = record->usage.as_of;
+        record->usage = (struct usage){0};
+    }
+    usage_records_free(records);
+}

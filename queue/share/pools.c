@@ -1,0 +1,120 @@
+#include "queue/share/pools.h"
+
+#include "queue/line.h"
+#include "queue/placement/feasibility.h"
+#include "queue/slots.h"
+
+bool node_could_hold(struct engine *engine, const struct need *need, const struct node *node)
+{
+    feasibility_refresh(&(struct fit_query){
+        .cluster = &engine->cluster, .shape = need->shape, .labels = need->labels});
+    if (feasibility_refusal(need->shape, node) != filter_count)
+        return false;
+    ARRAY_EACH (asked, &need->shape->request) {
+        if (asked->amount > resources_get(&node->info.allocatable, asked->resource))
+            return false;
+    }
+    return true;
+}
+
+static const struct node *node_of_role(const struct gang *gang, size_t role)
+{
+    ARRAY_EACH (slot, &gang->slots) {
+        if ((*slot)->role == role && (*slot)->node && (*slot)->node->exists)
+            return (*slot)->node;
+    }
+    return NULL;
+}
+
+static struct pool_options list_options(struct engine *engine, const struct account *account,
+                                        const struct need *need)
+{
+    struct pool_options options = {0};
+    bool *usable = xcalloc(account->pools.count + 1, sizeof *usable);
+    ARRAY_EACH (node, &engine->cluster.nodes.sorted) {
+        size_t pool = account_pool_of(account, *node);
+        usable[pool] = usable[pool] || (need->count && node_could_hold(engine, need, *node));
+    }
+    for (size_t pool = 0; pool <= account->pools.count; pool++) {
+        if (usable[pool] || (pool == account->pools.count && !options.count))
+            ARRAY_PUSH(&options, pool);
+    }
+    free(usable);
+    return options;
+}
+
+struct pool_choice pool_choice_first(struct engine *engine, const struct gang *gang,
+                                     const struct needs *needs)
+{
+    const struct account *account = gang->line->account;
+    struct pool_choice choice = {.account = account, .needs = needs};
+    for (size_t role = 0; account->pools.count && role < needs->count; role++) {
+        const struct node *settled = node_of_role(gang, role);
+        struct pool_options *options = ARRAY_ADD(&choice.options);
+        if (settled)
+            ARRAY_PUSH(options, account_pool_of(account, settled));
+        else
+            *options = list_options(engine, account, &needs->items[role]);
+    }
+    return choice;
+}
+
+bool pool_choice_next(struct pool_choice *choice)
+{
+    ARRAY_EACH (options, &choice->options) {
+        if (++options->chosen < options->count)
+            return true;
+        options->chosen = 0;
+    }
+    return false;
+}
+
+void pool_choice_rewind(struct pool_choice *choice)
+{
+    ARRAY_EACH (options, &choice->options)
+        options->chosen = 0;
+}
+
+static size_t chosen_pool(const struct pool_choice *choice, size_t need)
+{
+    if (need >= choice->options.count)
+        return choice->account->pools.count;
+    const struct pool_options *options = &choice->options.items[need];
+    return options->items[options->chosen];
+}
+
+bool pool_choice_allows(const struct pool_choice *choice, size_t need, const struct node *node)
+{
+    return account_pool_of(choice->account, node) == chosen_pool(choice, need);
+}
+
+struct tally pool_choice_tally(const struct pool_choice *choice)
+{
+    struct tally tally = tally_empty(choice->account);
+    for (size_t i = 0; i < choice->needs->count; i++) {
+        const struct need *need = &choice->needs->items[i];
+        if (need->count)
+            tally_add(&tally, chosen_pool(choice, i), &need->shape->request, need->count);
+    }
+    return tally;
+}
+
+struct tally pool_choice_tally_all(const struct pool_choice *choice)
+{
+    struct tally tally = pool_choice_tally(choice);
+    for (size_t i = 0; i < choice->options.count; i++) {
+        const struct need *need = &choice->needs->items[i];
+        ARRAY_EACH (pool, &choice->options.items[i]) {
+            if (*pool != chosen_pool(choice, i) && *pool < tally.pools.count)
+                resources_add(&tally.pools.items[*pool], &need->shape->request, need->count);
+        }
+    }
+    return tally;
+}
+
+void pool_choice_free(struct pool_choice *choice)
+{
+    ARRAY_EACH (options, &choice->options)
+        ARRAY_FREE(options);
+    ARRAY_FREE(&choice->options);
+}

@@ -1,0 +1,21 @@
+/* Which of two namespaces' gangs goes first. */
+#ifndef MUSTER_QUEUE_SHARE_PRECEDENCE_H
+#define MUSTER_QUEUE_SHARE_PRECEDENCE_H
+
+#include "queue/gang.h"
+
+struct precedence {
+    struct gang *gang;
+    bool inside;
+    double share;
+};
+
+struct precedence precedence_of(struct engine *engine, struct gang *gang);
+
+/*
+ * Negative if a goes first: inside the guarantee, then higher priority, then an earlier claim on
+ * victims' room, then a senior reservation, then lower recent usage, then arrival.
+ */
+int precedence_compare(const struct precedence *a, const struct precedence *b);
+
+#endif

@@ -1,0 +1,58 @@
+/*
+ * What is kept for a head that cannot start: its quota and, if it lacks only nodes, a placement at
+ * the earliest time at which it fits. Reservations are made afresh in each pass, senior first, and
+ * are in the ledger only during a trial.
+ */
+#ifndef MUSTER_QUEUE_SHARE_RESERVATION_H
+#define MUSTER_QUEUE_SHARE_RESERVATION_H
+
+#include "queue/share/round.h"
+#include "queue/share/trial.h"
+
+/* One member's place. */
+struct berth {
+    struct node *node;
+    const struct need *need;
+    bool is_spare;          /* only because the reservation has widened */
+    struct resources slack; /* what others may still hold of the node when the reservation begins */
+    struct resources hold;  /* during a trial: what is free now beyond the slack */
+    struct charge charge;
+};
+
+struct reservation {
+    struct ask ask;
+    bool wants_nodes; /* it has its quota */
+    instant_t start;  /* INSTANT_NEVER if it is unknown, as for the end */
+    instant_t end;
+    ARRAY(struct berth) berths;
+};
+
+/* Adds one that is junior to all so far. It is worked out only when something needs it. */
+struct reservation *reservation_add(struct round *round, struct gang *gang, bool wants_nodes);
+
+/* Call it outside any trial, before any of the functions below. */
+void reservations_plan(struct round *round);
+
+/* How a gang would occupy its room. */
+struct stay {
+    instant_t start;
+    instant_t end; /* INSTANT_NEVER if it is unknown */
+    bool as_guest; /* it yields on demand, so only a reservation that is due keeps it out */
+};
+
+bool reservation_keeps_out(const struct reservation *reservation, const struct stay *stay);
+
+/* Within a trial: takes from the nodes whatever such a stay may not use. Trials must not nest it.
+ */
+void reservations_apply(struct round *round, const struct stay *stay);
+
+/* Such a stay will be in these places, so there is that much less slack. */
+void reservations_note(struct round *round, const struct ask *ask,
+                       const struct placement *placement, const struct stay *stay);
+
+/* The reservation of this line's head, or NULL. */
+const struct reservation *reservation_of_line(const struct round *round, const struct line *line);
+
+void reservations_free(struct round *round);
+
+#endif

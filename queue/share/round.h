@@ -1,0 +1,40 @@
+/* What one pass knows beyond the engine's lasting state. */
+#ifndef MUSTER_QUEUE_SHARE_ROUND_H
+#define MUSTER_QUEUE_SHARE_ROUND_H
+
+#include "queue/line.h"
+
+/* A time at which room frees. */
+struct departure {
+    instant_t at;      /* INSTANT_NEVER if nobody knows */
+    struct gang *gang; /* NULL for the end of a reservation or of a maintenance window */
+};
+
+struct departures {
+    ARRAY_FIELDS(struct departure);
+};
+
+struct round {
+    struct engine *engine;
+    struct departures departures;
+    bool has_departures;
+    ARRAY(struct reservation *) reservations; /* senior first */
+    size_t planned;                           /* how many of them have been worked out */
+    ARRAY(int64_t) tiers;                     /* scratch, by node id */
+    bool interrupted; /* gangs were evicted, so the lines have changed under it */
+};
+
+/* Every admitted gang, and the other times at which room frees, soonest first. */
+const struct departures *round_departures(struct round *round);
+void round_add_departure(struct round *round, instant_t at, struct gang *gang);
+
+/* The scratch tiers, all set to this value. */
+int64_t *round_tiers(struct round *round, int64_t value);
+
+/* When an admitted gang should be gone. One that is well past its time has no known end. */
+instant_t expected_end(const struct engine *engine, const struct gang *gang);
+
+/* Whether it must give up its room to this head, because it was let into reserved room. */
+bool guest_must_yield(struct engine *engine, const struct gang *guest, const struct gang *head);
+
+#endif

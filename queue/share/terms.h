@@ -1,0 +1,15 @@
+/* Turns every namespace's policy into amounts, whenever a policy or a node has changed. */
+#ifndef MUSTER_QUEUE_SHARE_TERMS_H
+#define MUSTER_QUEUE_SHARE_TERMS_H
+
+#include "queue/share/account.h"
+
+/* Also keeps the engine's `capacity` and `windows`. Costs nothing if nothing has changed. */
+void terms_refresh(struct engine *engine);
+
+void terms_forget(struct account *account);
+
+/* Whether the pool selects the node, leaving aside the pools before it. */
+bool pool_selects(const struct pool *pool, const struct node *node);
+
+#endif
