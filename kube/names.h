@@ -10,6 +10,8 @@
 #define STAMP_ADMITTED MUSTER_PREFIX "admitted"
 #define STAMP_STATE MUSTER_PREFIX "state"
 
+#define NODE_MAINTENANCE MUSTER_PREFIX "maintenance"
+
 #define MUSTER_NAMESPACE "muster-system"
 #define MUSTER_SERVICE_ACCOUNT "muster"
 #define MUSTER_LEASE "muster"

@@ -14,7 +14,8 @@
 #include "queue/objects/pod_info.h"
 #include "quota/resource_quota.h"
 
-/* A node that cannot be read whole has nothing allocatable. */
+/* A node that cannot be read whole has nothing allocatable. A bad maintenance window is only left
+ * out. */
 bool decode_node(const json_t *object, struct node_info *node, struct error *error);
 
 bool decode_pod(const json_t *object, struct pod_info *pod, struct error *error);

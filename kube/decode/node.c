@@ -2,6 +2,7 @@
 
 #include "kube/decode/parts.h"
 #include "kube/json.h"
+#include "kube/names.h"
 
 static void decode_taints(const struct cursor *root, struct node_info *node)
 {
@@ -14,6 +15,28 @@ static void decode_taints(const struct cursor *root, struct node_info *node)
         if (taint->effect == TAINT_ANY_EFFECT)
             cursor_complain(&item, "has no effect");
     }
+}
+
+static void decode_maintenance(const struct cursor *root, struct node_info *node)
+{
+    const char *window = object_annotation(root->value, NODE_MAINTENANCE);
+    if (!window)
+        return;
+    const char *slash = strchr(window, '/');
+    char *start_text = xstrndup(window, strcspn(window, "/"));
+    instant_t start;
+    duration_t length;
+    struct error ignored;
+    if (slash && instant_parse(start_text, &start) && start > 0 &&
+        duration_parse(slash + 1, &length, &ignored) && length > 0) {
+        node->maintenance_start = start;
+        node->maintenance_end = start + length;
+    } else {
+        cursor_complain(root,
+                        "annotation " NODE_MAINTENANCE " is ignored: use a start and a length, "
+                        "such as 2026-01-05T09:00:00Z/4h");
+    }
+    free(start_text);
 }
 
 bool decode_node(const json_t *object, struct node_info *node, struct error *error)
@@ -29,5 +52,6 @@ bool decode_node(const json_t *object, struct node_info *node, struct error *err
         &root, field(object, "status.allocatable") ? "status.allocatable" : "status.capacity");
     if (!cursor_ok(&root))
         resources_free(&node->allocatable);
+    decode_maintenance(&root, node);
     return cursor_ok(&root);
 }

@@ -69,6 +69,7 @@ bool decode_pod(const json_t *object, struct pod_info *pod, struct error *error)
     pod->gated = spec_has_our_gate(field(object, "spec"));
     pod->foreign_gate = xstrdup(spec_foreign_gate(field(object, "spec")));
     pod->deleting = field(object, "metadata.deletionTimestamp") != NULL;
+    pod->gone_by = field_instant(object, "metadata.deletionTimestamp");
     read_verdict(object, pod);
     read_progress(object, pod);
     for (const struct workload_kind *const *kind = workload_kinds; *kind; kind++) {

@@ -47,6 +47,7 @@ TEST(a_pod_from_the_server_is_read_whole)
     assert_string_equal(pod.spec->runtime_class, "kata");
     expect_number("priority", pod.spec->priority, -5);
     assert_true(pod.gated && pod.deleting && pod.spec->has_deadline);
+    assert_contains(instant_format(pod.gone_by).text, "2026-01-01T00:00:00");
     expect_total("requests", pod_requests(&pod.spec->resources), "cpu=3250m");
     pod_info_free(&pod);
 }
@@ -298,6 +299,34 @@ TEST(a_runtime_class_adds_overhead_and_constraints)
     json_decref(json);
 }
 
+TEST(a_bad_maintenance_window_is_reported_and_costs_the_node_no_room)
+{
+    static const struct {
+        const char *window;
+        instant_t start, end;
+    } rows[] = {
+        {"1970-01-02T09:00:00Z/4h", DAY + 9 * HOUR, DAY + 13 * HOUR},
+        {"1970-01-02T09:00:00+01:00/90m", DAY + 8 * HOUR, DAY + 570 * MINUTE},
+        {"1970-01-02T09:00:00Z", 0, 0},
+        {"1970-01-02T09:00:00Z/0s", 0, 0},
+        {"tomorrow/4h", 0, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        json_t *json = json_literal("{'metadata': {'name': 'x', 'annotations': "
+                                    "{'muster.dev/maintenance': '%s'}},"
+                                    " 'status': {'allocatable': {'cpu': 8}}}",
+                                    rows[i].window);
+        struct node_info node;
+        struct error error;
+        expect_number(rows[i].window, decode_node(json, &node, &error), rows[i].start != 0);
+        expect_number(rows[i].window, node.maintenance_start, rows[i].start);
+        expect_number(rows[i].window, node.maintenance_end, rows[i].end);
+        expect_resources(rows[i].window, &node.allocatable, "cpu=8");
+        node_info_free(&node);
+        json_decref(json);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -313,6 +342,7 @@ int main(void)
         cmocka_unit_test(a_limit_ranges_gaps_are_filled_from_its_bounds),
         cmocka_unit_test(a_priority_class_has_a_value_and_may_be_the_default),
         cmocka_unit_test(a_runtime_class_adds_overhead_and_constraints),
+        cmocka_unit_test(a_bad_maintenance_window_is_reported_and_costs_the_node_no_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
