@@ -21,6 +21,17 @@ const struct flag flags[] = {
     {FLAG_RESOURCE, 0, "resource", "NAME=AMOUNT", "any other resource; may be repeated"},
     {FLAG_SELECTOR, 'l', "selector", "KEY=VALUE", "only nodes with this label; may be repeated"},
     {FLAG_TOLERATE, 0, "tolerate", "KEY", "also nodes with this taint; may be repeated"},
+    {FLAG_TRACE, 0, "trace", "FILE", "past jobs, in CSV or the Standard Workload Format"},
+    {FLAG_NODES, 0, "nodes", "N", "make up this many nodes"},
+    {FLAG_GPUS_PER_NODE, 0, "gpus-per-node", "N", "GPUs on each; also the most for one pod"},
+    {FLAG_RUNTIMES, 0, "runtimes", "KIND", "declared (the default), exact or none"},
+    {FLAG_ORDERING, 0, "ordering", "KIND", "backfill (the default), strict or shortest"},
+    {FLAG_HALF_LIFE, 0, "half-life", "DURATION", "of the usage that fair share compares"},
+    {FLAG_MIN_RUN_TIME, 0, "min-run-time", "DURATION", "before a gang can be preempted"},
+    {FLAG_WIDEN_AFTER, 0, "widen-after", "DURATION", "before a reservation with no time widens"},
+    {FLAG_DEFRAGMENT, 0, "defragment", NULL, "move preemptible gangs to make room whole"},
+    {FLAG_ESTIMATES, 0, "estimates", "N", "check the start estimates at every Nth arrival"},
+    {FLAG_REPORT, 0, "report", "FILE", "also write a web page with charts"},
     {0},
 };
 

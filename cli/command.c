@@ -3,8 +3,8 @@
 #include "base/spelling.h"
 
 const struct command *const commands[] = {
-    &status_command,  &why_command,  &fit_command, &capacity_command,
-    &version_command, &help_command, NULL,
+    &status_command,   &why_command,     &fit_command,  &capacity_command,
+    &simulate_command, &version_command, &help_command, NULL,
 };
 
 const struct command *command_find(const char *name, struct console *console)

@@ -30,6 +30,7 @@ extern const struct command status_command;
 extern const struct command why_command;
 extern const struct command fit_command;
 extern const struct command capacity_command;
+extern const struct command simulate_command;
 extern const struct command version_command;
 extern const struct command help_command;
 

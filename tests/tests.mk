@@ -101,3 +101,4 @@ run-lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	@shellcheck .ci/run $(wildcard scripts/*.sh)
 
 include tests/bench/placement/placement.mk
+include tests/bench/simulation/simulation.mk

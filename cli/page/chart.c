@@ -36,6 +36,16 @@ double *chart_add_series(struct chart *chart, const char *name)
     return values;
 }
 
+void chart_spread(struct chart *chart, size_t series, instant_t start, instant_t end, double amount)
+{
+    double step = (double)(chart->to - chart->from) / (double)chart->steps;
+    double first = fmax((double)(start - chart->from) / step, 0);
+    double last = (double)(end - chart->from) / step;
+    for (size_t i = (size_t)first; i < chart->steps && (double)i < last; i++)
+        chart->series.items[series].values[i] +=
+            amount * (fmin(last, (double)i + 1) - fmax(first, (double)i));
+}
+
 double chart_total(const struct chart *chart, size_t step)
 {
     double total = 0;

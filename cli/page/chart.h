@@ -23,6 +23,10 @@ struct chart {
 
 /* Returns its values, all zero. */
 double *chart_add_series(struct chart *chart, const char *name);
+
+/* Raises a series by `amount` from `start` to `end`; a step that is covered in part, in part. */
+void chart_spread(struct chart *chart, size_t series, instant_t start, instant_t end,
+                  double amount);
 double chart_total(const struct chart *chart, size_t step);
 void chart_free(struct chart *chart);
 

@@ -1,0 +1,261 @@
+/* muster simulate: replays a trace through the engine, with no cluster. */
+#include <stdio.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "cli/command.h"
+#include "cli/simulation/report.h"
+#include "cli/simulation/values.h"
+
+#define PROGRESS_INTERVAL (SECOND / 2)
+#define ERASE_LINE "\r\033[K"
+
+enum {
+    MOST_NODES = 100000
+};
+
+struct request {
+    const char *trace;
+    const char *report; /* may be NULL */
+    struct site_plan plan;
+    struct replay_options options;
+};
+
+struct progress {
+    duration_t shown_at;
+    bool shown;
+};
+
+static bool read_choice(const char *value, const char *const names[3], size_t *choice,
+                        struct error *error)
+{
+    for (*choice = 0; *choice < 3; ++*choice) {
+        if (strcasecmp(value, names[*choice]) == 0)
+            return true;
+    }
+    return FAIL(error, "\"%s\" is not %s, %s or %s", value, names[0], names[1], names[2]);
+}
+
+static bool read_runtimes(const char *value, enum runtimes *runtimes, struct error *error)
+{
+    static const char *const names[] = {
+        [RUNTIMES_DECLARED] = "declared", [RUNTIMES_EXACT] = "exact", [RUNTIMES_NONE] = "none"};
+    size_t choice;
+    if (!read_choice(value, names, &choice, error))
+        return false;
+    *runtimes = (enum runtimes)choice;
+    return true;
+}
+
+static bool read_ordering(const char *value, enum ordering *ordering, struct error *error)
+{
+    static const char *const names[] = {[ORDERING_BACKFILL] = "backfill",
+                                        [ORDERING_STRICT] = "strict",
+                                        [ORDERING_SHORTEST_FIRST] = "shortest"};
+    size_t choice;
+    if (!read_choice(value, names, &choice, error))
+        return false;
+    *ordering = (enum ordering)choice;
+    return true;
+}
+
+static bool read_count(const char *value, uint32_t most, uint32_t *count, struct error *error)
+{
+    int64_t whole;
+    if (!value_whole(value, 1, most, &whole, error))
+        return false;
+    *count = (uint32_t)whole;
+    return true;
+}
+
+static bool read_option(const struct option_given *option, struct request *request,
+                        struct error *error)
+{
+    struct engine_config *config = &request->plan.config;
+    const char *value = option->value;
+    switch (option->flag->id) {
+    case FLAG_NODES:
+        return read_count(value, MOST_NODES, &request->plan.nodes, error);
+    case FLAG_GPUS_PER_NODE:
+        return read_count(value, MOST_GPUS_PER_NODE, &request->plan.gpus_per_node, error);
+    case FLAG_ESTIMATES:
+        return read_count(value, INT32_MAX, &request->options.estimate_every, error);
+    case FLAG_RUNTIMES:
+        return read_runtimes(value, &request->options.runtimes, error);
+    case FLAG_ORDERING:
+        return read_ordering(value, &request->plan.ordering, error);
+    case FLAG_HALF_LIFE:
+        return value_duration(value, &config->half_life, error) &&
+               (config->half_life || FAIL(error, "it must be longer than 0s"));
+    case FLAG_MIN_RUN_TIME:
+        return value_duration(value, &config->min_run_time, error);
+    case FLAG_WIDEN_AFTER:
+        return value_duration(value, &config->widen_after, error);
+    default:
+        return true;
+    }
+}
+
+static bool read_request(const struct arguments *arguments, struct request *request,
+                         struct error *error)
+{
+    *request = (struct request){
+        .trace = arguments_value(arguments, FLAG_TRACE),
+        .report = arguments_value(arguments, FLAG_REPORT),
+        .plan = {.config = engine_default_config()},
+    };
+    request->plan.config.defragment = arguments_value(arguments, FLAG_DEFRAGMENT) != NULL;
+    ARRAY_EACH (option, &arguments->options) {
+        if (!read_option(option, request, error))
+            return FAIL_IN(error, "--%s", option->flag->name);
+    }
+    if (!request->trace)
+        return FAIL(error, "simulate needs --trace FILE");
+    if (!arguments_value(arguments, FLAG_FILENAME) &&
+        !(request->plan.nodes && request->plan.gpus_per_node))
+        return FAIL(error, "simulate needs --nodes and --gpus-per-node, or Node manifests with -f");
+    return true;
+}
+
+static bool read_manifests(const struct arguments *arguments, struct manifests *manifests,
+                           struct error *error)
+{
+    ARRAY_EACH (option, &arguments->options) {
+        if (option->flag->id == FLAG_FILENAME && !manifests_read(manifests, option->value, error))
+            return false;
+    }
+    return true;
+}
+
+/* Straight to the terminal, since the console shows nothing until the command ends. */
+static void show_progress(void *context, size_t finished, size_t jobs)
+{
+    struct progress *progress = context;
+    duration_t now = clock_monotonic();
+    if (now - progress->shown_at < PROGRESS_INTERVAL)
+        return;
+    *progress = (struct progress){now, true};
+    fprintf(stderr, ERASE_LINE "%zu of %zu jobs finished (%zu%%)", finished, jobs,
+            100 * finished / jobs);
+}
+
+static bool replay_with_progress(const struct trace *trace, struct site *site,
+                                 struct replay_options options, struct replay *replay,
+                                 struct error *error)
+{
+    struct progress progress = {.shown_at = clock_monotonic()};
+    options.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
+    options.context = &progress;
+    bool ok = replay_run(trace, site, &options, replay, error);
+    if (progress.shown)
+        fputs(ERASE_LINE, stderr);
+    return ok;
+}
+
+static void print_results(const struct results *results, struct console *console)
+{
+    char *headline = summary_headline(results);
+    console_line(console, "%s", headline);
+    free(headline);
+    struct sections sections = summary_sections(results);
+    ARRAY_EACH (section, &sections) {
+        console_blank_line(console);
+        console_line(console, "%s:", section->title);
+        table_print(&section->table, console, console->width);
+    }
+    sections_free(&sections);
+}
+
+static bool save_report(const struct results *results, const struct arguments *arguments,
+                        const char *path, struct error *error)
+{
+    struct text settings = {0};
+    text_add(&settings, "muster simulate");
+    ARRAY_EACH (option, &arguments->options) {
+        if (option->flag->id != FLAG_REPORT)
+            text_printf(&settings, " --%s%s%s", option->flag->name, option->flag->value ? " " : "",
+                        option->flag->value ? option->value : "");
+    }
+    bool ok = report_save(results, text_string(&settings), path, error);
+    text_free(&settings);
+    return ok;
+}
+
+static void warn_of_all(const struct strings *warnings, struct console *console)
+{
+    ARRAY_EACH (warning, warnings)
+        console_warn(console, "%s", *warning);
+}
+
+static bool declares_a_runtime(const struct trace *trace)
+{
+    ARRAY_EACH (job, &trace->jobs) {
+        if (job->declared)
+            return true;
+    }
+    return false;
+}
+
+static bool simulate(const struct request *request, const struct trace *trace,
+                     const struct arguments *arguments, struct console *console,
+                     struct error *error)
+{
+    warn_of_all(&trace->warnings, console);
+    if (request->options.runtimes == RUNTIMES_DECLARED && !declares_a_runtime(trace))
+        console_warn(console, "no job in the trace declares a runtime, so this is --runtimes none");
+    struct site site;
+    struct replay replay = {0};
+    bool ok = site_build(&request->plan, trace, &site, error) &&
+              replay_with_progress(trace, &site, request->options, &replay, error);
+    warn_of_all(&site.warnings, console);
+    warn_of_all(&replay.warnings, console);
+    if (ok) {
+        struct results results = {trace, &replay, statistics_compute(trace, &replay, site.gpus)};
+        if (output_is_data(arguments->output))
+            console_data(console, arguments->output, summary_json(&results));
+        else
+            print_results(&results, console);
+        ok = !request->report || save_report(&results, arguments, request->report, error);
+        statistics_free(&results.statistics);
+    }
+    replay_free(&replay);
+    site_free(&site);
+    return ok;
+}
+
+static enum exit_code run_simulate(const struct arguments *arguments, struct console *console)
+{
+    struct request request;
+    struct error error;
+    if (!read_request(arguments, &request, &error)) {
+        console_warn(console, "%s", error.text);
+        return EXIT_USAGE;
+    }
+    struct trace trace;
+    bool ok = trace_read_file(request.trace, &trace, &error) &&
+              read_manifests(arguments, &request.plan.manifests, &error) &&
+              simulate(&request, &trace, arguments, console, &error);
+    if (!ok)
+        console_warn(console, "%s", error.text);
+    manifests_free(&request.plan.manifests);
+    trace_free(&trace);
+    return ok ? EXIT_OK : EXIT_FAILED;
+}
+
+const struct command simulate_command = {
+    .name = "simulate",
+    .operands = "",
+    .flags = FLAG_BIT(FLAG_FILENAME) | FLAG_BIT(FLAG_TRACE) | FLAG_BIT(FLAG_NODES) |
+             FLAG_BIT(FLAG_GPUS_PER_NODE) | FLAG_BIT(FLAG_RUNTIMES) | FLAG_BIT(FLAG_ORDERING) |
+             FLAG_BIT(FLAG_HALF_LIFE) | FLAG_BIT(FLAG_MIN_RUN_TIME) | FLAG_BIT(FLAG_WIDEN_AFTER) |
+             FLAG_BIT(FLAG_DEFRAGMENT) | FLAG_BIT(FLAG_ESTIMATES) | FLAG_BIT(FLAG_REPORT),
+    .summary = "Replay past jobs under a policy, with no cluster",
+    .examples =
+        {
+            {"simulate --trace jobs.csv --nodes 16 --gpus-per-node 8", "how long jobs would wait"},
+            {"simulate --trace jobs.csv -f nodes.yaml queues.yaml", "try JobQueues on real nodes"},
+            {"simulate --trace jobs.csv -f nodes.yaml --report r.html", "draw it over time"},
+        },
+    .run = run_simulate,
+};
