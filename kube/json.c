@@ -4,6 +4,28 @@
 
 #include "base/text.h"
 
+json_t *json_read_served(const char *bytes, size_t length, json_error_t *problem)
+{
+    static const char nul[] = "\\u0000";
+    static const char replacement[] = "\\ufffd";
+    json_error_t unwanted;
+    problem = problem ? problem : &unwanted;
+    json_t *parsed = json_loadb(bytes, length, JSON_ALLOW_NUL, problem);
+    if (parsed || json_error_code(problem) != json_error_null_byte_in_key)
+        return parsed;
+    struct text copy = {0};
+    for (size_t at = 0; at < length;) {
+        size_t left = length - at;
+        bool is_nul = left >= sizeof nul - 1 && memcmp(bytes + at, nul, sizeof nul - 1) == 0;
+        size_t step = is_nul ? sizeof nul - 1 : bytes[at] == '\\' && left > 1 ? 2 : 1;
+        text_append(&copy, is_nul ? replacement : bytes + at, step);
+        at += step;
+    }
+    parsed = json_loadb(text_string(&copy), copy.length, 0, problem);
+    text_free(&copy);
+    return parsed;
+}
+
 json_t *field(const json_t *object, const char *path)
 {
     for (;;) {

@@ -7,6 +7,13 @@
 
 #include "base/instant.h"
 
+/*
+ * Parses what the API server has sent. It accepts NUL in the keys of free-form maps, and jansson
+ * does not; such a pod must still be counted, so each NUL in that object becomes U+FFFD.
+ * `problem` may be NULL.
+ */
+json_t *json_read_served(const char *bytes, size_t length, json_error_t *problem);
+
 /* Borrowed; NULL if it is missing or null. */
 json_t *field(const json_t *object, const char *path);
 

@@ -12,6 +12,7 @@
 #include "base/clock.h"
 #include "controller/http_listener.h"
 #include "controller/webhook/review.h"
+#include "kube/json.h"
 
 struct review_server {
     struct event_base *loop;
@@ -64,8 +65,9 @@ static instant_t next_arrival(struct review_server *server)
 static void handle_review(struct evhttp_request *request, void *context)
 {
     struct evbuffer *body = evhttp_request_get_input_buffer(request);
-    json_t *review = json_loadb((const char *)evbuffer_pullup(body, -1), evbuffer_get_length(body),
-                                JSON_ALLOW_NUL, NULL);
+    json_error_t problem;
+    json_t *review = json_read_served((const char *)evbuffer_pullup(body, -1),
+                                      evbuffer_get_length(body), &problem);
     json_t *answer = review_answer(review, next_arrival(context));
     char *text = answer ? json_dumps(answer, JSON_COMPACT) : NULL;
     if (text)

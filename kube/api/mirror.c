@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <uthash.h>
 
+#include "kube/json.h"
+
 struct mirror_entry {
     UT_hash_handle hh;
     unsigned round; /* of the last list that held it */
@@ -79,13 +81,13 @@ static json_t *parse_object(struct span object, struct span metadata, json_error
 {
     struct span unwanted = span_member(metadata, "managedFields");
     if (!unwanted.length)
-        return json_loadb(object.start, object.length, JSON_ALLOW_NUL, problem);
+        return json_read_served(object.start, object.length, problem);
     size_t before = (size_t)(unwanted.start - object.start);
     struct text rest = {0};
     text_append(&rest, object.start, before);
     text_add(&rest, "0");
     text_append(&rest, unwanted.start + unwanted.length, object.length - before - unwanted.length);
-    json_t *parsed = json_loadb(rest.bytes, rest.length, JSON_ALLOW_NUL, problem);
+    json_t *parsed = json_read_served(rest.bytes, rest.length, problem);
     json_object_del(json_object_get(parsed, "metadata"), "managedFields");
     text_free(&rest);
     return parsed;

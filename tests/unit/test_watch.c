@@ -244,8 +244,7 @@ static void an_unreadable_object_stops_no_other(void **state)
              "," METADATA("deep", "D", "1") "},{'x':'\\u0000'," METADATA("a", "A", "1") "}]}");
     mock_reply(expect_list(mock), 200, page.bytes);
     text_free(&page);
-    assert_heard(mock,
-                 "unreadable n/nul>; unreadable n/huge; unreadable n/deep; put A@1; current; ");
+    assert_heard(mock, "put N@1; unreadable n/huge; unreadable n/deep; put A@1; current; ");
     struct mock_request *stream = mock_expect(mock, "watch=true");
     mock_stream(stream, EVENT("DELETED", "{" METADATA("huge", "H", "6") ",'x':1e999}"));
     mock_stream(stream, EVENT("MODIFIED", "{" METADATA("a", "A", "7") ",'x':1e999}"));
