@@ -1,7 +1,6 @@
 #include "kube/api/kubeconfig_entry.h"
 
-#include <openssl/evp.h>
-
+#include "base/base64.h"
 #include "kube/client.h"
 #include "kube/file.h"
 #include "kube/json.h"
@@ -42,18 +41,11 @@ static bool decode_field(const json_t *fields, const char *key, struct text *dec
     const char *encoded = field_text(fields, key);
     if (!encoded)
         return true;
-    size_t length = strlen(encoded);
-    unsigned char *bytes = xcalloc(length + 1, 1);
-    EVP_ENCODE_CTX *decoder = EVP_ENCODE_CTX_new();
-    int most = 0;
-    int rest = 0;
-    EVP_DecodeInit(decoder);
-    bool ok =
-        EVP_DecodeUpdate(decoder, bytes, &most, (const unsigned char *)encoded, (int)length) >= 0 &&
-        EVP_DecodeFinal(decoder, bytes + most, &rest) == 1 && most + rest > 0;
+    size_t length = 0;
+    char *bytes = base64_decode(encoded, &length);
+    bool ok = bytes && length;
     if (ok)
-        text_append(decoded, (const char *)bytes, (size_t)most + (size_t)rest);
-    EVP_ENCODE_CTX_free(decoder);
+        text_append(decoded, bytes, length);
     free(bytes);
     return ok || FAIL(error, "%s is not valid base64", key);
 }
@@ -157,9 +149,8 @@ static json_t *describe_cluster(const json_t *cluster, const struct text *author
             json_object_set(info, passed_on[i], field(cluster, passed_on[i]));
     }
     if (authority->length) {
-        unsigned char *encoded = xcalloc(authority->length / 3 + 2, 4);
-        EVP_EncodeBlock(encoded, (const unsigned char *)authority->bytes, (int)authority->length);
-        json_object_set_new(info, "certificate-authority-data", json_string((char *)encoded));
+        char *encoded = base64_encode(authority->bytes, authority->length);
+        json_object_set_new(info, "certificate-authority-data", json_string(encoded));
         free(encoded);
     }
     size_t index;
