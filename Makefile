@@ -2,7 +2,7 @@
 
 VERSION := 0.1.0
 PREFIX ?= /usr/local
-BUILD ?= build
+BUILD ?= $(if $(SANITIZE),build/asan,build)
 CFLAGS ?= -O2 -g
 
 PACKAGES := libcurl jansson sqlite3 libevent libevent_openssl openssl yaml-0.1

@@ -46,8 +46,7 @@ check-packages:
 	@scripts/packages.sh check build
 
 # Installs what is missing, then builds in a second make: under -j, nothing else orders the two.
-OWN_BUILD := $(if $(and $(SANITIZE),$(filter build,$(BUILD))),BUILD=build/asan)
-set_up_and_make = scripts/packages.sh install $(1) && $(MAKE) --no-print-directory $(OWN_BUILD) $(2)
+set_up_and_make = scripts/packages.sh install $(1) && $(MAKE) --no-print-directory $(2)
 WITH_KUBERNETES := KUBE_BIN=$$(scripts/kube-binaries.sh) && export KUBE_BIN &&
 
 .PHONY: test test-unit test-cluster demo bench lint format
