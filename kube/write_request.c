@@ -90,32 +90,41 @@ static json_t *encode_selector(const struct selector *selector)
     return requirements;
 }
 
-static json_t *pinned_term(const struct node_term *term, const char *node)
+/* With one more requirement if `value` is set. NULL if that leaves none. */
+static json_t *encode_narrowed(const struct selector *selector, const char *key, const char *value)
 {
-    json_t *fields = encode_selector(&term->fields);
-    json_array_append_new(fields, json_pack("{ss ss s[s]}", "key", "metadata.name", "operator",
-                                            "In", "values", node));
-    return json_pack("{so* so}", "matchExpressions",
-                     term->labels.count > 0 ? encode_selector(&term->labels) : NULL, "matchFields",
-                     fields);
+    if (!value && !selector->count)
+        return NULL;
+    json_t *requirements = encode_selector(selector);
+    if (value)
+        json_array_append_new(
+            requirements, json_pack("{ss ss s[s]}", "key", key, "operator", "In", "values", value));
+    return requirements;
+}
+
+static json_t *narrowed_term(const struct node_term *term, const struct write *write)
+{
+    return json_pack("{so* so*}", "matchExpressions",
+                     encode_narrowed(&term->labels, write->domain_key, write->domain_value),
+                     "matchFields", encode_narrowed(&term->fields, "metadata.name", write->node));
 }
 
 /*
  * A patch replaces the list of terms whole, and the API server lets a gated pod's terms only gain
- * requirements at their ends. So each is written out again as it was, with the node added.
- * An empty term matches no node, and must stay empty.
+ * requirements at their ends. So each is written out again as it was, with the domain and the
+ * node added. An empty term matches no node, and must stay empty.
  */
-static json_t *pinned_affinity(const struct pod_spec *spec, const char *node)
+static json_t *narrowed_affinity(const struct write *write)
 {
     json_t *terms = json_array();
-    if (spec) {
-        ARRAY_EACH (term, &spec->required_nodes) {
+    if (write->spec) {
+        ARRAY_EACH (term, &write->spec->required_nodes) {
             bool empty = term->labels.count == 0 && term->fields.count == 0;
-            json_array_append_new(terms, empty ? json_object() : pinned_term(term, node));
+            json_array_append_new(terms, empty ? json_object() : narrowed_term(term, write));
         }
     }
     if (json_array_size(terms) == 0)
-        json_array_append_new(terms, pinned_term(&(struct node_term){0}, node));
+        json_array_append_new(terms, narrowed_term(&(struct node_term){0}, write));
     return nest("nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms",
                 terms);
 }
@@ -124,7 +133,7 @@ static struct write_request ungate(const struct write *write)
 {
     json_t *spec =
         json_pack("{s[{ss ss}] so*}", "schedulingGates", "$patch", "delete", "name", MUSTER_GATE,
-                  "affinity", write->node ? pinned_affinity(write->spec, write->node) : NULL);
+                  "affinity", write->node || write->domain_value ? narrowed_affinity(write) : NULL);
     return (struct write_request){
         KUBE_STRATEGIC_PATCH,
         kube_path("v1", write->ns, "pods", write->name),

@@ -65,6 +65,13 @@ static const struct {
      KUBE_STRATEGIC_PATCH,
      POD,
      "'metadata':{'uid':'u'},'spec':{" UNGATE "}"},
+    {"confine to a domain",
+     {WRITE_UNGATE, .domain_key = "rack", .domain_value = "r1"},
+     KUBE_STRATEGIC_PATCH,
+     POD,
+     "'metadata':{'uid':'u'},'spec':{" UNGATE ",'affinity':{'nodeAffinity':{"
+     "'requiredDuringSchedulingIgnoredDuringExecution':{'nodeSelectorTerms':["
+     "{'matchExpressions':[{'key':'rack','operator':'In','values':['r1']}]}]}}}}"},
     {"pin",
      {WRITE_UNGATE, .node = "n1"},
      KUBE_STRATEGIC_PATCH,
@@ -110,6 +117,21 @@ TEST(pinning_adds_to_the_end_of_every_term_that_is_not_empty)
         json_literal("[{'matchExpressions':[{'key':'rack','operator':'Gt','values':['3']},"
                      "{'key':'gpu','operator':'Exists'}],'matchFields':[" PIN "]},{'matchFields':["
                      "{'key':'metadata.name','operator':'NotIn','values':['n2']}," PIN "]},{}]"));
+    write_request_free(&request);
+    pod_spec_release(spec);
+}
+
+TEST(a_domain_and_a_pin_both_follow_the_pods_own_requirements)
+{
+    struct pod_spec *spec = pod_spec_create();
+    struct node_term *term = ARRAY_ADD(&spec->required_nodes);
+    add_requirement(&term->labels, "gpu", REQUIRE_EXISTS, NULL);
+    struct write_request request = request_for((struct write){
+        WRITE_UNGATE, .node = "n1", .domain_key = "rack", .domain_value = "r1", .spec = spec});
+    assert_same_json("terms", field(request.body, "spec.affinity." TERMS),
+                     json_literal("[{'matchExpressions':[{'key':'gpu','operator':'Exists'},"
+                                  "{'key':'rack','operator':'In','values':['r1']}],"
+                                  "'matchFields':[" PIN "]}]"));
     write_request_free(&request);
     pod_spec_release(spec);
 }
@@ -175,6 +197,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_write_is_a_conditional_patch),
         cmocka_unit_test(pinning_adds_to_the_end_of_every_term_that_is_not_empty),
+        cmocka_unit_test(a_domain_and_a_pin_both_follow_the_pods_own_requirements),
         cmocka_unit_test(an_inquiry_finds_the_newest_failure_to_create),
         cmocka_unit_test(a_notice_is_an_event_on_its_workload),
         cmocka_unit_test(a_response_says_whether_to_try_again),
