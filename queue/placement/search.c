@@ -1,211 +1,114 @@
-/*
- * Depth-first, one member at a time, on trial charges in the ledger. The most constrained need goes
- * first. Like members take their candidates in order, so no arrangement is tried twice, and a
- * branch is left as soon as the candidates ahead cannot hold the members that are left. For a gang
- * of one shape that makes it a single exact sweep; only mixed gangs ever backtrack.
- */
 #include "queue/placement/search.h"
 
-#include "queue/placement/feasibility.h"
-#include "queue/placement/resource_fit.h"
-#include "queue/placement/score.h"
+#include "base/spelling.h"
+#include "queue/objects/workload.h"
+#include "queue/placement/solve.h"
+#include "queue/placement/topology.h"
 
 enum {
-    MOST_WASTED_STEPS = 200000
+    NODES_SAMPLED = 32
 };
 
-struct candidate {
-    struct node *node;
-    int64_t tier;
-    double cost;
-    size_t order;        /* by name */
-    uint64_t room_ahead; /* how many members fit here and on all later candidates */
-};
-
-struct group {
-    const struct need *need;
-    struct fit_query query;
-    ARRAY(struct candidate) candidates;
-    size_t first_result; /* where its members go in the placement */
-};
-
-struct member {
-    struct group *group;
-    uint32_t index;   /* within the group */
-    size_t candidate; /* the one it has taken, or will try next */
-    struct charge charge;
-};
-
-struct search {
-    struct ledger *ledger;
-    ARRAY(struct group) groups;
-    ARRAY(struct member) members;
-    size_t steps_left;
-};
-
-static int compare_candidates(const void *left, const void *right)
+const char *topology_domain(const struct topology *topology, const struct node_list *anchors)
 {
-    const struct candidate *a = left;
-    const struct candidate *b = right;
-    if (a->tier != b->tier)
-        return a->tier < b->tier ? -1 : 1;
-    if (a->cost != b->cost)
-        return a->cost < b->cost ? -1 : 1;
-    return a->order < b->order ? -1 : 1;
+    const char *value = NULL;
+    for (size_t i = 0; topology && topology->required && anchors && !value && i < anchors->count;
+         i++)
+        value = labels_get(&anchors->items[i]->info.labels, topology->required);
+    return value;
 }
 
-/* Returns how many of the group's members the candidates can hold in all. */
-static uint64_t measure_room(struct group *group)
+/* A key that is spelt nearly so, or that has this name behind a prefix. NULL if there is none. */
+static const char *guess_label(const struct node_set *nodes, const char *key)
 {
-    uint64_t room = 0;
-    for (size_t i = group->candidates.count; i-- > 0;) {
-        struct candidate *candidate = &group->candidates.items[i];
-        room += copies_that_fit(&group->query, candidate->node, group->need->count);
-        candidate->room_ahead = room;
-    }
-    return room;
-}
-
-static bool gather_candidates(struct group *group, const struct search_request *request)
-{
-    const struct fit_query *query = &group->query;
-    const struct node_bias *bias = request->bias;
-    size_t need = (size_t)(group->need - request->needs->items);
-    feasibility_refresh(query);
-    ARRAY_EACH (each, &query->cluster->nodes.sorted) {
-        struct node *node = *each;
-        if (feasibility_refusal(query->shape, node) != filter_count ||
-            !copies_that_fit(query, node, 1) ||
-            (bias && bias->allows && !bias->allows(bias, need, node)))
-            continue;
-        ARRAY_PUSH(&group->candidates,
-                   (struct candidate){.node = node,
-                                      .tier = bias && bias->tier ? bias->tier(bias, node) : 0,
-                                      .cost = node_cost(query, node),
-                                      .order = group->candidates.count});
-    }
-    ARRAY_SORT(&group->candidates, compare_candidates);
-    return measure_room(group) >= group->need->count;
-}
-
-/* Fewest candidates first, then least room to spare, which puts big pods before small ones. */
-static int compare_groups(const void *left, const void *right)
-{
-    const struct group *a = left;
-    const struct group *b = right;
-    if (a->candidates.count != b->candidates.count)
-        return a->candidates.count < b->candidates.count ? -1 : 1;
-    uint64_t a_room = a->candidates.items[0].room_ahead * b->need->count;
-    uint64_t b_room = b->candidates.items[0].room_ahead * a->need->count;
-    if (a_room != b_room)
-        return a_room < b_room ? -1 : 1;
-    return a->first_result < b->first_result ? -1 : 1;
-}
-
-static void line_up_members(struct search *search)
-{
-    ARRAY_SORT(&search->groups, compare_groups);
-    ARRAY_EACH (group, &search->groups) {
-        for (uint32_t i = 0; i < group->need->count; i++)
-            ARRAY_PUSH(&search->members, (struct member){.group = group, .index = i});
-        search->steps_left += 2 * (group->need->count + group->candidates.count);
-    }
-}
-
-static void spend_steps(struct search *search, size_t steps)
-{
-    search->steps_left -= MIN_OF(steps, search->steps_left);
-}
-
-/* Takes the first candidate, from member->candidate on, that fits. */
-static bool take_next_candidate(struct search *search, struct member *member)
-{
-    const struct group *group = member->group;
-    for (; member->candidate < group->candidates.count; member->candidate++) {
-        const struct candidate *candidate = &group->candidates.items[member->candidate];
-        if (candidate->room_ahead < group->need->count - member->index)
-            return false;
-        spend_steps(search, 1);
-        if (filters_refusal(&group->query, candidate->node, FILTER_CHANGING) == filter_count) {
-            ledger_set(search->ledger, &member->charge,
-                       &(struct charge_terms){.shape = group->need->shape,
-                                              .labels = group->need->labels,
-                                              .node = candidate->node,
-                                              .standing = group->query.view == VIEW_STANDING});
-            return true;
+    struct spelling spelling = {.typed = key};
+    for (size_t i = 0; i < nodes->sorted.count; i += 1 + nodes->sorted.count / NODES_SAMPLED) {
+        for (struct label label = {0}; labels_next(&nodes->sorted.items[i]->info.labels, &label);) {
+            const char *slash = strchr(label.key, '/');
+            if (slash && text_equal(slash + 1, key))
+                return label.key;
+            spelling_offer(&spelling, label.key);
         }
+    }
+    return spelling.nearest;
+}
+
+/* NULL if some node has the label, or if there are no nodes at all. */
+static char *describe_unknown_label(const struct node_set *nodes, const char *key)
+{
+    ARRAY_EACH (node, &nodes->sorted) {
+        if (labels_get(&(*node)->info.labels, key))
+            return NULL;
+    }
+    if (!nodes->sorted.count)
+        return NULL;
+    const char *meant = guess_label(nodes, key);
+    return meant ? xasprintf("no node has the label %s; did you mean %s?", key, meant)
+                 : xasprintf("no node has the label %s", key);
+}
+
+/* `also_required` is NULL, or one more key of which all members must share a value. */
+static struct placement attempt(struct cluster *cluster, const struct search_request *request,
+                                const char *also_required, size_t steps)
+{
+    const struct topology *topology = request->topology;
+    struct levels levels = {0};
+    if (topology && topology->required)
+        ARRAY_PUSH(&levels.keys, topology->required);
+    if (also_required)
+        ARRAY_PUSH(&levels.keys, also_required);
+    levels.required = levels.keys.count;
+    for (size_t i = topology ? topology->preferred.count : 0; i-- > 0;)
+        ARRAY_PUSH(&levels.keys, topology->preferred.items[i]);
+    struct placement placement =
+        levels.keys.count ? topology_solve(cluster, request, &levels, &steps)
+                          : solve_in_scope(cluster, request, scope_of_cluster(cluster), &steps);
+    ARRAY_FREE(&levels.keys);
+    return placement;
+}
+
+/*
+ * Members that follow one another end up wherever the first one went. Backtracking would be slow to
+ * learn that this domain is too small, so each domain is first tried as a whole.
+ */
+static struct placement search_with_bond(struct cluster *cluster,
+                                         const struct search_request *request, struct bond bond)
+{
+    struct placement placement = attempt(cluster, request, NULL, 0);
+    if (placement.result != SEARCH_GAVE_UP)
+        return placement;
+    placement = attempt(cluster, request, bond.key, MOST_WASTED_STEPS);
+    if (placement.result == SEARCH_FOUND)
+        return placement;
+    placement_free(&placement);
+    if (!bond.is_certain)
+        return attempt(cluster, request, NULL, MOST_WASTED_STEPS);
+    if (placement.result == SEARCH_NO_FIT && !placement.short_need)
+        placement.why =
+            xasprintf("its pods must share one %s, and none has room for all of them", bond.key);
+    return placement;
+}
+
+static bool has_members(const struct needs *needs)
+{
+    ARRAY_EACH (need, needs) {
+        if (need->count)
+            return true;
     }
     return false;
 }
 
-static void begin_member(struct search *search, struct member *member)
-{
-    member->candidate = member->index ? member[-1].candidate : 0;
-    if (!member->index) {
-        measure_room(member->group);
-        spend_steps(search, member->group->candidates.count);
-    }
-}
-
-static enum search_result explore(struct search *search)
-{
-    struct member *first = search->members.items;
-    struct member *last = first + search->members.count - 1;
-    struct member *member = first;
-    while (search->steps_left) {
-        if (take_next_candidate(search, member)) {
-            if (member == last)
-                return SEARCH_FOUND;
-            begin_member(search, ++member);
-        } else if (member == first) {
-            return SEARCH_NO_FIT;
-        } else {
-            member--;
-            ledger_clear(search->ledger, &member->charge);
-            member->candidate++;
-        }
-    }
-    return SEARCH_GAVE_UP;
-}
-
-static void place_members(struct search *search, struct placement *placement)
-{
-    line_up_members(search);
-    size_t mark = ledger_mark(search->ledger);
-    placement->result = search->members.count ? explore(search) : SEARCH_FOUND;
-    if (placement->result == SEARCH_FOUND) {
-        while (placement->nodes.count < search->members.count)
-            ARRAY_PUSH(&placement->nodes, NULL);
-        ARRAY_EACH (member, &search->members)
-            placement->nodes.items[member->group->first_result + member->index] =
-                member->charge.terms.node;
-    }
-    ledger_rollback(search->ledger, mark);
-}
-
 struct placement placement_search(struct cluster *cluster, const struct search_request *request)
 {
-    struct placement placement = {.result = SEARCH_NO_FIT};
-    struct search search = {.ledger = &cluster->ledger, .steps_left = MOST_WASTED_STEPS};
-    size_t members = 0;
-    ARRAY_EACH (need, request->needs) {
-        if (!need->count || placement.short_need)
-            continue;
-        struct group *group = ARRAY_ADD(&search.groups);
-        *group = (struct group){.need = need,
-                                .query = {cluster, need->shape, need->labels, request->view},
-                                .first_result = members};
-        members += need->count;
-        if (!gather_candidates(group, request))
-            placement.short_need = need;
-    }
-    if (!placement.short_need)
-        place_members(&search, &placement);
-    ARRAY_EACH (group, &search.groups)
-        ARRAY_FREE(&group->candidates);
-    ARRAY_FREE(&search.groups);
-    ARRAY_FREE(&search.members);
-    return placement;
+    if (!has_members(request->needs))
+        return (struct placement){.result = SEARCH_FOUND};
+    const char *required = request->topology ? request->topology->required : NULL;
+    char *why = required ? describe_unknown_label(&cluster->nodes, required) : NULL;
+    if (why)
+        return (struct placement){.result = SEARCH_NO_FIT, .why = why};
+    struct bond bond = ties_find_bond(cluster, request);
+    return bond.key ? search_with_bond(cluster, request, bond)
+                    : attempt(cluster, request, NULL, MOST_WASTED_STEPS);
 }
 
 void placement_free(struct placement *placement)

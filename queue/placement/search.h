@@ -15,11 +15,18 @@ struct needs {
     ARRAY_FIELDS(struct need);
 };
 
+static inline struct fit_query need_query(struct cluster *cluster, const struct need *need,
+                                          enum view view)
+{
+    return (struct fit_query){
+        .cluster = cluster, .shape = need->shape, .labels = need->labels, .view = view};
+}
+
 /* A caller's say in where members go. Either function may be NULL. */
 struct node_bias {
     /* Whether the members of the need with this index may use the node at all. */
     bool (*allows)(const struct node_bias *bias, size_t need, const struct node *node);
-    /* Lower is taken first. It outranks packing, which decides only between equals. */
+    /* Lower is taken first. It outranks packing and preferred topology. */
     int64_t (*tier)(const struct node_bias *bias, const struct node *node);
 };
 
@@ -52,8 +59,14 @@ struct placement {
     char *why; /* if the topology is what stands in the way; else NULL, and explain.h knows */
 };
 
-/* Leaves the ledger as it was. */
+/*
+ * Leaves the ledger as it was. Within a need, neighbours in `nodes` are neighbours in the cluster.
+ * That need not be an order in which the members pass the filters one by one, but there is one.
+ */
 struct placement placement_search(struct cluster *cluster, const struct search_request *request);
 void placement_free(struct placement *placement);
+
+/* The value of the required label that a gang with these anchors must keep to, or NULL. */
+const char *topology_domain(const struct topology *topology, const struct node_list *anchors);
 
 #endif

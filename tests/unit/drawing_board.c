@@ -25,7 +25,7 @@ struct node_info board_node_info(const char *name, const char *resources, const 
                              .labels = parse_labels(labels),
                              .allocatable = shorthand_resources(resources),
                              .ready = true};
-    labels_set(&info.labels, "kubernetes.io/hostname", name);
+    labels_set(&info.labels, HOSTNAME_LABEL, name);
     resources_set(&info.allocatable, resource_named("pods"), 110 * AMOUNT_UNIT);
     return info;
 }
@@ -40,13 +40,13 @@ struct node *board_add_node(struct drawing_board *board, const char *name, const
 struct pod_spec *board_spec(const char *requests, const char *more)
 {
     struct labels amounts = parse_labels(requests);
-    struct text limits = {0};
+    struct text members = {0};
     for (struct label amount = {0}; labels_next(&amounts, &amount);) {
-        text_separate(&limits, ",");
-        text_printf(&limits, "'%s':'%s'", amount.key, amount.value);
+        text_separate(&members, ",");
+        text_printf(&members, "'%s':'%s'", amount.key, amount.value);
     }
-    json_t *json = json_literal("{'containers':[{'name':'main','resources':{'limits':{%s}}}]}",
-                                text_string(&limits));
+    json_t *json = json_literal("{'containers':[{'name':'main','resources':{'requests':{%s}}}]}",
+                                text_string(&members));
     json_object_update_new(json, json_literal("{%s}", more ? more : ""));
     struct error error;
     struct cursor root = cursor_root(json, &error);
@@ -54,7 +54,7 @@ struct pod_spec *board_spec(const char *requests, const char *more)
     if (!cursor_ok(&root))
         fail_now("%s", error.text);
     json_decref(json);
-    text_free(&limits);
+    text_free(&members);
     labels_free(&amounts);
     return spec;
 }
@@ -103,6 +103,20 @@ bool board_fits(struct drawing_board *board, const struct need *need, const stru
                                          .shape = need->shape,
                                          .labels = need->labels},
                      node);
+}
+
+char *board_describe(const struct placement *placement)
+{
+    struct text text = {0};
+    if (placement->result != SEARCH_FOUND)
+        text_add(&text, placement->result == SEARCH_NO_FIT ? "no fit" : "gave up");
+    if (placement->why)
+        text_printf(&text, ": %s", placement->why);
+    ARRAY_EACH (node, &placement->nodes) {
+        text_separate(&text, " ");
+        text_add(&text, (*node)->info.name);
+    }
+    return text_take(&text);
 }
 
 void board_free(struct drawing_board *board)

@@ -4,6 +4,23 @@
 
 #include "queue/placement/search.h"
 
+/* Parts of a spec, for `more` below. The pod rules select pods by their label `app`. */
+#define POD_TERM(key, app)                                                                         \
+    "{'topologyKey':'" key "','labelSelector':{'matchLabels':{'app':'" app "'}}}"
+#define NEAR(key, app)                                                                             \
+    "'podAffinity':{'requiredDuringSchedulingIgnoredDuringExecution':[" POD_TERM(key, app) "]}"
+#define APART(key, app)                                                                            \
+    "'podAntiAffinity':{'requiredDuringSchedulingIgnoredDuringExecution':[" POD_TERM(key, app) "]" \
+                                                                                               "}"
+#define AFFINITY(parts) "'affinity':{" parts "}"
+#define SKEW(key, most, app)                                                                       \
+    "{'topologyKey':'" key "','maxSkew':" #most                                                    \
+    ",'whenUnsatisfiable':'DoNotSchedule','labelSelector':{'matchLabels':{'app':'" app "'}}}"
+#define SPREAD(skews) "'topologySpreadConstraints':[" skews "]"
+#define HOST_PORT                                                                                  \
+    "'initContainers':[{'name':'port','restartPolicy':'Always','ports':[{'containerPort':80,'"     \
+    "hostPort':80}]}]"
+
 struct drawing_board {
     struct cluster cluster;
     ARRAY(struct shape *) shapes;
@@ -32,6 +49,9 @@ void board_put_all(struct drawing_board *board, const struct needs *needs,
                    const struct placement *placement);
 
 bool board_fits(struct drawing_board *board, const struct need *need, const struct node *node);
+
+/* The nodes' names with spaces between, else "no fit" or "gave up", with ": " and any `why`. */
+char *board_describe(const struct placement *placement);
 
 void board_free(struct drawing_board *board);
 
