@@ -1,131 +1,138 @@
 #include "queue/handoff/repair.h"
 
+#include "queue/handoff/plan.h"
 #include "queue/placement/explain.h"
-#include "queue/slots.h"
+#include "queue/placement/resource_fit.h"
 
-struct slot_list {
-    ARRAY_FIELDS(struct slot *);
+struct like_slots {
+    char *labels; /* those that matter */
+    ARRAY(struct slot *) slots;
 };
 
-/* A slot's terms, kept while a trial has its charge cleared. */
-struct lifted {
-    struct slot *slot;
-    struct charge_terms terms;
-    bool fits;
+/* The slots that one search is for, with like ones in one need, in the order of their ranks. */
+struct movers {
+    struct node_bias bias; /* first, so that may_use can find the rest */
+    struct cluster *cluster;
+    struct needs needs;
+    ARRAY(struct like_slots) by_need;
 };
 
-struct lifted_slots {
-    ARRAY_FIELDS(struct lifted);
-};
-
-static struct fit_query query_for(struct engine *engine, const struct charge_terms *terms)
+/* Where a need stands in for a pinned pod, the pod's own shape still has to agree. */
+static bool may_use(const struct node_bias *bias, size_t need, const struct node *node)
 {
-    return (struct fit_query){&engine->cluster, terms->shape, terms->labels, VIEW_NOW};
+    const struct movers *movers = (const struct movers *)bias;
+    struct need own = movers->needs.items[need];
+    own.shape = movers->by_need.items[need].slots.items[0]->shape;
+    struct fit_query query = need_query(movers->cluster, &own, VIEW_NOW);
+    return own.shape == movers->needs.items[need].shape ||
+           (node_suits(&query, node) && copies_that_fit(&query, node, 1));
 }
 
-static void lift_all(struct engine *engine, const struct lifted_slots *unbound)
+static void add_mover(struct movers *movers, const struct booking *booking)
 {
-    ARRAY_EACH (lifted, unbound)
-        ledger_clear(&engine->cluster.ledger, &lifted->slot->charge);
-}
-
-/* Puts the slots back one by one, so that an intruder displaces only as many as it must. */
-static size_t put_back_those_that_fit(struct engine *engine, struct lifted_slots *unbound)
-{
-    size_t stale = 0;
-    ARRAY_EACH (lifted, unbound) {
-        struct fit_query query = query_for(engine, &lifted->terms);
-        lifted->fits = lifted->terms.node && node_fits(&query, lifted->terms.node);
-        if (lifted->fits)
-            ledger_set(&engine->cluster.ledger, &lifted->slot->charge, &lifted->terms);
-        stale += !lifted->fits;
+    struct text labels = {0};
+    labels_that_matter(&labels, movers->cluster, booking->need.shape, booking->need.labels);
+    size_t at = 0;
+    while (at < movers->needs.count &&
+           (movers->by_need.items[at].slots.items[0]->shape != booking->slot->shape ||
+            movers->needs.items[at].shape != booking->need.shape ||
+            !text_equal(movers->by_need.items[at].labels, text_string(&labels))))
+        at++;
+    if (at == movers->needs.count) {
+        ARRAY_PUSH(&movers->needs, booking->need);
+        ARRAY_ADD(&movers->by_need)->labels = text_take(&labels);
     }
-    return stale;
+    ARRAY_PUSH(&movers->by_need.items[at].slots, booking->slot);
+    movers->needs.items[at].count = (uint32_t)movers->by_need.items[at].slots.count;
+    text_free(&labels);
 }
 
-/* Searches for the slots that do not fit, or for all. `chosen` lists them as the needs do. */
-static struct placement search_for(struct engine *engine, struct gang *gang,
-                                   const struct lifted_slots *unbound, bool all,
-                                   struct slot_list *chosen)
+static void movers_free(struct movers *movers)
 {
-    struct needs needs = {0};
-    chosen->count = 0;
-    ARRAY_EACH (lifted, unbound) {
-        if (lifted->fits && !all)
-            continue;
-        if (!needs.count || needs.items[needs.count - 1].shape != lifted->terms.shape)
-            ARRAY_PUSH(&needs, (struct need){lifted->terms.shape, lifted->terms.labels, 0});
-        needs.items[needs.count - 1].count++;
-        ARRAY_PUSH(chosen, lifted->slot);
+    ARRAY_EACH (like, &movers->by_need) {
+        free(like->labels);
+        ARRAY_FREE(&like->slots);
+    }
+    ARRAY_FREE(&movers->by_need);
+    ARRAY_FREE(&movers->needs);
+}
+
+/* Searches for the slots that are lifted. */
+static struct placement search_for(struct engine *engine, struct gang *gang,
+                                   const struct plan *plan, struct movers *movers)
+{
+    movers_free(movers);
+    ARRAY_EACH (booking, &plan->bookings) {
+        if (booking->is_lifted)
+            add_mover(movers, booking);
     }
     struct placement placement =
-        placement_search(&engine->cluster, &(struct search_request){.needs = &needs});
+        placement_search(&engine->cluster, &(struct search_request){.needs = &movers->needs,
+                                                                    .bias = &movers->bias,
+                                                                    .topology = plan->topology,
+                                                                    .anchors = &plan->anchors});
     engine->counters.placements++;
     if (placement.result != SEARCH_FOUND) {
         free(gang->attempt.no_room);
-        gang->attempt.no_room = placement_explain(&engine->cluster, &placement, VIEW_NOW);
+        gang->attempt.no_room = placement.why
+                                    ? xstrdup(placement.why)
+                                    : placement_explain(&engine->cluster, &placement, VIEW_NOW);
     }
-    ARRAY_FREE(&needs);
     return placement;
 }
 
-static void leave_displaced(struct engine *engine, const struct lifted_slots *unbound)
+static void move_slots(struct engine *engine, const struct plan *plan, const struct movers *movers,
+                       const struct placement *placement)
 {
-    ARRAY_EACH (lifted, unbound) {
-        struct fit_query query = query_for(engine, &lifted->terms);
-        if (lifted->terms.node && !lifted->fits && !node_suits(&query, lifted->terms.node))
-            slot_move(engine, lifted->slot, NULL);
-        lifted->slot->displaced = !lifted->fits;
+    ARRAY_EACH (booking, &plan->bookings)
+        booking->slot->displaced = false;
+    size_t member = 0;
+    ARRAY_EACH (like, &movers->by_need) {
+        ARRAY_EACH (slot, &like->slots)
+            slot_move(engine, *slot, placement->nodes.items[member++]->info.name);
     }
 }
 
-static bool repair_unbound(struct engine *engine, struct gang *gang, struct lifted_slots *unbound)
+static void leave_displaced(struct engine *engine, const struct plan *plan)
 {
-    struct slot_list moving = {0};
+    ARRAY_EACH (booking, &plan->bookings) {
+        if (booking->is_misplaced)
+            slot_move(engine, booking->slot, NULL);
+        booking->slot->displaced = !booking->fits;
+    }
+}
+
+static bool repair_bookings(struct engine *engine, struct gang *gang, struct plan *plan)
+{
+    struct movers movers = {.bias.allows = may_use, .cluster = &engine->cluster};
     struct placement placement = {.result = SEARCH_FOUND};
     size_t mark = ledger_mark(&engine->cluster.ledger);
-    lift_all(engine, unbound);
-    size_t stale = put_back_those_that_fit(engine, unbound);
+    size_t stale = plan_check(plan);
     if (stale)
-        placement = search_for(engine, gang, unbound, false, &moving);
-    if (placement.result != SEARCH_FOUND && stale < unbound->count &&
+        placement = search_for(engine, gang, plan, &movers);
+    if (placement.result != SEARCH_FOUND && stale < plan->bookings.count &&
         gang->progress.phase == PHASE_BOOKED) {
-        lift_all(engine, unbound);
-        placement = search_for(engine, gang, unbound, true, &moving);
+        placement_free(&placement);
+        plan_lift(plan);
+        placement = search_for(engine, gang, plan, &movers);
     }
     ledger_rollback(&engine->cluster.ledger, mark);
 
-    if (placement.result == SEARCH_FOUND) {
-        ARRAY_EACH (lifted, unbound)
-            lifted->slot->displaced = false;
-        for (size_t i = 0; i < moving.count && i < placement.nodes.count; i++)
-            slot_move(engine, moving.items[i], placement.nodes.items[i]->info.name);
-    } else {
-        leave_displaced(engine, unbound);
-    }
+    if (placement.result == SEARCH_FOUND)
+        move_slots(engine, plan, &movers, &placement);
+    else
+        leave_displaced(engine, plan);
     placement_free(&placement);
-    ARRAY_FREE(&moving);
+    movers_free(&movers);
     return placement.result == SEARCH_FOUND;
-}
-
-/* Released pods first: the scheduler may be binding them at this moment. */
-static void collect_unbound(const struct gang *gang, bool released, struct lifted_slots *unbound)
-{
-    ARRAY_EACH (each, &gang->slots) {
-        struct slot *slot = *each;
-        if (!slot_is_bound(slot) && (slot->pod && slot->pod->released) == released)
-            ARRAY_PUSH(unbound, (struct lifted){.slot = slot, .terms = slot->charge.terms});
-    }
 }
 
 bool repair_plan(struct engine *engine, struct gang *gang)
 {
-    struct lifted_slots unbound = {0};
-    collect_unbound(gang, true, &unbound);
-    collect_unbound(gang, false, &unbound);
-    bool holds = !unbound.count || repair_unbound(engine, gang, &unbound);
+    struct plan plan = plan_of(&engine->cluster, gang);
+    bool holds = !plan.bookings.count || repair_bookings(engine, gang, &plan);
     if (holds)
         replace_string(&gang->attempt.no_room, NULL);
-    ARRAY_FREE(&unbound);
+    plan_free(&plan);
     return holds;
 }
