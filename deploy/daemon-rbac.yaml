@@ -1,4 +1,5 @@
-# What musterd may do. It deletes nothing, creates no pod and reads no Secret but its own.
+# What musterd may do. It may evict pods but deletes nothing else, creates no pod and reads no
+# Secret but its own.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -43,11 +44,18 @@ rules:
 - apiGroups: [""]
   resources: [pods/status]
   verbs: [patch]
+# Spare protected pods where it can, and shrink elastic Jobs.
+- apiGroups: [policy]
+  resources: [poddisruptionbudgets]
+  verbs: [list, watch]
+- apiGroups: [""]
+  resources: [pods/eviction]
+  verbs: [create]
 # Report decisions, and find out why a workload's pods were not created.
 - apiGroups: [""]
   resources: [events]
   verbs: [create, list]
-# Publish each namespace's queue.
+# Read each namespace's terms, and publish its queue.
 - apiGroups: [muster.dev]
   resources: [jobqueues]
   verbs: [list, watch, create]

@@ -2,8 +2,10 @@
 
 #include "kube/decode/decode.h"
 #include "kube/decode/parts.h"
+#include "kube/decode/policy.h"
 #include "kube/decode/storage.h"
 #include "kube/kinds/kind.h"
+#include "kube/names.h"
 #include "kube/path.h"
 #include "queue/cluster_events.h"
 
@@ -189,6 +191,32 @@ static void remove_csi_driver(struct engine *engine, const struct kube_identity 
     engine_remove_csi_driver(engine, identity->name);
 }
 
+static bool put_policy(struct engine *engine, const json_t *object, struct error *error)
+{
+    struct queue_policy policy;
+    bool whole = decode_queue_policy(object, &policy, error);
+    engine_put_policy(engine, &policy);
+    return whole;
+}
+
+static void remove_policy(struct engine *engine, const struct kube_identity *identity)
+{
+    engine_remove_policy(engine, identity->ns);
+}
+
+static bool put_disruption_budget(struct engine *engine, const json_t *object, struct error *error)
+{
+    struct disruption_budget budget;
+    bool whole = decode_disruption_budget(object, &budget, error);
+    engine_put_disruption_budget(engine, &budget);
+    return whole;
+}
+
+static void remove_disruption_budget(struct engine *engine, const struct kube_identity *identity)
+{
+    engine_remove_disruption_budget(engine, identity->ns, identity->name);
+}
+
 static bool put_workload(const struct workload_kind *kind, struct engine *engine,
                          const json_t *object, struct error *error)
 {
@@ -223,6 +251,9 @@ static const struct feed built_in[] = {
      NULL},
     {"CSINode", "storage.k8s.io/v1", "csinodes", put_csi_node, remove_csi_node, NULL},
     {"CSIDriver", "storage.k8s.io/v1", "csidrivers", put_csi_driver, remove_csi_driver, NULL},
+    {"JobQueue", JOBQUEUE_API_VERSION, "jobqueues", put_policy, remove_policy, NULL},
+    {"PodDisruptionBudget", "policy/v1", "poddisruptionbudgets", put_disruption_budget,
+     remove_disruption_budget, NULL},
 };
 
 struct feeds {

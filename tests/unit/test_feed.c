@@ -69,6 +69,8 @@ TEST(every_collection_has_a_feed)
         {"StorageClass", "/apis/storage.k8s.io/v1/storageclasses"},
         {"CSINode", "/apis/storage.k8s.io/v1/csinodes"},
         {"CSIDriver", "/apis/storage.k8s.io/v1/csidrivers"},
+        {"JobQueue", "/apis/muster.dev/v1alpha1/jobqueues"},
+        {"PodDisruptionBudget", "/apis/policy/v1/poddisruptionbudgets"},
         {"Job", "/apis/batch/v1/jobs"},
     };
     assert_int_equal(feed_count(), COUNT_OF(rows));
