@@ -7,12 +7,15 @@
 #include <signal.h>
 
 #include "base/clock.h"
+#include "controller/forecaster.h"
 #include "controller/http_endpoints.h"
 #include "controller/lease.h"
 #include "controller/metrics.h"
 #include "controller/mirror.h"
 #include "controller/publisher.h"
 #include "controller/webhook/webhook.h"
+#include "kube/scheduler_config.h"
+#include "queue/cluster_events.h"
 
 enum {
     WRITES_IN_FLIGHT = 32
@@ -28,6 +31,7 @@ struct daemon {
     struct mirror *mirror;
     struct lease *lease;
     struct publisher *publisher;
+    struct forecaster *forecaster;
     struct webhook *webhook;
     struct http_endpoints *endpoints;
     bool deciding;
@@ -82,6 +86,8 @@ static void on_turn(evutil_socket_t fd, short what, void *context)
         event_base_loopbreak(daemon->loop);
         return;
     }
+    if (daemon->deciding)
+        forecaster_poke(daemon->forecaster);
     publisher_poke(daemon->publisher);
     arm_next_turn(daemon);
 }
@@ -149,18 +155,34 @@ static bool connect_to_cluster(struct daemon *daemon, const struct daemon_option
     return daemon->executor.client != NULL;
 }
 
+static bool create_engine(struct executor *executor, const struct daemon_options *options,
+                          struct error *error)
+{
+    executor->engine = engine_create(&options->engine);
+    if (!options->scheduler_config)
+        return true;
+    struct scheduler_config config;
+    if (!scheduler_config_read(options->scheduler_config, &config, error))
+        return FAIL_IN(error, "--scheduler-config");
+    engine_set_scheduler_config(executor->engine, &config);
+    return true;
+}
+
 static bool restore_engine(struct executor *executor, const struct daemon_options *options,
                            struct error *error)
 {
     struct gang_records records = {0};
+    struct usage_records usages;
     instant_t last_alive;
     executor->store = store_open(options->data_dir, error);
     if (!executor->store || !store_load(executor->store, &records, &last_alive, error))
         return false;
     log_info("musterd %s, with %zu stored gang%s", MUSTER_VERSION, records.count,
              text_plural(records.count));
-    executor->engine = engine_create(&options->engine);
     engine_restore(executor->engine, &records, last_alive);
+    if (!store_load_usage(executor->store, &usages, error))
+        return false;
+    engine_restore_usage(executor->engine, &usages);
     return true;
 }
 
@@ -182,6 +204,7 @@ static bool start_services(struct daemon *daemon, const struct daemon_options *o
                                                         .context = daemon});
     daemon->mirror = mirror_start(executor->client, executor->engine, daemon->turn);
     daemon->publisher = publisher_create(daemon->loop, executor->client, executor->engine);
+    daemon->forecaster = forecaster_create(executor->engine, daemon->turn);
     return true;
 }
 
@@ -199,6 +222,7 @@ static void daemon_free(struct daemon *daemon)
 {
     http_endpoints_stop(daemon->endpoints);
     webhook_stop(daemon->webhook);
+    forecaster_destroy(daemon->forecaster);
     publisher_destroy(daemon->publisher);
     mirror_stop(daemon->mirror);
     if (daemon->lease)
@@ -219,6 +243,7 @@ bool daemon_run(const struct daemon_options *options, struct error *error)
 {
     struct daemon daemon = {.error = error};
     bool ok = open_loop(&daemon, error) && connect_to_cluster(&daemon, options, error) &&
+              create_engine(&daemon.executor, options, error) &&
               restore_engine(&daemon.executor, options, error) &&
               start_services(&daemon, options, error);
     if (ok) {

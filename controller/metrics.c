@@ -33,6 +33,8 @@ void metrics_write(struct text *page, const struct executor *executor, bool lead
                 counters->placements);
     add_counter(page, "muster_admissions_total", "Gangs admitted.", counters->admissions);
     add_counter(page, "muster_take_backs_total", "Gangs taken back.", counters->take_backs);
+    add_counter(page, "muster_preemptions_total", "Gangs taken back to make room for another.",
+                counters->preemptions);
     add_counter(page, "muster_commits_total", "Database commits.", executor->commits);
     add_writes(page, executor);
 }

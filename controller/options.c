@@ -7,6 +7,8 @@
 enum flag_type {
     FLAG_TEXT,
     FLAG_DURATION,
+    FLAG_DURATION_OR_ZERO,
+    FLAG_SWITCH, /* alone it means true */
     FLAG_HANDOFF,
     FLAG_LOG_LEVEL,
 };
@@ -38,6 +40,16 @@ static const struct flag {
      "for a bound pod to start a container"},
     {"--repair-timeout", "DURATION", FLAG_DURATION, AT(engine.repair_timeout),
      "for a member that has lost its room to get another"},
+    {"--half-life", "DURATION", FLAG_DURATION, AT(engine.half_life),
+     "after which past use counts half toward fair share"},
+    {"--min-run-time", "DURATION", FLAG_DURATION_OR_ZERO, AT(engine.min_run_time),
+     "for a gang to run before it can be preempted"},
+    {"--widen-after", "DURATION", FLAG_DURATION, AT(engine.widen_after),
+     "until a reservation with no known start takes every node that it could use"},
+    {"--defragment", "", FLAG_SWITCH, AT(engine.defragment),
+     "move preemptible gangs when another fits in total but not on nodes"},
+    {"--scheduler-config", "FILE", FLAG_TEXT, AT(scheduler_config),
+     "kube-scheduler's configuration, if it has one of its own"},
     {"--log-level", "LEVEL", FLAG_LOG_LEVEL, AT(log_level),
      "debug, info (the default), warn or error"},
 };
@@ -74,15 +86,29 @@ static bool parse_handoff(const char *value, enum handoff_mode *mode, struct err
     return FAIL(error, "\"%s\" is neither nominate nor pin", value);
 }
 
+static bool set_switch(struct daemon_options *options, const struct flag *flag, const char *value,
+                       struct error *error)
+{
+    bool *is_on = (bool *)((char *)options + flag->offset);
+    *is_on = !value || text_equal(value, "true");
+    return *is_on || text_equal(value, "false") ||
+           FAIL(error, "\"%s\" is neither true nor false", value);
+}
+
 static bool set_flag(struct daemon_options *options, const struct flag *flag, const char *value,
                      struct error *error)
 {
+    if (flag->type == FLAG_SWITCH)
+        return set_switch(options, flag, value, error);
     if (!value || !*value || strncmp(value, "--", 2) == 0)
         return FAIL(error, "needs a %s", flag->value);
     switch (flag->type) {
     case FLAG_DURATION:
         return duration_parse(value, duration_of(options, flag), error) &&
                (*duration_of(options, flag) > 0 || FAIL(error, "must be more than zero"));
+    case FLAG_DURATION_OR_ZERO:
+        return duration_parse(text_equal(value, "0") ? "0s" : value, duration_of(options, flag),
+                              error);
     case FLAG_HANDOFF:
         return parse_handoff(value, &options->engine.handoff, error);
     case FLAG_LOG_LEVEL:
@@ -127,7 +153,10 @@ bool daemon_options_parse(const char *const *arguments, struct daemon_options *o
             const char *equals = strchr(argument, '=');
             if (!flag)
                 return false;
-            if (!set_flag(options, flag, equals ? equals + 1 : *++arguments, error))
+            const char *value = equals ? equals + 1 : NULL;
+            if (!equals && flag->type != FLAG_SWITCH)
+                value = *++arguments;
+            if (!set_flag(options, flag, value, error))
                 return FAIL_IN(error, "%s", flag->name);
         }
     }
@@ -141,8 +170,9 @@ void daemon_options_help(FILE *out)
           "Usage: musterd [FLAG...]\n\n",
           out);
     for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
-        fprintf(out, "  %s %s\n        %s", flag->name, flag->value, flag->help);
-        if (flag->type == FLAG_DURATION)
+        fprintf(out, "  %s%s%s\n        %s", flag->name, *flag->value ? " " : "", flag->value,
+                flag->help);
+        if (flag->type == FLAG_DURATION || flag->type == FLAG_DURATION_OR_ZERO)
             fprintf(out, " (default %s)", duration_format(*duration_of(&defaults, flag)).text);
         else if (flag->type == FLAG_TEXT && *text_of(&defaults, flag))
             fprintf(out, " (default %s)", *text_of(&defaults, flag));

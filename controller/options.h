@@ -20,7 +20,8 @@ struct daemon_options {
     const char *data_dir;
     const char *webhook_address;
     const char *http_address;
-    const char *webhook_url; /* may be NULL */
+    const char *webhook_url;      /* may be NULL */
+    const char *scheduler_config; /* a file, or NULL */
     enum log_level log_level;
     struct engine_config engine;
 };

@@ -64,6 +64,8 @@ TEST(a_mistake_is_named)
         {{"--handoff", "bind"}, "--handoff: \"bind\" is neither nominate nor pin"},
         {{"--bind-timeout=0s"}, "--bind-timeout: must be more than zero"},
         {{"--start-timeout=soon"}, "--start-timeout: \"soon\""},
+        {{"--half-life=0s"}, "--half-life: must be more than zero"},
+        {{"--defragment=yes"}, "--defragment: \"yes\" is neither true nor false"},
         {{"--log-level=loud"}, "--log-level: \"loud\" is not one of"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
@@ -89,6 +91,22 @@ TEST(the_help_gives_defaults_and_does_not_offer_the_unguarded_mode)
     free(help);
 }
 
+TEST(the_sharing_flags_take_zero_or_no_value_where_that_makes_sense)
+{
+    struct daemon_options options =
+        parsed(ARGUMENTS("--defragment", "--half-life=2d", "--min-run-time=5m", "--widen-after",
+                         "1h", "--scheduler-config=file"));
+    assert_true(options.engine.defragment);
+    assert_int_equal(options.engine.half_life, 2 * DAY);
+    assert_int_equal(options.engine.min_run_time, 5 * MINUTE);
+    assert_int_equal(options.engine.widen_after, HOUR);
+    assert_string_equal(options.scheduler_config, "file");
+    options = parsed(
+        ARGUMENTS("--min-run-time=5m", "--min-run-time=0", "--defragment", "--defragment=false"));
+    assert_int_equal(options.engine.min_run_time, 0);
+    assert_false(options.engine.defragment);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -97,6 +115,7 @@ int main(void)
         cmocka_unit_test(help_and_version_ignore_what_follows),
         cmocka_unit_test(a_mistake_is_named),
         cmocka_unit_test(the_help_gives_defaults_and_does_not_offer_the_unguarded_mode),
+        cmocka_unit_test(the_sharing_flags_take_zero_or_no_value_where_that_makes_sense),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
