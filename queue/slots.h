@@ -33,6 +33,7 @@ struct slot {
     bool borrows;
     enum slot_stage stage;
     instant_t since;
+    instant_t released_at; /* while its pod is released and not bound; else 0 */
 };
 
 /* `node` may be NULL, here and in slot_move. */

@@ -36,6 +36,8 @@ static struct deadline deadline_of(const struct engine_config *config, struct sl
     duration_t to_start = gang->workload.options.start_timeout;
     instant_t since = slot->since;
     instant_t expected_since = phase == PHASE_BOOKED ? gang->progress.phase_since : since;
+    instant_t bound_by =
+        slot->released_at ? slot->released_at + config->bind_timeout + crowding : INSTANT_NEVER;
     switch (slot->stage) {
     case STAGE_VACANT:
         expected_since += phase == PHASE_BOOKED ? 0 : REPLACEMENT_WAIT;
@@ -45,9 +47,10 @@ static struct deadline deadline_of(const struct engine_config *config, struct sl
         return (struct deadline){expected_since + config->create_timeout + crowding,
                                  SETBACK_NOT_CREATED, slot};
     case STAGE_RELEASED:
-        return (struct deadline){since + config->bind_timeout + crowding, SETBACK_NOT_BOUND, slot};
+        return (struct deadline){bound_by, SETBACK_NOT_BOUND, slot};
     case STAGE_TROUBLED:
-        return (struct deadline){since + config->repair_timeout, setback_for_trouble(phase), slot};
+        return (struct deadline){MIN_OF(since + config->repair_timeout, bound_by),
+                                 setback_for_trouble(phase), slot};
     case STAGE_BOUND:
         return (struct deadline){since + (to_start ? to_start : config->start_timeout),
                                  SETBACK_NOT_STARTED, slot};
@@ -63,8 +66,25 @@ static void resume_stored_clock(const struct engine *engine, struct slot *slot)
 {
     const struct gang_progress *stored = &slot->gang->progress;
     struct deadline fresh = deadline_of(&engine->config, slot);
-    if (stored->deadline && fresh.setback == stored->deadline_for && fresh.at > stored->deadline)
-        slot->since -= fresh.at - stored->deadline;
+    if (!stored->deadline || fresh.setback != stored->deadline_for || fresh.at <= stored->deadline)
+        return;
+    slot->since -= fresh.at - stored->deadline;
+    if (slot->released_at)
+        slot->released_at = slot->since;
+}
+
+/* The time to bind runs from the release, through any trouble in between. */
+static void enter_stage(const struct engine *engine, struct slot *slot, enum slot_stage stage)
+{
+    bool awaits_binding = slot->pod && slot->pod->released && !slot_is_bound(slot);
+    if (!awaits_binding || slot->stage == STAGE_UNKNOWN)
+        slot->released_at = 0;
+    if (awaits_binding && !slot->released_at)
+        slot->released_at = engine->now;
+    slot->stage = stage;
+    slot->since = engine->now;
+    if (slot->gang->is_new)
+        resume_stored_clock(engine, slot);
 }
 
 static void store_deadline(struct gang *gang, const struct deadline *next)
@@ -85,12 +105,8 @@ struct deadline deadlines_next(struct engine *engine, struct gang *gang)
     ARRAY_EACH (each, &gang->slots) {
         struct slot *slot = *each;
         enum slot_stage stage = stage_of(slot);
-        if (stage != slot->stage) {
-            slot->stage = stage;
-            slot->since = engine->now;
-            if (gang->is_new)
-                resume_stored_clock(engine, slot);
-        }
+        if (stage != slot->stage)
+            enter_stage(engine, slot, stage);
         struct deadline own = deadline_of(&engine->config, slot);
         bool says_more = own.at == next.at && stage == STAGE_VACANT;
         if (own.at < next.at || says_more)
@@ -136,6 +152,8 @@ void deadlines_postpone(struct gang *gang, duration_t by)
     }
     if (gang->attempt.nominated_at)
         gang->attempt.nominated_at += by;
-    ARRAY_EACH (slot, &gang->slots)
+    ARRAY_EACH (slot, &gang->slots) {
         (*slot)->since += by;
+        (*slot)->released_at += (*slot)->released_at ? by : 0;
+    }
 }
