@@ -74,9 +74,7 @@ static struct placement search_for(struct engine *engine, struct gang *gang,
     engine->counters.placements++;
     if (placement.result != SEARCH_FOUND) {
         free(gang->attempt.no_room);
-        gang->attempt.no_room = placement.why
-                                    ? xstrdup(placement.why)
-                                    : placement_explain(&engine->cluster, &placement, VIEW_NOW);
+        gang->attempt.no_room = placement_explain(&engine->cluster, &placement, VIEW_NOW);
     }
     return placement;
 }

@@ -282,6 +282,55 @@ TEST(common_gangs_are_settled_on_a_large_cluster)
     board_free(&board);
 }
 
+#define MOUNTS_DATA "'volumes':[{'name':'v','persistentVolumeClaim':{'claimName':'data'}}]"
+
+/* The claim `data`, bound to a volume of the driver `disk` that only one node can mount. */
+static void add_claim(struct drawing_board *board)
+{
+    storage_put_volume(&board->cluster, &(struct volume){.name = xstrdup("volume"),
+                                                         .storage_class = xstrdup(""),
+                                                         .driver = xstrdup("disk"),
+                                                         .handle = xstrdup("1"),
+                                                         .access_modes = ACCESS_ONE_NODE});
+    storage_put_claim(&board->cluster,
+                      &(struct volume_claim){.request.access_modes = ACCESS_ONE_NODE,
+                                             .ns = xstrdup("default"),
+                                             .name = xstrdup("data"),
+                                             .volume = xstrdup("volume"),
+                                             .is_bound = true});
+}
+
+TEST(pods_that_share_a_volume_find_the_one_node_that_holds_them)
+{
+    struct drawing_board board = {0};
+    build_large_cluster(&board);
+    add_claim(&board);
+    struct need need = board_need(&board, 3, "memory=533Gi", NULL, MOUNTS_DATA);
+    struct search_request request = {.needs = &(struct needs){.items = &need, .count = 1}};
+    expect_placement("three", &board, &request, "n599 n599 n599");
+    need.count = 4;
+    expect_placement("four", &board, &request,
+                     "no fit: its pods must share one " HOSTNAME_LABEL
+                     ", and none has room for all of them");
+    board_free(&board);
+}
+
+TEST(the_last_volume_slot_is_left_for_the_other_gpus)
+{
+    struct drawing_board board = {0};
+    add_node(&board, &(struct node_row){.resources = GPU_NODE});
+    add_node(&board, &(struct node_row){.resources = GPU_NODE});
+    add_claim(&board);
+    struct csi_node csi = {.name = xstrdup("a")};
+    ARRAY_PUSH(&csi.limits, {xstrdup("disk"), 1});
+    storage_put_csi_node(&board.cluster, &csi);
+    struct need need = board_need(&board, 1, GPUS(1), NULL, MOUNTS_DATA);
+    expect_placement("one slot", &board,
+                     &(struct search_request){.needs = &(struct needs){.items = &need, .count = 1}},
+                     "b");
+    board_free(&board);
+}
+
 /* Even requests would have to fill odd nodes exactly, which no count of pieces reveals. */
 TEST(a_search_that_is_too_long_gives_up_and_leaves_no_trace)
 {
@@ -311,6 +360,8 @@ int main(void)
         cmocka_unit_test(the_best_node_is_taken),
         cmocka_unit_test(members_stay_together),
         cmocka_unit_test(common_gangs_are_settled_on_a_large_cluster),
+        cmocka_unit_test(pods_that_share_a_volume_find_the_one_node_that_holds_them),
+        cmocka_unit_test(the_last_volume_slot_is_left_for_the_other_gpus),
         cmocka_unit_test(a_search_that_is_too_long_gives_up_and_leaves_no_trace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
