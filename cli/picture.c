@@ -4,6 +4,8 @@
 #include "kube/json.h"
 #include "kube/kinds/kind.h"
 #include "kube/manifests.h"
+#include "kube/scheduler_config.h"
+#include "queue/cluster_events.h"
 
 enum {
     MOST_COMPLAINTS = 5
@@ -165,6 +167,15 @@ static bool reads_input_twice(const struct arguments *arguments)
     return readers > 1;
 }
 
+static bool load_scheduler_config(struct engine *engine, const char *path, struct error *error)
+{
+    struct scheduler_config config;
+    if (!scheduler_config_read(path, &config, error))
+        return false;
+    engine_set_scheduler_config(engine, &config);
+    return true;
+}
+
 bool picture_open(struct picture *picture, const struct arguments *arguments, struct error *error)
 {
     struct engine_config config = engine_default_config();
@@ -173,6 +184,9 @@ bool picture_open(struct picture *picture, const struct arguments *arguments, st
         return FAIL(error, "only one file can come from standard input");
     if (arguments->all_namespaces)
         return FAIL(error, "a pod goes into one namespace: use -n, not -A");
+    const char *scheduler_config = arguments_value(arguments, FLAG_SCHEDULER_CONFIG);
+    if (scheduler_config && !load_scheduler_config(picture->engine, scheduler_config, error))
+        return false;
     if (!arguments_value(arguments, FLAG_SNAPSHOT) &&
         !cluster_open(&picture->cluster, arguments, error))
         return false;

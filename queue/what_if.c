@@ -388,7 +388,7 @@ struct node_verdicts what_if_on_each_node(struct engine *engine, struct workload
         struct node_verdict *verdict = ARRAY_ADD(&verdicts);
         verdict->node = (*node)->info.name;
         for (size_t i = 0; i < filter_count; i++) {
-            if (!filters[i]->allows(&query, *node))
+            if (shape_obeys(need->shape, filters[i]->plugin) && !filters[i]->allows(&query, *node))
                 ARRAY_PUSH(&verdict->causes, filters[i]->cause);
         }
     }
