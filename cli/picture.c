@@ -122,12 +122,14 @@ static bool load_file(struct loader *loader, const char *path, struct strings *k
     for (size_t i = 0; ok && i < manifests.count; i++) {
         const struct manifest *manifest = &manifests.items[i];
         const struct feed *feed = feed_for_kind(manifest->kind);
-        if (!feed)
-            continue;
-        if (!strings_contain(kinds, manifest->kind))
+        if (!strings_contain(kinds, manifest->kind)) {
             strings_add(kinds, manifest->kind);
+            if (!feed)
+                console_warn(loader->console, "skipped the snapshot's objects of kind %s",
+                             manifest->kind);
+        }
         struct error complaint;
-        if (!feed_put(feed, loader->picture->engine, manifest->object, &complaint) &&
+        if (feed && !feed_put(feed, loader->picture->engine, manifest->object, &complaint) &&
             may_complain(loader)) {
             manifest_locate(manifest, &complaint);
             console_warn(loader->console, "%s", complaint.text);

@@ -64,7 +64,7 @@ TEST(a_tenant_is_told_which_right_is_missing)
     }
     struct outcome answered = fit(ALICE, job_of(1, 8));
     assert_int_equal(answered.status, 1);
-    assert_contains(answered.out, "ResourceQuota gpus has 4 of 4 left");
+    assert_contains(answered.out, "ResourceQuota gpus allows only 4");
     assert_contains(answered.err, "right to list runtimeclasses");
     assert_null(strstr(answered.err, "resourcequotas"));
 }

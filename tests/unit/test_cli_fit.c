@@ -27,6 +27,10 @@
     "---\n{kind: Pod, metadata: {name: p, ownerReferences: [{controller: true, kind: Job, "        \
     "apiVersion: batch/v1, uid: default/old}]}, spec: " POD_OF(8, "nodeName: h100-0, ") "}\n"
 #define RUNNING QUEUED("old", "muster.dev/admitted: '2026-01-01T00:00:01Z'", 8, ) QUEUED_POD
+#define PICKY JOB_OF("name: t", 1, POD_OF(1, "schedulerName: picky, "))
+#define APART                                                                                      \
+    "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{"              \
+    "topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {job-name: t}}}]}}, "
 
 struct row {
     const char *name;
@@ -101,6 +105,16 @@ TEST(fit_says_yes_and_where)
          .says = {"would start with 2 of its 5 pods"}},
         {"a class that was not read", JOB_OF("name: t", 1, POD_OF(1, "runtimeClassName: kata, ")),
          .says = {"Unverified", "RuntimeClass kata was not read"}},
+        {"a kind that is misspelt", JOB(1, 8), "kind: pod",
+         .says = {"skipped the snapshot's objects of kind pod"}},
+        {"a claim that was not read",
+         JOB_OF("name: t", 1,
+                POD_OF(1, "volumes: [{name: data, persistentVolumeClaim: {claimName: c}}], ")),
+         .says = {"the storage of volume data was not read"}},
+        {"another scheduler", PICKY, .says = {"Unverified", "the rules of scheduler \"picky\""}},
+        {"its configuration", PICKY,
+         .words = {"--scheduler-config", "tests/cluster/differential/scheduler.yaml"},
+         .never = "Unverified"},
         {"a node that cannot be read", JOB(1, 8),
          "kind: Node\nmetadata: {name: bad}\nstatus:\n  allocatable: {cpu: many}",
          .says = {"line 4: Node bad: status.allocatable.cpu", "would start now"}},
@@ -114,13 +128,17 @@ TEST(fit_says_no_and_what_would_fit)
         {"too many", JOB(7, 4), .code = 1, .says = {"would be Blocked", "fits now is 5 pods"}},
         {"too big", JOB(2, 9), .code = 1, .says = {"needs 9 GPUs on one node", "No smaller"}},
         {"quota", JOB(5, 4), QUOTA(13), .code = 1,
-         .says = {"ResourceQuota q has 13 of 13 left", "fits now is 3 pods"}},
+         .says = {"ResourceQuota q allows only 13", "fits now is 3 pods"}},
         {"until queued work ends", JOB(2, 8), RUNNING, .code = 1,
          .says = {"would not start now", "fits now is 1 pod."}, .never = "ahead"},
         {"the first takes the room", JOB_OF("name: first", 2, POD_OF(8, )) JOB(1, 8), .code = 1,
          .says = {"first would start now", "train would not start now"}, .never = "ahead"},
         {"the first takes the quota", JOB_OF("name: first", 1, POD_OF(8, )) JOB(1, 8), QUOTA(9),
          .code = 1, .says = {"first would start now", "has 1 of 9 left"}},
+        {"apart by the Job's own label", JOB_OF("name: t", 4, POD_OF(1, APART)), .code = 1,
+         .says = {"fits now is 3 pods"}},
+        {"one rack", ANNOTATED("muster.dev/topology-required: rack", 5, 4), .code = 1,
+         .says = {"fits now is 4 pods"}},
         {"held", ANNOTATED("muster.dev/hold: 'true'", 1, 1), .code = 1, .says = {"held by"}},
         {"no such class", ANNOTATED("muster.dev/priority-class: hihg", 1, 1), HIGH, .code = 1,
          .says = {"would be Blocked", "PriorityClass \"hihg\" does not exist"}},
@@ -161,6 +179,8 @@ TEST(every_error_of_fit_is_exit_2_and_names_its_place)
         {"namespace", JOB_OF("namespace: a", 1, POD_OF(1, )), .words = {"-n", "b"}, .code = 2,
          .says = {"is a, but -n says b"}},
         {"snapshot", JOB(1, 1), "kind: [", .code = 2, .says = {"line 2"}},
+        {"configuration", JOB(1, 1), .words = {"--scheduler-config=/nonexistent/s"}, .code = 2,
+         .says = {"/nonexistent/s"}},
         {"input twice", .words = {"-f", "-", "--snapshot", "-"}, .code = 2, .says = {"only one"}},
         {"foreign flag", JOB(1, 1), .words = {"--gpus=1"}, .code = 2,
          .says = {"fit does not take --gpus"}},
@@ -197,6 +217,8 @@ TEST(capacity_counts_and_says_what_runs_out)
         {"none", .words = {"--resource", "amd.com/gpu=1"}, .says = {"0 more pods", "first one"}},
         {"quota", NULL, QUOTA(7), {"--gpus=2"}, .says = {"3 more pods", "has 1 of 7 left"}},
         {"a Job", JOB(2, 4), .says = {"2 more gangs fit", "Each is 2 pods, 8 GPUs"}},
+        {"one rack each", ANNOTATED("muster.dev/topology-required: rack", 3, 1),
+         .says = {"6 more gangs fit"}},
         {"a Job, resized", JOB(2, 4), .words = {"--members=5"}, .says = {"1 more gang fits"}},
         {"taint",
          NULL,
