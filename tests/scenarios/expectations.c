@@ -71,6 +71,25 @@ static json_t *job_facts(struct world *world, const json_t *job)
     return facts;
 }
 
+static void put_time_until(json_t *facts, const char *key, instant_t then, instant_t now)
+{
+    put_text(facts, key,
+             !then         ? "unknown"
+             : then == now ? "now"
+                           : duration_format(then - now).text);
+}
+
+static void add_outlook_facts(struct world *world, json_t *facts, const struct gang_report *gang)
+{
+    put_time_until(facts, "starts-in", gang->estimated_start, world->now);
+    put_time_until(facts, "ends-in", gang->estimated_end, world->now);
+    put_text(facts, "note", gang->estimate_note);
+    put_text(facts, "eviction", gang->eviction.detail);
+    json_object_set_new(facts, "reserved", json_array());
+    ARRAY_EACH (node, &gang->reserved_nodes)
+        add_node(facts, "reserved", *node);
+}
+
 static void add_report_facts(struct world *world, json_t *facts, const json_t *job)
 {
     struct queue_report report = muster_report(world, namespace_of(job));
@@ -84,6 +103,7 @@ static void add_report_facts(struct world *world, json_t *facts, const json_t *j
         put_number(facts, "position", gang->position);
         put_number(facts, "members", gang->standing.members);
         put_number(facts, "evictions", gang->evictions);
+        add_outlook_facts(world, facts, gang);
     }
     queue_report_free(&report);
 }
@@ -100,8 +120,12 @@ static bool contains_all(const char *text, json_t *parts)
 
 static bool matches(const char *key, const json_t *fact, json_t *expected)
 {
-    if (text_equal(key, "message") || text_equal(key, "setback") || text_equal(key, "refusal"))
-        return contains_all(json_string_value(fact), expected);
+    static const char *const prose[] = {"message", "setback",  "refusal",
+                                        "note",    "eviction", "warnings"};
+    for (size_t i = 0; i < COUNT_OF(prose); i++) {
+        if (text_equal(key, prose[i]))
+            return contains_all(json_string_value(fact), expected);
+    }
     if (json_is_integer(fact) && json_object_size(expected) == 1 && field(expected, "at-most"))
         return json_integer_value(fact) <= field_integer(expected, "at-most", -1);
     return json_equal(fact, expected);
@@ -148,6 +172,8 @@ void play_expect_gangs(struct play *play, json_t *expected)
         const json_t *job = objects_find(&world->objects, KIND_JOB, name);
         if (!job)
             world_fail(world, "there is no Job %s", name);
+        if (field(value, "starts-in") || field(value, "ends-in") || field(value, "note"))
+            muster_forecast(world);
         json_auto_t *facts = job_facts(world, job);
         if (world->daemon.deciding)
             add_report_facts(world, facts, job);
@@ -183,6 +209,39 @@ void play_expect_totals(struct play *play, json_t *expected)
     put_number(facts, "gpus-down", (uint64_t)(gpus.down / AMOUNT_UNIT));
     put_number(facts, "pods", json_object_size(world->objects.by_name[KIND_POD]));
     compare(world, "the cluster", facts, expected);
+}
+
+static json_t *policy_facts(struct world *world, const char *ns)
+{
+    json_t *facts = json_object();
+    struct queue_report report = muster_report(world, ns);
+    ARRAY_EACH (share, &report.shares) {
+        if (share->pool || !share->resource->is_gpu)
+            continue;
+        put_number(facts, "used", (uint64_t)(share->used / AMOUNT_UNIT));
+        if (share->guarantee >= 0)
+            put_number(facts, "guarantee", (uint64_t)(share->guarantee / AMOUNT_UNIT));
+        if (share->limit >= 0)
+            put_number(facts, "limit", (uint64_t)(share->limit / AMOUNT_UNIT));
+    }
+    if (report.budgets.count)
+        put_number(facts, "spent", (uint64_t)(report.budgets.items[0].spent / AMOUNT_UNIT));
+    put_text(facts, "warnings", report.warnings.count ? report.warnings.items[0] : NULL);
+    queue_report_free(&report);
+    return facts;
+}
+
+void play_expect_policy(struct play *play, json_t *expected)
+{
+    world_settle(play->world);
+    if (json_object_size(expected) == 0)
+        world_fail(play->world, "expected a map such as {default: {used: 4}}");
+    const char *ns;
+    json_t *value;
+    json_object_foreach (expected, ns, value) {
+        json_auto_t *facts = policy_facts(play->world, ns);
+        compare(play->world, ns, facts, value);
+    }
 }
 
 void play_expect_order(struct play *play, json_t *expected)

@@ -9,12 +9,31 @@
 
 #define CASES "tests/scenarios/cases/"
 
+static void set_options(struct world *world, json_t *options)
+{
+    struct engine_config *config = &world->daemon.config;
+    play_allow_keys(
+        world, options,
+        (const char *const[]){"half-life", "min-run-time", "widen-after", "defragment", NULL});
+    if (field(options, "half-life"))
+        config->half_life = play_duration(world, field(options, "half-life"));
+    if (field(options, "min-run-time"))
+        config->min_run_time = play_duration(world, field(options, "min-run-time"));
+    if (field(options, "widen-after"))
+        config->widen_after = play_duration(world, field(options, "widen-after"));
+    config->defragment = field_true(options, "defragment");
+    muster_start(world);
+}
+
 struct world *scenario_create_world(json_t *scenario)
 {
     struct engine_config config = engine_default_config();
     struct world *world = world_create(&config);
-    play_allow_keys(world, scenario,
-                    (const char *const[]){"name", "steps", "handoff", "crash-sweep", NULL});
+    play_allow_keys(
+        world, scenario,
+        (const char *const[]){"name", "steps", "handoff", "options", "crash-sweep", NULL});
+    if (field(scenario, "options"))
+        set_options(world, field(scenario, "options"));
     if (field(scenario, "handoff")) {
         static const char *const modes[] = {[HANDOFF_NOMINATE] = "nominate",
                                             [HANDOFF_PIN] = "pin",

@@ -36,6 +36,7 @@ static const struct word node_words[] = {
     {"cordoned", "spec unschedulable", AS_IS},
     {"taints", "spec taints", AS_IS},
     {"ready", "status conditions 0 status", AS_IS},
+    {"maintenance", ANNOTATION MUSTER_PREFIX "maintenance", AS_IS},
     {"heartbeat", "status conditions 0 lastHeartbeatTime", AS_IS},
     {0},
 };
@@ -57,6 +58,7 @@ static const struct word template_words[] = {
     {"pull", ANNOTATION POD_PULL_TIME, AS_IS},
     {"run", ANNOTATION POD_RUN_TIME, AS_IS},
     {"exits-well", ANNOTATION POD_EXITS_WELL, AS_TEXT},
+    {"stuck", ANNOTATION POD_IS_STUCK, AS_TEXT},
     {"spec", "spec", AS_OVERLAY},
     {0},
 };
@@ -78,6 +80,11 @@ static const struct word job_words[] = {
     {"hold", ANNOTATION MUSTER_PREFIX "hold", AS_TEXT},
     {"priority-class", ANNOTATION MUSTER_PREFIX "priority-class", AS_IS},
     {"start-timeout", ANNOTATION MUSTER_PREFIX "start-timeout", AS_IS},
+    {"runtime", ANNOTATION MUSTER_PREFIX "runtime", AS_IS},
+    {"takes", ANNOTATION MUSTER_PREFIX "runtime", AS_IS},
+    {"takes", "spec template " ANNOTATION POD_RUN_TIME, AS_IS},
+    {"min-members", ANNOTATION MUSTER_PREFIX "min-members", AS_TEXT},
+    {"preemptible", ANNOTATION MUSTER_PREFIX "preemptible", AS_TEXT},
     {"submitted", ANNOTATION STAMP_SUBMITTED, AS_IS},
     {0},
 };
@@ -91,6 +98,20 @@ static const struct word quota_words[] = {
     {0},
 };
 
+static const struct word job_queue_words[] = {
+    {"name", "metadata namespace", AS_IS}, {"guarantee", "spec guarantee " GPU, AS_IS},
+    {"limit", "spec limit " GPU, AS_IS},   {"budgets", "spec budgets", AS_IS},
+    {"pools", "spec pools", AS_IS},        {"weight", "spec weight", AS_IS},
+    {"ordering", "spec ordering", AS_IS},  {"maxRunning", "spec maxRunning", AS_IS},
+    {"paused", "spec paused", AS_IS},      {0},
+};
+
+static const struct word disruption_budget_words[] = {
+    {"job", "spec selector matchLabels " JOB_NAME_LABEL, AS_IS},
+    {"allows", "status disruptionsAllowed", AS_IS},
+    {0},
+};
+
 static const struct word limit_range_words[] = {
     {"request", "spec limits 0 defaultRequest", AS_TEXT},
     {"limit", "spec limits 0 default", AS_TEXT},
@@ -100,6 +121,7 @@ static const struct word limit_range_words[] = {
 
 static const struct word priority_class_words[] = {
     {"value", "value", AS_IS},
+    {"policy", "preemptionPolicy", AS_IS},
     {"default", "globalDefault", AS_IS},
     {0},
 };
@@ -128,6 +150,9 @@ static const struct kind_words {
     [KIND_LIMIT_RANGE] = {"limit-range", "v1", limit_range_words,
                           "{" IN_DEFAULT ", 'spec': {'limits': [{'type': 'Container'}]}}"},
     [KIND_QUOTA] = {"quota", "v1", quota_words, "{" IN_DEFAULT "}"},
+    [KIND_JOB_QUEUE] = {"queue", JOBQUEUE_API_VERSION, job_queue_words, "{'spec': {}}"},
+    [KIND_DISRUPTION_BUDGET] = {"pdb", "policy/v1", disruption_budget_words,
+                                "{" IN_DEFAULT ", 'status': {'observedGeneration': 1}}"},
     [KIND_JOB] = {"job", "batch/v1", job_words,
                   "{'metadata': {'namespace': 'default',"
                   " 'annotations': {'muster.dev/queued': 'true'}}, 'spec': {'parallelism': 1,"

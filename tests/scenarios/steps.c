@@ -101,6 +101,11 @@ static void fail_pods(struct play *play, json_t *value)
     end_pods(play->world, value, "Failed");
 }
 
+static void disrupt_pod(struct play *play, json_t *value)
+{
+    apiserver_disrupt(play->world, existing(play->world, KIND_POD, word_in(play->world, value)));
+}
+
 static void lift_gates(struct play *play, json_t *value)
 {
     json_auto_t *pods = pods_named(play->world, value);
@@ -221,6 +226,7 @@ static const struct verb {
     {"delete", delete_objects},
     {"succeed", succeed_pods},
     {"fail", fail_pods},
+    {"disrupt", disrupt_pod},
     {"inject", inject},
     {"lift-gates", lift_gates},
     {"wait", pass_time},
@@ -234,6 +240,7 @@ static const struct verb {
     {"expect", play_expect_gangs},
     {"counters", play_expect_counters},
     {"totals", play_expect_totals},
+    {"policy", play_expect_policy},
     {"order", play_expect_order},
 };
 
@@ -262,6 +269,7 @@ void play_step(struct play *play, json_t *step)
     char *text = json_dumps(step, JSON_ENCODE_ANY);
     world_trace(play->world, "- %s", text);
     free(text);
+    play->world->era++;
     if (json_object_size(step) == 0)
         world_fail(play->world, "a step must be a map");
     const char *key;

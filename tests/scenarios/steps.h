@@ -16,6 +16,7 @@ void play_step(struct play *play, json_t *step);
 void play_expect_gangs(struct play *play, json_t *expected);
 void play_expect_counters(struct play *play, json_t *expected);
 void play_expect_totals(struct play *play, json_t *expected);
+void play_expect_policy(struct play *play, json_t *expected);
 void play_expect_order(struct play *play, json_t *expected);
 
 /* Fails unless the value is a map with no keys but these, which end with NULL. */

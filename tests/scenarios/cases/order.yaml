@@ -1,7 +1,8 @@
 # Who goes first, and what wakes the line.
 
-name: nobody passes the head, and those behind it name it
+name: in a Strict queue nobody passes the head, and those behind it name it
 steps:
+- queue: {name: default, ordering: Strict}
 - node: [{name: n1, gpu: 8, labels: {pool: x}}, {name: n2, gpu: 8, labels: {pool: z}}]
 - job: [{name: running, gpu: 8, selector: {pool: x}}, {name: head, gpu: 8, selector: {pool: x}}]
 - job: {name: next, gpu: 1, selector: {pool: z}}

@@ -8,6 +8,7 @@
 #define POD_PULL_TIME "test/pull"  /* from binding to starting */
 #define POD_RUN_TIME "test/run"    /* from starting to succeeding; without it, it runs on */
 #define POD_EXITS_WELL "test/tidy" /* when it is told to stop, it exits with 0 */
+#define POD_IS_STUCK "test/stuck"  /* when it is told to stop, it does not */
 
 void act_as_job_controller(struct world *world);
 void act_as_job_status_writer(struct world *world);

@@ -57,6 +57,12 @@ void apiserver_delete(struct world *world, const json_t *object)
                   json_string(instant_format(notes->gone_at).text));
 }
 
+void apiserver_disrupt(struct world *world, const json_t *pod)
+{
+    world_notes(world, uid_of(pod))->disrupted = true;
+    apiserver_delete(world, pod);
+}
+
 static void add_to_spec(json_t *spec, const char *list, json_t *item)
 {
     if (!field(spec, list))
@@ -85,6 +91,10 @@ static void admit_job(struct world *world, json_t *job)
         set_at(job, "spec suspend", json_true());
         add_to_spec(field(job, "spec.template.spec"), "schedulingGates",
                     json_pack("{s:s}", "name", MUSTER_GATE));
+        if (job_json_minimum(job) && field_is(job, "spec.template.spec.restartPolicy", "Never"))
+            set_at(job, "spec podFailurePolicy rules",
+                   json_pack("[{s:s, s:[{s:s}]}]", "action", "Ignore", "onPodConditions", "type",
+                             "DisruptionTarget"));
     } else if (field_true(old, "spec.suspend") && !field_true(job, "spec.suspend")) {
         set_at(job, "spec suspend", json_true());
         set_at(job, ANNOTATION STAMP_ADMITTED, NULL);
@@ -196,6 +206,19 @@ static void patch(json_t *object, const struct write *write)
            write->state == GANG_WAITING ? NULL : json_string(gang_state_name(write->state)));
 }
 
+static enum write_result evict(struct world *world, const json_t *pod)
+{
+    EACH_OBJECT (budget, &world->objects, KIND_DISRUPTION_BUDGET) {
+        if (field_is(budget, "spec.selector.matchLabels." JOB_NAME_LABEL,
+                     object_label(pod, JOB_NAME_LABEL)) &&
+            field_is(pod, "status.phase", "Running") &&
+            field_integer(budget, "status.disruptionsAllowed", 0) == 0)
+            return WRITE_FAILED;
+    }
+    apiserver_disrupt(world, pod);
+    return WRITE_DONE;
+}
+
 enum write_result apiserver_write(struct world *world, const struct write *write)
 {
     enum object_kind kind = write_target_kind(write);
@@ -203,6 +226,8 @@ enum write_result apiserver_write(struct world *world, const struct write *write
     if (!old || (kind == KIND_JOB && write->kind != WRITE_INQUIRE &&
                  !field_is(old, "metadata.resourceVersion", write->version)))
         return WRITE_OUTDATED;
+    if (write->kind == WRITE_EVICT)
+        return evict(world, old);
     json_t *object = json_deep_copy(old);
     patch(object, write);
     apiserver_store(world, object);

@@ -17,6 +17,9 @@ bool apiserver_apply(struct world *world, json_t *object, struct error *error);
 void apiserver_delete(struct world *world, const json_t *object);
 void apiserver_remove(struct world *world, const json_t *object);
 
+/* Deletes a pod as an eviction or the scheduler's preemption does. */
+void apiserver_disrupt(struct world *world, const json_t *pod);
+
 /* Removes Muster's gate from the pod, or else every other. */
 void apiserver_remove_gates(json_t *pod, bool ours);
 

@@ -31,6 +31,48 @@ static bool is_plain(const struct world *world, const json_t *job)
            !object_annotation(job, MUSTER_PREFIX "priority-class");
 }
 
+/* Only a name with a digit in it can be told from a word. */
+void check_discretion(struct world *world, const char *ns, const char *text)
+{
+    for (size_t length; text && *text; text += length + (text[length] != 0)) {
+        length = strcspn(text, " ,;:");
+        const json_t *job = json_object_getn(world->objects.by_name[KIND_JOB], text, length);
+        if (job && strcspn(text, "0123456789") < length && !text_equal(namespace_of(job), ns))
+            world_fail(world, "%s is told of %s, which is another team's", ns, name_of(job));
+    }
+}
+
+static bool others_wait(const struct world *world, const char *ns)
+{
+    ARRAY_EACH (record, &world->daemon.records) {
+        if (record->progress.phase == PHASE_QUEUED && !text_equal(record->ns, ns))
+            return true;
+    }
+    return false;
+}
+
+/* Whether something besides nodes and quotas may keep it from starting. */
+static bool has_excuse(const struct world *world, const char *ns, enum reason reason)
+{
+    const json_t *spec = field(tally_queue(world, ns), "spec");
+    bool has_pools = field(spec, "pools") != NULL;
+    switch (reason) {
+    case REASON_RESERVED:
+    case REASON_PREEMPTING:
+        return others_wait(world, ns) || tally_has_maintenance(world) || spec;
+    case REASON_LIMIT:
+        return field(spec, "limit") || has_pools;
+    case REASON_BUDGET:
+        return field(spec, "budgets") || has_pools;
+    case REASON_MAX_RUNNING:
+        return field(spec, "maxRunning") != NULL;
+    case REASON_PAUSED:
+        return spec != NULL;
+    default:
+        return has_pools;
+    }
+}
+
 static void check_standing(struct world *world, const struct gang_report *gang)
 {
     const struct standing *standing = &gang->standing;
@@ -39,15 +81,20 @@ static void check_standing(struct world *world, const struct gang_report *gang)
         world_fail(world, "%s is over, yet still reported", gang->name);
     if (standing->state <= GANG_BLOCKED && (standing->reason == REASON_NONE || !standing->message))
         world_fail(world, "%s does not say why it waits", gang->name);
+    const char *const texts[] = {standing->message,  standing->nodes.detail, standing->quota.detail,
+                                 gang->last_setback, gang->estimate_note,    gang->eviction.detail};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        check_discretion(world, namespace_of(job), texts[i]);
     if (!is_plain(world, job))
         return;
-    if (gang->position == 1 && tally_job_fits(world, job, TALLY_MOST))
+    bool is_excused = has_excuse(world, namespace_of(job), standing->reason);
+    if (gang->position == 1 && !is_excused && tally_job_fits(world, job, TALLY_MOST))
         world_fail(world, "%s is first in line and fits, but waits: %s", gang->name,
                    standing->message);
     if (gang->position == 1 && !tally_job_fits(world, job, TALLY_WITHOUT_QUEUED_WORK))
         world_fail(world, "%s can never fit, yet holds up its line: %s", gang->name,
                    standing->message);
-    if (standing->state == GANG_BLOCKED && standing->reason != REASON_INVALID &&
+    if (standing->state == GANG_BLOCKED && standing->reason != REASON_INVALID && !is_excused &&
         tally_job_fits(world, job, TALLY_WITHOUT_QUEUED_WORK))
         world_fail(world, "%s is Blocked, but would fit in time: %s", gang->name,
                    standing->message);

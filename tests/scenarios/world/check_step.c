@@ -4,16 +4,6 @@
 #include "tests/scenarios/world/invariants.h"
 #include "tests/scenarios/world/tally.h"
 
-static const json_t *seen_job(const struct world *world, const char *name, const char *uid)
-{
-    return objects_find_uid(&world->watches.seen, KIND_JOB, name, uid);
-}
-
-static bool has_slots(const struct gang_record *record)
-{
-    return record->progress.phase != PHASE_QUEUED && record->progress.phase != PHASE_STOPPING;
-}
-
 static bool is_released(const struct gang_record *record)
 {
     return record->progress.phase == PHASE_RELEASED || record->progress.phase == PHASE_RUNNING;
@@ -33,8 +23,8 @@ static bool is_adoption(const struct gang_record *before, const json_t *job)
 
 static bool is_new_booking(const struct gang_record *before, const struct gang_record *record)
 {
-    return has_slots(record) &&
-           (!has_slots(before) || before->progress.admitted != record->progress.admitted);
+    return record_has_slots(record) &&
+           (!record_has_slots(before) || before->progress.admitted != record->progress.admitted);
 }
 
 /* A slot that follows its pod to another node is no decision of Muster's. */
@@ -61,31 +51,6 @@ static void check_node(struct world *world, const struct gang_record *record, co
         world_fail(world, "%s overbooks node %s", record->name, name);
 }
 
-static int64_t job_priority(const struct world *world, const json_t *job)
-{
-    const char *class = object_annotation(job, MUSTER_PREFIX "priority-class");
-    return model_priority(&world->watches.seen,
-                          class ? class : field_text(job, "spec.template.spec.priorityClassName"));
-}
-
-static bool goes_before(const struct world *world, const json_t *a, const json_t *b)
-{
-    if (job_priority(world, a) != job_priority(world, b))
-        return job_priority(world, a) > job_priority(world, b);
-    return strcmp(object_annotation(a, STAMP_SUBMITTED), object_annotation(b, STAMP_SUBMITTED)) < 0;
-}
-
-static void check_order(struct world *world, const json_t *job)
-{
-    struct queue_report report = muster_report(world, namespace_of(job));
-    ARRAY_EACH (gang, &report.gangs) {
-        if (gang->standing.state == GANG_WAITING &&
-            goes_before(world, seen_job(world, gang->name, gang->uid), job))
-            world_fail(world, "%s has passed %s, which is Waiting", name_of(job), gang->name);
-    }
-    queue_report_free(&report);
-}
-
 static void check_admission(struct world *world, const struct gang_record *record,
                             const json_t *job)
 {
@@ -94,7 +59,7 @@ static void check_admission(struct world *world, const struct gang_record *recor
          field_true(job, "spec.suspend")) ||
         job_json_outcome(job))
         world_fail(world, "%s is admitted though it is held or over", record->name);
-    if ((int64_t)record->slots.count < tally_members(world, job))
+    if ((int64_t)record->slots.count < tally_minimum(world, job))
         world_fail(world, "%s is admitted in part", record->name);
     ARRAY_EACH (slot, &record->slots) {
         if (!slot->node)
@@ -104,10 +69,11 @@ static void check_admission(struct world *world, const struct gang_record *recor
     if (tally_empty_slots(world, record, NULL, TALLY_LEAST) > 0 &&
         !tally_quotas_allow(world, tally_slot_pod(world, record->uid), 0, TALLY_LEAST, &error))
         world_fail(world, "%s overbooks %s", record->name, error.text);
-    check_order(world, job);
+    check_order(world, record);
+    check_terms(world, record, true);
 }
 
-/* Muster deletes no pod, so a needless take-back is the only way in which it can harm a Job. */
+/* For a take-back that is not an eviction. */
 static void check_take_back(struct world *world, const struct gang_record *before,
                             const json_t *job)
 {
@@ -141,10 +107,15 @@ static void check_release(struct world *world, const json_t *job)
 static void note_booking(struct world *world, const struct gang_record *before)
 {
     const struct gang_record *record = muster_record(world, before->uid);
-    const json_t *job = record ? seen_job(world, record->name, record->uid) : NULL;
-    if (!job || !is_new_booking(before, record))
+    const json_t *job = record ? tally_job(world, record) : NULL;
+    if (!job)
         return;
     struct notes *notes = world_notes(world, record->uid);
+    if (job_json_minimum(job))
+        notes->booked_members = MAX_OF(notes->booked_members, record->slots.count);
+    if (!is_new_booking(before, record))
+        return;
+    notes->admitted_at = record->progress.admitted;
     json_decref(notes->booked_pod);
     notes->booked_pod = tally_expected_pod(world, job);
     if (!notes->booked_pod)
@@ -156,7 +127,7 @@ static void note_booking(struct world *world, const struct gang_record *before)
 static void check_save(struct world *world, const struct gang_record *before)
 {
     const struct gang_record *record = muster_record(world, before->uid);
-    const json_t *job = record ? seen_job(world, record->name, record->uid) : NULL;
+    const json_t *job = record ? tally_job(world, record) : NULL;
     if (job && is_guarded(world) && is_released(record) && !is_released(before))
         check_release(world, job);
     if (job && is_adoption(before, job) && record->progress.phase == PHASE_STOPPING &&
@@ -164,12 +135,15 @@ static void check_save(struct world *world, const struct gang_record *before)
         world_fail(world, "%s is stopped only because its record was lost", record->name);
     if (!job || is_adoption(before, job))
         return;
-    if (has_slots(before) && record->progress.phase == PHASE_STOPPING)
+    if (record_has_slots(before) && record->progress.phase == PHASE_STOPPING &&
+        record->progress.setback < SETBACK_PREEMPTED)
         check_take_back(world, before, job);
-    if (!has_slots(record))
+    if (!record_has_slots(record))
         return;
     if (is_new_booking(before, record))
         check_admission(world, record, job);
+    else if (record->slots.count > before->slots.count)
+        check_terms(world, record, false);
     if (record->slots.count > world_notes(world, record->uid)->booked_members)
         world_fail(world, "%s has more slots than it was admitted with", record->name);
     if (!is_guarded(world) && !is_new_booking(before, record))
@@ -193,12 +167,22 @@ static void check_ungate(struct world *world, const struct write *write)
         world_fail(world, "%s is ungated without a nomination", write->name);
 }
 
+static void check_member_eviction(struct world *world, const struct write *write)
+{
+    const json_t *pod = objects_find_uid(&world->watches.seen, KIND_POD, write->name, write->uid);
+    const struct gang_record *record = muster_record(world, field_text(pod_json_owner(pod), "uid"));
+    const json_t *job = record ? tally_job(world, record) : NULL;
+    if (!field(job, "spec.podFailurePolicy") ||
+        tally_slots(record, NULL) < tally_minimum(world, job))
+        world_fail(world, "%s is evicted, though its Job cannot spare it", write->name);
+}
+
 static void check_job_write(struct world *world, const struct write *write)
 {
     const struct gang_record *record = muster_record(world, write->uid);
-    const json_t *job = seen_job(world, write->name, write->uid);
+    const json_t *job = objects_find_uid(&world->watches.seen, KIND_JOB, write->name, write->uid);
     if (write->kind == WRITE_RESUME &&
-        (!record || !has_slots(record) || record->progress.admitted != write->admitted))
+        (!record || !record_has_slots(record) || record->progress.admitted != write->admitted))
         world_fail(world, "%s is resumed before its booking is saved", write->name);
     if (field_true(job, "spec.suspend") && !object_annotation(job, STAMP_STATE) &&
         !object_annotation(job, STAMP_ADMITTED) &&
@@ -218,14 +202,19 @@ void check_step(struct world *world, const struct effects *effects)
     ARRAY_EACH (write, &effects->writes) {
         if (write->kind == WRITE_UNGATE)
             check_ungate(world, write);
+        else if (write->kind == WRITE_EVICT)
+            check_member_eviction(world, write);
         else if (write_target_kind(write) == KIND_JOB)
             check_job_write(world, write);
     }
+    check_evictions(world, effects);
+    ARRAY_EACH (notice, &effects->notices)
+        check_discretion(world, notice->ns, notice->message);
 }
 
 void check_ending(struct world *world, const struct gang_ending *ending)
 {
-    const json_t *job = seen_job(world, ending->record.name, ending->record.uid);
+    const json_t *job = tally_job(world, &ending->record);
     const char *outcome = ending->outcome == OUTCOME_SUCCEEDED ? "Complete" : "Failed";
     if (job && !text_equal(job_json_outcome(job), outcome))
         world_fail(world, "%s is recorded as %s, but its Job does not say so", ending->record.name,

@@ -3,6 +3,8 @@
 #include "tests/scenarios/world/api.h"
 #include "tests/scenarios/world/invariants.h"
 
+#define MAX_STEPS_IN_A_ROW 16
+
 const char *const mishap_names[MISHAP_COUNT] = {
     "none", "refuse", "fail", "lose-reply", "stall", "crash-before", "crash-after",
 };
@@ -15,7 +17,10 @@ const char *const write_kind_names[WRITE_INQUIRE + 1] = {
 
 enum object_kind write_target_kind(const struct write *write)
 {
-    return write->kind == WRITE_NOMINATE || write->kind == WRITE_UNGATE ? KIND_POD : KIND_JOB;
+    return write->kind == WRITE_NOMINATE || write->kind == WRITE_UNGATE ||
+                   write->kind == WRITE_EVICT
+               ? KIND_POD
+               : KIND_JOB;
 }
 
 static struct gang_record copy_record(const struct gang_record *record)
@@ -46,6 +51,10 @@ void muster_start(struct world *world)
         ARRAY_PUSH(&records, copy_record(record));
     engine_restore(daemon->engine, &records, daemon->last_alive);
     gang_records_free(&records);
+    struct usage_records usages = {0};
+    ARRAY_EACH (stored, &daemon->usages)
+        ARRAY_PUSH(&usages, {xstrdup(stored->ns), usage_copy(&stored->usage)});
+    engine_restore_usage(daemon->engine, &usages);
     objects_free(&world->watches.seen);
     world->watches.seen = objects_create();
     muster_reconnect(world);
@@ -70,6 +79,7 @@ void muster_lose_records(struct world *world)
 {
     gang_records_free(&world->daemon.records);
     world->daemon.records = (struct gang_records){0};
+    usage_records_free(&world->daemon.usages);
     world->daemon.last_alive = 0;
 }
 
@@ -141,9 +151,24 @@ static void trace_record(struct world *world, const struct gang_record *record)
     ARRAY_EACH (slot, &record->slots)
         text_printf(&slots, " %s", slot->node ? slot->node : "-");
     const char *setback = record->progress.setback_message;
+    text_add(&slots, record->progress.is_guest ? ", guest" : "");
+    text_add(&slots, record->progress.senior_since ? ", senior" : "");
+    text_add(&slots, record->progress.claimed_at ? ", with a claim" : "");
     world_trace(world, "  save %s %s%s%s%s", record->name, phases[record->progress.phase],
                 text_string(&slots), setback ? "; last setback: " : "", setback ? setback : "");
     text_free(&slots);
+}
+
+static void commit_usage(struct usage_records *stored, const struct usage_record *saved)
+{
+    ARRAY_EACH (record, stored) {
+        if (text_equal(record->ns, saved->ns)) {
+            usage_free(&record->usage);
+            record->usage = usage_copy(&saved->usage);
+            return;
+        }
+    }
+    ARRAY_PUSH(stored, {xstrdup(saved->ns), usage_copy(&saved->usage)});
 }
 
 /* Leaves in `saves` the records that were replaced; one that is new has only its UID there. */
@@ -161,7 +186,10 @@ static void commit(struct world *world, struct effects *effects)
         *record = *save;
         *save = replaced;
     }
+    ARRAY_EACH (saved, &effects->usages)
+        commit_usage(&world->daemon.usages, saved);
     ARRAY_EACH (ending, &effects->endings) {
+        world->era++;
         world_trace(world, "  end %s %s", ending->record.name, outcome_name(ending->outcome));
         check_ending(world, ending);
         struct gang_record *record = muster_record(world, ending->record.uid);
@@ -210,7 +238,7 @@ static enum write_result apply(struct world *world, const struct write *write)
     if (result == WRITE_DONE)
         check_applied_write(world, write);
     else
-        world_trace(world, "  outdated: %s %s", write_kind_names[write->kind], write->name);
+        world_trace(world, "  not applied: %s %s", write_kind_names[write->kind], write->name);
     return result;
 }
 
@@ -284,6 +312,10 @@ void muster_turn(struct world *world)
     if (daemon->deciding && !world_reached(world, engine_next_step(daemon->engine)))
         return;
     struct effects effects = engine_step(daemon->engine, world->now);
+    bool is_due_again = engine_next_step(daemon->engine) <= world->now;
+    daemon->steps_in_a_row = is_due_again ? daemon->steps_in_a_row + 1 : 0;
+    if (daemon->steps_in_a_row > MAX_STEPS_IN_A_ROW)
+        world_fail(world, "the engine spins: each step makes another due");
     if (daemon->deciding) {
         world->busy = true;
         carry_out(world, &effects);

@@ -41,6 +41,8 @@ struct muster_daemon {
     bool deciding;         /* the engine is not paused */
     bool disconnected;
     struct gang_records records; /* the database */
+    struct usage_records usages;
+    int steps_in_a_row; /* after which it was at once due again */
     instant_t last_alive;
     ARRAY(struct sent_write) sent;
 
@@ -72,6 +74,9 @@ struct gang_record *muster_record(const struct world *world, const char *uid);
 
 /* Lists every gang. The caller frees it. */
 struct queue_report muster_report(struct world *world, const char *ns);
+
+/* Brings the estimates in the reports up to date, in a forked child as musterd does. */
+void muster_forecast(struct world *world);
 
 enum object_kind write_target_kind(const struct write *write);
 

@@ -8,6 +8,14 @@
 void check_step(struct world *world, const struct effects *effects);
 void check_ending(struct world *world, const struct gang_ending *ending);
 
+/* Parts of check_step: for a gang that is admitted, or that grows, and for a step's victims. */
+void check_order(struct world *world, const struct gang_record *record);
+void check_terms(struct world *world, const struct gang_record *record, bool is_new);
+void check_evictions(struct world *world, const struct effects *effects);
+
+/* The text, which may be NULL, is for this namespace. It must name no Job of another. */
+void check_discretion(struct world *world, const char *ns, const char *text);
+
 /* After a write has taken effect. */
 void check_applied_write(struct world *world, const struct write *write);
 

@@ -22,17 +22,26 @@ static duration_t doubled(duration_t first, int64_t times, duration_t most)
     return MIN_OF(first << MIN_OF(times, 10), most);
 }
 
-/* A pod that someone else deletes counts as failed at once. */
+/* The only policy here is the webhook's, which ignores disruptions. */
+static bool has_failure_policy(const json_t *job)
+{
+    return field(job, "spec.podFailurePolicy") != NULL;
+}
+
+/* A pod that someone else deletes counts as failed at once, or with a failure policy when it is. */
 static void count_pod(struct world *world, const json_t *job, const json_t *pod)
 {
     struct notes *notes = world_notes(world, uid_of(job));
     struct notes *pod_notes = world_notes(world, uid_of(pod));
-    if (pod_notes->counted || pod_json_is_active(pod))
+    if (pod_notes->counted || pod_json_is_active(pod) ||
+        (has_failure_policy(job) && pod_json_node(pod) && !pod_json_is_over(pod)))
         return;
     pod_notes->counted = world->busy = true;
     if (field_is(pod, "status.phase", "Succeeded")) {
         notes->succeeded++;
         notes->done_indexes |= index_bit(pod);
+    } else if (pod_notes->disrupted && has_failure_policy(job)) {
+        notes->create_after = world->now + 10 * SECOND;
     } else if (field(job, "spec.backoffLimitPerIndex")) {
         notes->failed++;
         notes->failed_indexes |= index_bit(pod);
@@ -129,8 +138,12 @@ static void manage(struct world *world, const json_t *job)
     int64_t wanted = field_true(job, "spec.suspend") ? 0 : pods_wanted(job, notes, count);
     delete_surplus(world, active, count - wanted);
     uint64_t taken_indexes = notes->done_indexes | notes->failed_indexes;
-    EACH_ITEM (pod, active)
-        taken_indexes |= index_bit(pod);
+    EACH_ITEM (pod, pods) {
+        bool awaits_end =
+            has_failure_policy(job) && pod_json_is_deleting(pod) && !pod_json_is_over(pod);
+        count += awaits_end;
+        taken_indexes |= awaits_end || pod_json_is_active(pod) ? index_bit(pod) : 0;
+    }
     while (count < wanted && create_pod(world, job, &taken_indexes))
         count++;
 }

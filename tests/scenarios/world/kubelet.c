@@ -51,7 +51,7 @@ static void terminate(struct world *world, const json_t *pod, const struct notes
 {
     if (pod_json_node(pod) && !pod_json_is_over(pod)) {
         bool exits_well = notes->started_at && object_annotation(pod, POD_EXITS_WELL);
-        if (world_reached(world, notes->gone_at))
+        if (!object_annotation(pod, POD_IS_STUCK) && world_reached(world, notes->gone_at))
             act_end_pod(world, pod, exits_well ? "Succeeded" : "Failed");
     } else if (!pod_json_owner(pod) || notes->finalized) {
         apiserver_remove(world, pod);

@@ -281,6 +281,7 @@ json_t *model_template_pod(const json_t *job)
     set_at(pod, "apiVersion", json_string("v1"));
     set_at(pod, "kind", json_string("Pod"));
     set_at(pod, "metadata namespace", json_string(namespace_of(job)));
+    set_at(pod, "metadata labels " JOB_NAME_LABEL, json_string(name_of(job)));
     set_at(pod, "metadata ownerReferences",
            json_pack("[{s:s, s:s, s:s, s:s, s:b}]", "apiVersion", "batch/v1", "kind", "Job", "name",
                      name_of(job), "uid", uid_of(job), "controller", true));

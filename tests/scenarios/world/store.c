@@ -5,7 +5,8 @@
 #include "kube/names.h"
 
 const char *const object_kind_names[KIND_COUNT] = {
-    "Node", "PriorityClass", "RuntimeClass", "LimitRange", "ResourceQuota", "Job", "Pod",
+    "Node",     "PriorityClass",       "RuntimeClass", "LimitRange", "ResourceQuota",
+    "JobQueue", "PodDisruptionBudget", "Job",          "Pod",
 };
 
 struct object_store objects_create(void)
@@ -172,4 +173,23 @@ const json_t *pod_json_owner(const json_t *pod)
 const char *job_json_outcome(const json_t *job)
 {
     return field_text(json_array_get(field(job, "status.conditions"), 0), "type");
+}
+
+duration_t job_json_runtime(const json_t *job)
+{
+    const char *text = object_annotation(job, MUSTER_PREFIX "runtime");
+    duration_t runtime;
+    struct error error;
+    return text && duration_parse(text, &runtime, &error) ? runtime : 0;
+}
+
+int64_t job_json_minimum(const json_t *job)
+{
+    const char *text = object_annotation(job, MUSTER_PREFIX "min-members");
+    return text ? strtoll(text, NULL, 10) : 0;
+}
+
+bool job_json_preemptible_is(const json_t *job, const char *value)
+{
+    return text_equal(object_annotation(job, MUSTER_PREFIX "preemptible"), value);
 }

@@ -6,12 +6,16 @@
 #include "base/text.h"
 #include "kube/json.h"
 
+#define JOB_NAME_LABEL "job-name"
+
 enum object_kind {
     KIND_NODE,
     KIND_PRIORITY_CLASS,
     KIND_RUNTIME_CLASS,
     KIND_LIMIT_RANGE,
     KIND_QUOTA,
+    KIND_JOB_QUEUE, /* here it has the name of its namespace */
+    KIND_DISRUPTION_BUDGET,
     KIND_JOB,
     KIND_POD,
     KIND_COUNT,
@@ -76,6 +80,15 @@ const char *pod_json_nomination(const json_t *pod);
 
 /* The owner reference to its Job, or NULL. */
 const json_t *pod_json_owner(const json_t *pod);
+
+/* Its muster.dev/runtime annotation, or 0. */
+duration_t job_json_runtime(const json_t *job);
+
+/* Its muster.dev/min-members annotation, or 0. */
+int64_t job_json_minimum(const json_t *job);
+
+/* Whether its muster.dev/preemptible annotation has this value. */
+bool job_json_preemptible_is(const json_t *job, const char *value);
 
 /* "Complete", "Failed" or NULL. */
 const char *job_json_outcome(const json_t *job);

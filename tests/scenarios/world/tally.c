@@ -1,5 +1,31 @@
 #include "tests/scenarios/world/tally.h"
 
+#include "kube/names.h"
+
+const json_t *tally_job(const struct world *world, const struct gang_record *record)
+{
+    return objects_find_uid(&world->watches.seen, KIND_JOB, record->name, record->uid);
+}
+
+const json_t *tally_queue(const struct world *world, const char *ns)
+{
+    return objects_find(&world->watches.seen, KIND_JOB_QUEUE, ns);
+}
+
+bool tally_has_maintenance(const struct world *world)
+{
+    EACH_OBJECT (node, &world->watches.seen, KIND_NODE) {
+        if (object_annotation(node, MUSTER_PREFIX "maintenance"))
+            return true;
+    }
+    return false;
+}
+
+bool record_has_slots(const struct gang_record *record)
+{
+    return record->progress.phase != PHASE_QUEUED && record->progress.phase != PHASE_STOPPING;
+}
+
 json_t *tally_expected_pod(struct world *world, const json_t *job)
 {
     json_auto_t *pod = model_template_pod(job);
@@ -27,6 +53,12 @@ int64_t tally_members(struct world *world, const json_t *job)
     EACH_ITEM (pod, pods)
         succeeded += field_is(pod, "status.phase", "Succeeded") && !pod_json_is_deleting(pod);
     return model_members(job, MAX_OF(succeeded, field_integer(job, "status.succeeded", 0)));
+}
+
+int64_t tally_minimum(struct world *world, const json_t *job)
+{
+    int64_t members = tally_members(world, job), minimum = job_json_minimum(job);
+    return minimum ? MIN_OF(minimum, members) : members;
 }
 
 int64_t tally_slots(const struct gang_record *record, const char *node)
@@ -73,8 +105,15 @@ static bool nomination_counts(struct world *world, const json_t *pod, enum tally
 
 struct load tally_node(struct world *world, const char *node, enum tally_mode mode)
 {
+    return tally_share(world, NULL, node, mode);
+}
+
+struct load tally_share(struct world *world, const char *ns, const char *node, enum tally_mode mode)
+{
     struct load used = {0};
     EACH_OBJECT (pod, &world->watches.seen, KIND_POD) {
+        if (ns && !text_equal(namespace_of(pod), ns))
+            continue;
         const char *place = pod_json_node(pod);
         if (!place && nomination_counts(world, pod, mode))
             place = pod_json_nomination(pod);
@@ -83,7 +122,7 @@ struct load tally_node(struct world *world, const char *node, enum tally_mode mo
     }
     ARRAY_EACH (record, &world->daemon.records) {
         int64_t empty = tally_empty_slots(world, record, node, mode);
-        if (empty > 0)
+        if (empty > 0 && (!ns || text_equal(record->ns, ns)))
             model_add(&used, model_request(tally_slot_pod(world, record->uid)), empty);
     }
     return used;
@@ -134,7 +173,7 @@ bool tally_quotas_allow(struct world *world, const json_t *pod, int64_t more, en
 bool tally_job_fits(struct world *world, const json_t *job, enum tally_mode mode)
 {
     json_auto_t *pod = tally_expected_pod(world, job);
-    int64_t members = tally_members(world, job), room = 0;
+    int64_t members = tally_minimum(world, job), room = 0;
     struct error error;
     if (!pod || !tally_quotas_allow(world, pod, members, mode, &error))
         return false;
@@ -143,4 +182,11 @@ bool tally_job_fits(struct world *world, const json_t *job, enum tally_mode mode
             room += model_room(node, tally_node(world, name_of(node), mode), pod);
     }
     return room >= members;
+}
+
+int64_t tally_priority(const struct world *world, const json_t *job)
+{
+    const char *class = object_annotation(job, MUSTER_PREFIX "priority-class");
+    return model_priority(&world->watches.seen,
+                          class ? class : field_text(job, "spec.template.spec.priorityClassName"));
 }

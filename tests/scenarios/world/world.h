@@ -31,9 +31,13 @@ struct notes {
     enum outcome ending;
     json_t *booked_pod;    /* what its pods were to look like when it was last booked */
     size_t booked_members; /* and how many there were */
+    instant_t admitted_at; /* when it was last booked */
+    const struct notes *evicted_by;
+    uint64_t evicted_in_era;
 
     /* A pod's */
     bool counted;   /* by the Job controller, or excused from that */
+    bool disrupted; /* it has the DisruptionTarget condition */
     bool finalized; /* the Job controller no longer keeps it from going */
     instant_t bound_at, started_at, gone_at, rejected_at;
 };
@@ -51,6 +55,7 @@ struct world {
 
     ARRAY(struct notes *) notes; /* by the number in the UID */
     int64_t version;
+    uint64_t era; /* counts the steps played and the Jobs that have ended */
     instant_t last_submitted;
     instant_t next_wake;
     bool busy; /* something has happened in this round */
