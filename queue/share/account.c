@@ -122,6 +122,16 @@ static void measure(struct engine *engine, struct account *account)
         account->save_at = MAX_OF(engine->now, account->saved_at + SAVE_AFTER_CHANGE);
 }
 
+/* What they have spent is all that a report shows of usage. */
+static bool has_budgets(const struct queue_policy *policy)
+{
+    ARRAY_EACH (pool, &policy->pools) {
+        if (pool->budgets.count)
+            return true;
+    }
+    return policy->whole.budgets.count > 0;
+}
+
 static void save(struct engine *engine, struct account *account)
 {
     account_accrue(engine, account);
@@ -129,7 +139,7 @@ static void save(struct engine *engine, struct account *account)
                (struct usage_record){xstrdup(account->space->name), usage_copy(&account->usage)});
     account->saved_at = engine->now;
     account->save_at = account->held.count ? engine->now + SAVE_WHILE_HOLDING : 0;
-    engine->counters.revision += account->policy.ns != NULL;
+    engine->counters.revision += has_budgets(&account->policy);
 }
 
 static bool is_wanted(const struct account *account)
