@@ -182,17 +182,30 @@ void play_expect_gangs(struct play *play, json_t *expected)
     }
 }
 
+static json_t *counter_facts(const struct engine_counters *from, const struct engine_counters *to)
+{
+    json_t *facts = json_object();
+    put_number(facts, "revision", to->revision - from->revision);
+    put_number(facts, "passes", to->passes - from->passes);
+    put_number(facts, "placements", to->placements - from->placements);
+    put_number(facts, "admissions", to->admissions - from->admissions);
+    put_number(facts, "take-backs", to->take_backs - from->take_backs);
+    return facts;
+}
+
 void play_expect_counters(struct play *play, json_t *expected)
 {
     world_settle(play->world);
-    const struct engine_counters *now = engine_counters(play->world->daemon.engine);
-    json_auto_t *facts = json_object();
-    put_number(facts, "revision", now->revision - play->marked.revision);
-    put_number(facts, "passes", now->passes - play->marked.passes);
-    put_number(facts, "placements", now->placements - play->marked.placements);
-    put_number(facts, "admissions", now->admissions - play->marked.admissions);
-    put_number(facts, "take-backs", now->take_backs - play->marked.take_backs);
-    compare(play->world, "the engine", facts, expected);
+    json_auto_t *facts = counter_facts(&play->marked, engine_counters(play->world->daemon.engine));
+    json_auto_t *before = counter_facts(&play->marked_before, &play->marked);
+    json_auto_t *bounds = json_deep_copy(expected);
+    const char *key;
+    json_t *value;
+    json_object_foreach (bounds, key, value) {
+        if (field_is(value, "at-most", "before"))
+            json_object_set(value, "at-most", json_object_get(before, key));
+    }
+    compare(play->world, "the engine", facts, bounds);
 }
 
 void play_expect_totals(struct play *play, json_t *expected)

@@ -216,6 +216,7 @@ static void mark_counters(struct play *play, json_t *value)
 {
     play_choose(play->world, word_in(play->world, value), (const char *const[]){"counters"}, 1);
     world_settle(play->world);
+    play->marked_before = play->marked;
     play->marked = *engine_counters(play->world->daemon.engine);
 }
 

@@ -7,6 +7,7 @@
 struct play {
     struct world *world;
     struct engine_counters marked; /* what `counters` counts from */
+    struct engine_counters marked_before;
 };
 
 /* Does each of the step's keys in turn. Nothing reacts in between, except under an expectation. */

@@ -14,6 +14,13 @@ steps:
 - delete: {job: head}
 - expect: {next: Running}
 ---
+name: by default a gang passes the head into room that the head cannot use
+steps:
+- node: [{name: n1, gpu: 8, labels: {pool: x}}, {name: n2, gpu: 8, labels: {pool: z}}]
+- job: [{name: running, gpu: 4, selector: {pool: x}}, {name: head, gpu: 8, selector: {pool: x}}]
+- job: [{name: rival, gpu: 1, selector: {pool: x}}, {name: next, gpu: 1, selector: {pool: z}}]
+- expect: {head: {position: 1, reserved: [n1]}, rival: Waiting/Behind, next: Running}
+---
 name: a gang that can never fit blocks nobody and keeps its place
 steps:
 - node: {name: n1, gpu: 8}
@@ -88,8 +95,9 @@ steps:
 ---
 name: edits of waiting Jobs take effect and keep their place
 steps:
+- queue: {name: default, ordering: Strict}
 - node: [{name: n1, gpu: 1}, {name: n2, gpu: 1, taints: [{key: spot, effect: NoSchedule}]}]
-  priority-class: {name: high, value: 100}
+  priority-class: {name: high, value: 100, policy: Never}
 - job: {name: running, gpu: 1}
 - job: {name: j, count: 10, gpu: 1}
 - job: {name: j2, tolerations: [{key: spot, operator: Exists}]}
@@ -100,6 +108,13 @@ steps:
 - succeed: j7
 - expect: {j1: {nodes: [n1]}, j2: {nodes: [n2]}}
   order: running j7 j1 j2
+---
+name: an edit lets a waiting Job pass the head
+steps:
+- node: [{name: n1, gpu: 1}, {name: n2, gpu: 1, taints: [{key: spot, effect: NoSchedule}]}]
+- job: [{name: running, gpu: 1}, {name: j, count: 3, gpu: 1}]
+- job: {name: j2, tolerations: [{key: spot, operator: Exists}]}
+- expect: {j1: {position: 1}, j2: {nodes: [n2]}, j3: {position: 2}}
 ---
 name: only the version that was planned for is resumed
 steps:

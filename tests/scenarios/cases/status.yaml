@@ -2,6 +2,7 @@
 
 name: the head says what it lacks, and nothing changes while it waits
 steps:
+- queue: {name: default, ordering: Strict}
 - node: {name: "n", count: 2, gpu: 8}
 - job: {name: running, pods: 2, gpu: 4, cpu: 40}
 - job: [{name: head, gpu: 8}, {name: b, count: 2, gpu: 1}]
@@ -17,14 +18,30 @@ steps:
 - counters: {passes: {at-most: 6}}
   expect: {head: {writes: ""}}
 ---
-name: a thousand waiting Jobs have no pods and cost no search
+name: those that may pass the head run, and the rest name it
+steps:
+- node: {name: "n", count: 2, gpu: 8}
+- job: {name: running, pods: 2, gpu: 4, cpu: 40}
+- job: [{name: head, gpu: 8}, {name: b, count: 2, gpu: 4}]
+- expect:
+    head: {is: Waiting/Nodes, message: [8 GPUs, "4"], reserved: [n1]}
+    b1: {is: Running, nodes: [n2]}
+    b2: {is: Waiting/Behind, message: head, position: 2}
+- mark: counters
+- wait: 9m
+- counters: {revision: 0}
+---
+name: a thousand waiting Jobs have no pods, and cost no more searches than two
 steps:
 - node: {name: n1, gpu: 10}
 - job: {name: running, pods: 10, gpu: 1}
 - mark: counters
-- job: {name: j, count: 1000, pods: 10, gpu: 1}
+- job: {name: few, count: 2, pods: 10, gpu: 1}
+- mark: counters
+- delete: [{job: few1}, {job: few2}]
+  job: {name: j, count: 1000, pods: 5, gpu: 1}
 - totals: {Waiting: 1000, pods: 10}
-  counters: {placements: {at-most: 2}}
+  counters: {placements: {at-most: before}}
   expect: {j1000: {position: 1000, writes: ""}}
 ---
 name: a take-back is counted once, whatever the gang's size

@@ -42,6 +42,15 @@ void watches_announce(struct world *world, json_t *object, bool removed)
     enqueue(world, object, removed, false);
 }
 
+static json_t *under_real_name(json_t *object)
+{
+    if (kind_of(object) != KIND_JOB_QUEUE)
+        return json_incref(object);
+    json_t *copy = json_deep_copy(object);
+    set_at(copy, "metadata name", json_string(JOBQUEUE_NAME));
+    return copy;
+}
+
 static void deliver(struct world *world, const struct watch_event *event)
 {
     json_t *object = event->object;
@@ -57,7 +66,8 @@ static void deliver(struct world *world, const struct watch_event *event)
         return;
     }
     struct error error;
-    if (!feed_put(feed, world->daemon.engine, object, &error))
+    json_auto_t *real = under_real_name(object);
+    if (!feed_put(feed, world->daemon.engine, real, &error))
         world_trace(world, "  unreadable: %s: %s", name_of(object), error.text);
     objects_put(&world->watches.seen, object);
 }
