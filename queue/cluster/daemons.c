@@ -24,8 +24,8 @@ static bool has_pod_of(const struct node *node, const struct daemon_source *sour
     const struct charge *charge;
     DL_FOREACH (node->charges, charge) {
         const struct shape *shape = charge->terms.shape;
-        if (shape->space == source->shape->space &&
-            text_equal(shape->spec->daemon_set, source->set.name))
+        if (text_equal(shape->spec->daemon_set, source->set.name) &&
+            text_equal(shape->space->name, source->set.ns))
             return true;
     }
     return false;

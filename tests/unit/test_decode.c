@@ -327,6 +327,31 @@ TEST(a_bad_maintenance_window_is_reported_and_costs_the_node_no_room)
     }
 }
 
+static struct pod_info daemon_pod(const char *node, bool is_bound)
+{
+    return pod_from(
+        json_literal("{'metadata': {'name': 'p', 'ownerReferences': [{'apiVersion': 'apps/v1', "
+                     "'kind': 'DaemonSet', 'name': 'agent', 'controller': true}]}, 'spec': {" APP
+                     ", 'nodeName': '%s', 'affinity': {'nodeAffinity': {"
+                     "'requiredDuringSchedulingIgnoredDuringExecution': {'nodeSelectorTerms': "
+                     "[{'matchFields': [{'key': 'metadata.name', 'operator': 'In', "
+                     "'values': ['%s']}]}]}}}}}",
+                     is_bound ? node : "", node),
+        "");
+}
+
+TEST(the_pods_of_a_daemon_set_are_alike_once_they_are_bound)
+{
+    for (int is_bound = 0; is_bound <= 1; is_bound++) {
+        struct pod_info one = daemon_pod("n1", is_bound);
+        struct pod_info other = daemon_pod("n2", is_bound);
+        assert_string_equal(one.spec->daemon_set, "agent");
+        assert_int_equal(text_equal(one.spec->key, other.spec->key), is_bound);
+        pod_info_free(&one);
+        pod_info_free(&other);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -336,6 +361,7 @@ int main(void)
         cmocka_unit_test(a_resizing_pod_holds_the_most_that_it_may_be_using),
         cmocka_unit_test(a_bad_field_is_named_and_the_pod_keeps_its_charge),
         cmocka_unit_test(something_that_is_no_pod_still_yields_a_usable_one),
+        cmocka_unit_test(the_pods_of_a_daemon_set_are_alike_once_they_are_bound),
         cmocka_unit_test(affinity_crosses_namespaces_only_if_a_term_names_some),
         cmocka_unit_test(a_node_that_cannot_be_read_offers_no_room),
         cmocka_unit_test(a_quota_is_the_stricter_of_what_is_wanted_and_what_is_enforced),

@@ -172,10 +172,27 @@ TEST(a_job_that_is_deleted_as_it_finishes_keeps_its_outcome)
     }
 }
 
+TEST(a_job_starts_when_its_claim_becomes_usable)
+{
+    struct engine *engine = engine_with_a_node();
+    put(engine, "Job",
+        job_json(STAMPED, "'volumes': [{'persistentVolumeClaim': {'claimName': 'x'}}],", ""));
+    assert_string_equal(state_of_job(engine), "Blocked");
+    put(engine, "PersistentVolumeClaim",
+        json_literal("{" METADATA ", 'spec': {'storageClassName': 'x'}}"));
+    assert_string_equal(state_of_job(engine), "Blocked");
+    put(engine, "StorageClass",
+        json_literal("{" METADATA
+                     ", 'provisioner': 'd', 'volumeBindingMode': 'WaitForFirstConsumer'}"));
+    assert_string_equal(state_of_job(engine), "Starting");
+    engine_destroy(engine);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_collection_has_a_feed),
+        cmocka_unit_test(a_job_starts_when_its_claim_becomes_usable),
         cmocka_unit_test(an_obstacle_counts_from_its_put_to_its_removal),
         cmocka_unit_test(a_job_cannot_start_while_its_class_is_missing),
         cmocka_unit_test(a_job_is_in_the_engine_only_while_it_is_queued),

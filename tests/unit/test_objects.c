@@ -146,6 +146,11 @@ static const char *const distinct_specs[] = {
     "'priorityClassName': 'a'",
     "'runtimeClassName': 'a'",
     "'activeDeadlineSeconds': 5",
+    "'schedulerName': 'a'",
+    "'resourceClaims': [{}]",
+    "'volumes': [{'persistentVolumeClaim': {'claimName': 'a'}}]",
+    "'volumes': [{'ephemeral': {'volumeClaimTemplate': {}}}]",
+    "'volumes': [{'iscsi': {}}]",
     "'affinity': {'podAffinity': {'requiredDuringSchedulingIgnoredDuringExecution': "
     "[{'topologyKey': 'k', 'namespaces': ['a']}]}}",
 };
