@@ -170,6 +170,17 @@ static bool read_cell(const struct reader *reader, enum meaning meaning, struct 
     return read_value(meaning, cell, job, error);
 }
 
+/* No Job's name or namespace has a capital letter. */
+static bool is_row_of_totals(const struct strings *cells)
+{
+    static const char *const labels[] = {"Total", "TOTAL", "Grand Total", "Sum"};
+    for (size_t i = 0; i < COUNT_OF(labels); i++) {
+        if (strings_contain(cells, labels[i]))
+            return true;
+    }
+    return false;
+}
+
 static bool read_row(struct reader *reader, struct error *error)
 {
     struct trace_job job = {.line = reader->sheet.lines_read + 1};
@@ -177,6 +188,12 @@ static bool read_row(struct reader *reader, struct error *error)
         return false;
     if (!reader->cells.count)
         return true;
+    if (is_row_of_totals(&reader->cells)) {
+        reader->trace->skipped_rows++;
+        ARRAY_PUSH(&reader->trace->warnings,
+                   xasprintf("left out line %zu, a row of totals", job.line));
+        return true;
+    }
     if (reader->cells.count > reader->width)
         return FAIL(error, "line %zu, column %zu: the header has only %zu columns", job.line,
                     reader->cells.count, reader->width);

@@ -1,21 +1,37 @@
 #include "cli/simulation/trace.h"
 
+#include <ctype.h>
 #include <iconv.h>
+#include <strings.h>
 
 #include "cli/simulation/formats.h"
 #include "kube/file.h"
+
+/* Namespaces are lower-case. Another odd name is likely a slip, which would split a team in two. */
+static size_t obtain_namespace(struct trace *trace, const char *name, size_t line)
+{
+    for (size_t i = 0; i < trace->namespaces.count; i++) {
+        if (strcasecmp(trace->namespaces.items[i], name) == 0)
+            return i;
+    }
+    char *lower = xstrdup(name);
+    for (char *at = lower; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    if (lower[strspn(lower, "abcdefghijklmnopqrstuvwxyz0123456789-")])
+        ARRAY_PUSH(
+            &trace->warnings,
+            xasprintf(
+                "line %zu: \"%.63s\" is not a valid namespace; it counts as a team of its own",
+                line, name));
+    ARRAY_PUSH(&trace->namespaces, lower);
+    return trace->namespaces.count - 1;
+}
 
 void trace_add_job(struct trace *trace, struct trace_job job, const char *ns)
 {
     if (!job.name)
         job.name = xasprintf("line-%zu", job.line);
-    if (!ns)
-        ns = "default";
-    job.ns = 0;
-    while (job.ns < trace->namespaces.count && !text_equal(trace->namespaces.items[job.ns], ns))
-        job.ns++;
-    if (job.ns == trace->namespaces.count)
-        strings_add(&trace->namespaces, ns);
+    job.ns = obtain_namespace(trace, ns ? ns : "default", job.line);
     ARRAY_PUSH(&trace->jobs, job);
 }
 

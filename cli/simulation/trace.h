@@ -24,7 +24,7 @@ struct trace {
     ARRAY(struct trace_job) jobs; /* by submission, then by line; never empty */
     struct strings namespaces;
     size_t skipped_rows;     /* that stand for no work, such as jobs that were cancelled */
-    struct strings warnings; /* about what was left out */
+    struct strings warnings; /* about what was left out, or looks like a slip */
 };
 
 /* The content decides the format. An error names the line and column. Free the trace either way. */

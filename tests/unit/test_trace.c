@@ -68,6 +68,9 @@ TEST(csv_is_read_as_spreadsheets_save_it)
          TWO_JOBS},
         {"Unix time", HEADER "a,vision,1704067200,90,8,120\nb,speech,1704067230,1500,1,\n",
          TWO_JOBS},
+        {"capitals in a namespace", HEADER "a,Vision,0,1,1\nb,VISION,0,1,1\n",
+         "vision/a 0+1 1 0; vision/b 0+1 1 0"},
+        {"a row of totals", HEADER "total,x,0,1,1\nTotal,,0,1,1\n", "x/total 0+1 1 0"},
         {"quotes", HEADER "\"a,\"\"b\"\"\",x,0,0.25,0,\n", "x/a,\"b\" 0+0.25 0 0"},
         {"only what is required", "submit,duration,gpus\n1,2,3\n", "default/line-2 1+2 3 0"},
         {"sorted, with ties in the file's order", HEADER "z,x,5,1,1\ny,x,5,1,1\nw,x,4,1,1\n",
@@ -131,29 +134,30 @@ TEST(the_standard_workload_format_is_read)
     check_rows(rows, COUNT_OF(rows));
 }
 
-static struct trace parsed(const char *file)
+TEST(what_is_left_out_or_doubtful_is_mentioned)
 {
-    struct trace trace;
-    struct error error;
-    if (!trace_parse(file, strlen(file), &trace, &error))
-        fail_now("%s", error.text);
-    return trace;
-}
-
-TEST(what_is_left_out_is_mentioned)
-{
-    struct trace trace = parsed("1 0 0 9 1 -1 -1 1 9" SWF_REST "2 0 0 -1 1 -1 -1 1 9" SWF_REST
-                                "3 0 0 9 -1 -1 -1 -1 9" SWF_REST);
-    assert_int_equal(trace.jobs.count, 1);
-    assert_int_equal(trace.skipped_rows, 2);
-    require(trace.warnings.count == 1);
-    assert_contains(trace.warnings.items[0], "left out 2 rows");
-    trace_free(&trace);
-
-    trace = parsed("submit,duration,gpus,namespce\n0,1,1,x\n");
-    require(trace.warnings.count == 1);
-    assert_string_equal(trace.warnings.items[0], "column 4 (namespce) is not used");
-    trace_free(&trace);
+    static const struct {
+        const char *file;
+        size_t skipped_rows;
+        const char *warning;
+    } rows[] = {
+        {"1 0 0 9 1 -1 -1 1 9" SWF_REST "2 0 0 -1 1 -1 -1 1 9" SWF_REST
+         "3 0 0 9 -1 -1 -1 -1 9" SWF_REST,
+         2, "left out 2 rows"},
+        {HEADER "a,x,0,1,1\nTotal,,,1,1\n", 1, "left out line 3, a row of totals"},
+        {"submit,duration,gpus,namespce\n0,1,1,x\n", 0, "column 4 (namespce) is not used"},
+        {HEADER "a,x,0,1,1\nb,x.,0,1,1\nc,x.,0,1,1\n", 0,
+         "line 3: \"x.\" is not a valid namespace"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct trace trace;
+        struct error error;
+        require(trace_parse(rows[i].file, strlen(rows[i].file), &trace, &error));
+        assert_int_equal(trace.skipped_rows, rows[i].skipped_rows);
+        require(trace.warnings.count == 1);
+        assert_contains(trace.warnings.items[0], rows[i].warning);
+        trace_free(&trace);
+    }
 }
 
 TEST(unicode_text_is_read_and_other_binary_is_refused)
@@ -182,7 +186,7 @@ int main(void)
         cmocka_unit_test(csv_is_read_as_spreadsheets_save_it),
         cmocka_unit_test(a_bad_row_is_named_by_line_and_column),
         cmocka_unit_test(the_standard_workload_format_is_read),
-        cmocka_unit_test(what_is_left_out_is_mentioned),
+        cmocka_unit_test(what_is_left_out_or_doubtful_is_mentioned),
         cmocka_unit_test(unicode_text_is_read_and_other_binary_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
