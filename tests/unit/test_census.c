@@ -4,15 +4,6 @@
 #include "tests/unit/drawing_board.h"
 #include "tests/unit/unit.h"
 
-#define APP_TERM(key, app)                                                                         \
-    "'topologyKey': '" key "', 'labelSelector': {'matchLabels': {'app': '" app "'}}"
-#define RULE_FOR_APP(kind, key, app)                                                               \
-    "'affinity': {'" kind                                                                          \
-    "': {'requiredDuringSchedulingIgnoredDuringExecution': [{" APP_TERM(key, app) "}]}}"
-#define SPREAD_APP(key, app)                                                                       \
-    "'topologySpreadConstraints': [{'maxSkew': 1, 'whenUnsatisfiable': "                           \
-    "'DoNotSchedule', " APP_TERM(key, app) "}]"
-
 enum {
     NODES = 5
 };
@@ -60,12 +51,12 @@ TEST(a_census_that_is_kept_up_agrees_with_a_new_one)
     struct cluster *cluster = &board.cluster;
     add_nodes(&board);
     const struct need needs[] = {
-        board_need(&board, 1, "", "app=x", SPREAD_APP("zone", "x")),
+        board_need(&board, 1, "", "app=x", SPREAD(SKEW("zone", 1, "x"))),
         board_need(&board, 1, "", "app=x", NULL),
         board_need(&board, 1, "", "app=y", NULL),
-        board_need(&board, 1, "", "app=y", RULE_FOR_APP("podAffinity", "zone", "y")),
-        board_need(&board, 1, "", "app=x", RULE_FOR_APP("podAntiAffinity", "host", "y")),
-        board_need(&board, 1, "", "app=z", RULE_FOR_APP("podAntiAffinity", "zone", "z")),
+        board_need(&board, 1, "", "app=y", AFFINITY(NEAR("zone", "y"))),
+        board_need(&board, 1, "", "app=x", AFFINITY(APART("host", "y"))),
+        board_need(&board, 1, "", "app=z", AFFINITY(APART("zone", "z"))),
     };
     struct charge charges[12] = {0};
     uint64_t dice = 1;
@@ -90,7 +81,7 @@ TEST(a_pod_that_is_being_deleted_is_not_counted_for_spreading)
     struct drawing_board board = {0};
     add_nodes(&board);
     struct node *node = board.cluster.nodes.sorted.items[0];
-    struct need need = board_need(&board, 1, "", "app=x", SPREAD_APP("zone", "x"));
+    struct need need = board_need(&board, 1, "", "app=x", SPREAD(SKEW("zone", 1, "x")));
     board_put(&board, &need, node);
     assert_false(board_fits(&board, &need, node));
     struct charge_terms terms = node->charges->terms;
@@ -107,7 +98,7 @@ TEST(a_new_pod_reopens_verdicts_only_while_a_shape_awaits_company)
     add_nodes(&board);
     struct node *node = board.cluster.nodes.sorted.items[0];
     struct need plain = board_need(&board, 1, "", "app=x", NULL);
-    struct need follower = board_need(&board, 1, "", "", RULE_FOR_APP("podAffinity", "zone", "x"));
+    struct need follower = board_need(&board, 1, "", "", AFFINITY(NEAR("zone", "x")));
     uint64_t epoch = ledger->room_epoch;
     assert_true(board_fits(&board, &plain, node));
     board_put(&board, &plain, node);
@@ -140,13 +131,13 @@ TEST(a_label_matters_once_a_rule_looks_at_it)
     assert_true(have_one_key(&board.cluster, &first, &other));
 
     uint64_t epoch = board.cluster.label_epoch;
-    board_need(&board, 1, "", "", RULE_FOR_APP("podAntiAffinity", "zone", "x"));
+    board_need(&board, 1, "", "", AFFINITY(APART("zone", "x")));
     assert_int_not_equal(board.cluster.label_epoch, epoch);
     assert_true(have_one_key(&board.cluster, &first, &like));
     assert_false(have_one_key(&board.cluster, &first, &other));
 
     epoch = board.cluster.label_epoch;
-    board_need(&board, 1, "", "", SPREAD_APP("zone", "y"));
+    board_need(&board, 1, "", "", SPREAD(SKEW("zone", 1, "y")));
     assert_int_equal(board.cluster.label_epoch, epoch);
     board_free(&board);
 }
