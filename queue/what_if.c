@@ -4,6 +4,8 @@
  */
 #include "queue/what_if.h"
 
+#include <assert.h>
+
 #include "queue/line.h"
 #include "queue/placement/explain.h"
 #include "queue/quota_fit.h"
@@ -378,6 +380,7 @@ struct node_verdicts what_if_on_each_node(struct engine *engine, struct workload
 {
     struct trial trial = trial_begin(engine);
     struct applicant applicant = applicant_create(&trial, workload);
+    assert(role < applicant.needs.count);
     const struct need *need = &applicant.needs.items[role];
     struct fit_query query = {.cluster = &engine->cluster,
                               .shape = need->shape,
