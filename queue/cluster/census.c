@@ -122,10 +122,11 @@ static void count_neighbour(struct census *census, const struct charge_terms *te
         if (term_matches(&spec->rules.anti_affinity.items[i], subject, other))
             count_in(&census->shunned.items[i], terms, sign);
     }
-    /* An empty selector matches every pod, yet the scheduler counts none for spreading. */
+    /* An empty selector matches every pod, yet for spreading the scheduler counts only nominees. */
     for (size_t i = 0; i < census->spread.count; i++) {
         const struct pod_term *term = &spec->rules.spread.items[i].term;
-        if (term_matches(term, subject, other) && !pod_term_is_empty(term, subject.labels))
+        if (term_matches(term, subject, other) &&
+            (terms->tentative || !pod_term_is_empty(term, subject.labels)))
             count_in_spread(&census->spread.items[i], terms, sign);
     }
     for (size_t i = 0; i < census->sharing.count && subject.space == other.space; i++) {

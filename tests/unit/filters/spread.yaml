@@ -139,3 +139,16 @@ steps:
          labelSelector: {matchLabels: {app: x}}}
   gang: [5, fits]
 - gang: [6, "room for 5 of 6 pods (of 3 nodes: 2 short of cpu, 1 ruled out by the spread over zone)"]
+---
+name: an empty selector counts no bound pod, but does count a nominated one
+nodes: {n1: {}, n2: {}, n3: {}}
+steps:
+- put:
+  - {kind: Pod, metadata: {name: r}, spec: {nodeName: n1}}
+  - {kind: Pod, metadata: {name: s}, status: {nominatedNodeName: n2}}
+- pod:
+    spec:
+      topologySpreadConstraints:
+      - {topologyKey: kubernetes.io/hostname, maxSkew: 1, whenUnsatisfiable: DoNotSchedule,
+         labelSelector: {}}
+  fits: n1 n3
