@@ -54,12 +54,27 @@ static void list_volumes(struct text *text, const struct storage *storage,
         list(text, "disks that are mounted without a claim");
 }
 
+/* Such a selector matches every namespace there: kubernetes/kubernetes issue 141526. */
+static bool only_excludes_namespaces(const struct pod_terms *terms)
+{
+    ARRAY_EACH (term, terms) {
+        const struct selector *selector = &term->namespace_selector;
+        if (selector->count && selector_matches(selector, &(struct labels){0}))
+            return true;
+    }
+    return false;
+}
+
 void shape_list_unverified(const struct cluster *cluster, struct shape *shape)
 {
     struct text text = {0};
     list_scheduler(&text, &cluster->scheduler, shape);
     if (shape->spec->has_resource_claims)
         list(&text, "resource claims");
+    const struct pod_rules *rules = &shape->spec->rules;
+    if (only_excludes_namespaces(&rules->affinity) ||
+        only_excludes_namespaces(&rules->anti_affinity))
+        list(&text, "a namespace selector that only excludes, which kube-scheduler 1.34 misreads");
     list_volumes(&text, &cluster->storage, shape);
     replace_string(&shape->unverified, text.length ? text_string(&text) : NULL);
     text_free(&text);

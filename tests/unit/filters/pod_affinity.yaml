@@ -207,3 +207,24 @@ steps:
     spec: {nodeName: b1}
   fits: b1
   fits-standing: a1 a2 b1
+---
+name: a namespace selector that demands no label is unverified
+nodes: {n1: {}}
+steps:
+- pod:
+    spec:
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+          - topologyKey: zone
+            labelSelector: {}
+            namespaceSelector: {matchExpressions: [{key: team, operator: NotIn, values: [a]}]}
+  unverified: a namespace selector that only excludes, which kube-scheduler 1.34 misreads
+- pod:
+    spec:
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+          - {topologyKey: zone, labelSelector: {}, namespaceSelector: {}}
+          - {topologyKey: zone, labelSelector: {}, namespaceSelector: {matchLabels: {team: a}}}
+  unverified: null
