@@ -29,13 +29,14 @@ static void attach(struct attachments *attached, const struct storage *storage,
 
 /* A pod that adds no volume fits even a node that is over its limit. */
 static bool stays_within(const struct fit_query *query, const struct node *node,
-                         const struct attach_limit *limit)
+                         const struct attach_limit *limit, bool with_tentative)
 {
     const struct storage *storage = &query->cluster->storage;
     struct attachments attached = {0};
     const struct charge *charge;
     DL_FOREACH (node->charges, charge) {
-        if (counts_in_view(&charge->terms, query->view))
+        if (counts_in_view(&charge->terms, query->view) &&
+            (with_tentative || !charge->terms.tentative))
             attach(&attached, storage, charge->terms.shape, limit->driver);
     }
     size_t before = attached.count;
@@ -54,13 +55,15 @@ static bool uses_driver(const struct fit_query *query, const char *driver)
     return false;
 }
 
+/* As for the scheduler, it must fit both with the nominated pods and without them. */
 static const char *culprit(const struct fit_query *query, const struct node *node)
 {
     const struct csi_node *csi = storage_csi_node(&query->cluster->storage, node->info.name);
     if (!csi)
         return NULL;
     ARRAY_EACH (limit, &csi->limits) {
-        if (uses_driver(query, limit->driver) && !stays_within(query, node, limit))
+        if (uses_driver(query, limit->driver) &&
+            !(stays_within(query, node, limit, true) && stays_within(query, node, limit, false)))
             return limit->driver;
     }
     return NULL;

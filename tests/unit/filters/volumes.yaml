@@ -309,3 +309,30 @@ steps:
       - name: scratch
         ephemeral: {volumeClaimTemplate: {spec: {storageClassName: fast}}}
   gang: [3, "room for 2 of 3 pods (of 2 nodes: 2 at the volume limit of d)"]
+---
+name: a volume that only a nominated pod would attach is still one more
+nodes: {n1: {}, n2: {}}
+steps:
+- put:
+  - {kind: CSINode, metadata: {name: n1}, spec: {drivers: [{name: d, allocatable: {count: 1}}]}}
+  - kind: PersistentVolumeClaim
+    metadata: {name: one, annotations: {pv.kubernetes.io/bind-completed: "yes"}}
+    spec: {volumeName: one, accessModes: [ReadWriteMany]}
+  - kind: PersistentVolume
+    metadata: {name: one}
+    spec: {accessModes: [ReadWriteMany], csi: {driver: d, volumeHandle: one}}
+  - kind: PersistentVolumeClaim
+    metadata: {name: two, annotations: {pv.kubernetes.io/bind-completed: "yes"}}
+    spec: {volumeName: two, accessModes: [ReadWriteMany]}
+  - kind: PersistentVolume
+    metadata: {name: two}
+    spec: {accessModes: [ReadWriteMany], csi: {driver: d, volumeHandle: two}}
+  - kind: Pod
+    metadata: {name: r}
+    spec: {nodeName: n1, volumes: [{name: v, persistentVolumeClaim: {claimName: one}}]}
+  - kind: Pod
+    metadata: {name: s}
+    spec: {volumes: [{name: v, persistentVolumeClaim: {claimName: two}}]}
+    status: {nominatedNodeName: n1}
+- pod: {spec: {volumes: [{name: v, persistentVolumeClaim: {claimName: two}}]}}
+  fits: n2
