@@ -5,6 +5,7 @@
 
 #define NODES 4
 #define MAX_JOBS 10
+#define NAMESPACES "default", "other", "third"
 #define PICK(run, ...)                                                                             \
     ((const char *const[]){__VA_ARGS__})[below(run, (int)COUNT_OF(((const char *[]){__VA_ARGS__})))]
 
@@ -60,18 +61,34 @@ static bool is_running(const json_t *pod)
     return field_is(pod, "status.phase", "Running");
 }
 
-static void submit(struct random_run *run)
+static void add_sharing_words(struct random_run *run, struct text *words)
+{
+    text_printf(words, ", ns: %s", PICK(run, NAMESPACES));
+    text_add(words, PICK(run, "", ", runtime: 10s", ", runtime: 40s", ", runtime: 3m"));
+    text_add(words, PICK(run, "", "", ", preemptible: true", ", preemptible: false"));
+    text_add(words, PICK(run, "", "", "", ", min-members: 1", ", min-members: 2"));
+}
+
+static bool has_room_for_a_job(struct random_run *run)
 {
     EACH_OBJECT (job, &run->play.world->objects, KIND_JOB) {
         if (job_json_outcome(job) && below(run, 2))
             step(run, "delete: {job: %s}", name_of(job));
     }
-    if (json_object_size(run->play.world->objects.by_name[KIND_JOB]) >= MAX_JOBS)
+    return json_object_size(run->play.world->objects.by_name[KIND_JOB]) < MAX_JOBS;
+}
+
+static void submit(struct random_run *run)
+{
+    if (!has_room_for_a_job(run))
         return;
     struct text words = {0};
     int width = 1 + below(run, 4);
     text_printf(&words, "parallelism: %d, completions: %d", width, 1 + below(run, 2 * width));
-    text_printf(&words, ", ns: %s", PICK(run, "default", "other"));
+    if (run->shares)
+        add_sharing_words(run, &words);
+    else
+        text_printf(&words, ", ns: %s", PICK(run, "default", "other"));
     text_printf(&words, ", gpu: %s", PICK(run, "0", "1", "1", "2", "2", "4"));
     text_printf(&words, ", cpu: %s", PICK(run, "500m", "1", "3"));
     text_printf(&words, ", run: %s", PICK(run, "1s", "10s", "40s", "3m"));
@@ -143,6 +160,47 @@ static void change_quota(struct random_run *run)
     step(run, "quota: {name: team, gpu: %d}", 2 + below(run, 12));
 }
 
+#define POOL(terms) "pools: [{name: x, nodeSelector: {pool: x}, " terms "}]"
+#define BUDGET(action) "budgets: [{period: day, hours: {nvidia.com/gpu: 100m}, whenSpent: " action "}]"
+
+static void change_queue(struct random_run *run)
+{
+    const char *ns = PICK(run, NAMESPACES);
+    step(run, "queue: {name: %s, %s}", ns,
+         PICK(run, "guarantee: 4", "guarantee: 8", "guarantee: 50%", "guarantee: null", "limit: 6",
+              "limit: 75%", "limit: null", "weight: 3", "ordering: Strict", "ordering: ShortestFirst",
+              "ordering: null", "maxRunning: 2", "maxRunning: null", "paused: true", "paused: null",
+              "paused: null", POOL("limit: {nvidia.com/gpu: 2}"), POOL("guarantee: {nvidia.com/gpu: 4}"),
+              "pools: null", BUDGET("Wait"), BUDGET("Borrow"), "budgets: null"));
+}
+
+static void announce_maintenance(struct random_run *run)
+{
+    const json_t *node = any(run, KIND_NODE, NULL);
+    instant_t start = run->play.world->now + below(run, 90) * SECOND;
+    if (node)
+        step(run, "node: {name: %s, maintenance: '%s/1m'}", name_of(node), instant_format(start).text);
+}
+
+static void protect_job(struct random_run *run)
+{
+    const json_t *job = any(run, KIND_JOB, is_unfinished);
+    if (job)
+        step(run, "pdb: {name: %s, ns: %s, job: %s, allows: %d}", namespace_of(job), namespace_of(job),
+             name_of(job), below(run, 2));
+}
+
+static void change_sharing(struct random_run *run)
+{
+    int choice = run->shares ? below(run, 10) : -1;
+    if (choice == 0)
+        announce_maintenance(run);
+    else if (choice == 1)
+        protect_job(run);
+    else if (choice > 1)
+        change_queue(run);
+}
+
 static void change_gates(struct random_run *run)
 {
     const json_t *pod = any(run, KIND_POD, pod_json_is_active);
@@ -207,7 +265,7 @@ void disturbances_next(struct random_run *run)
         {22, submit},      {12, edit_job},         {3, delete_job},  {8, end_pod},
         {4, delete_pod},   {10, add_ordinary_pod}, {7, change_node}, {3, change_quota},
         {3, change_gates}, {6, add_fault},         {4, add_lag},     {4, pause_part},
-        {5, upset_muster}, {12, recover},
+        {5, upset_muster}, {12, recover}, {10, change_sharing},
     };
     int total = 0;
     for (size_t i = 0; i < COUNT_OF(events); i++)
@@ -222,6 +280,24 @@ void disturbances_next(struct random_run *run)
         step(run, "wait: %s", PICK(run, "none", "100ms", "1s", "1s", "5s", "25s"));
 }
 
+void arrivals_set_up(struct random_run *run)
+{
+    step(run, "node: {name: 'n', count: %d, gpu: 4}", NODES);
+    step(run, "queue: {name: default, ordering: %s}", PICK(run, "Backfill", "ShortestFirst"));
+    run->shares = below(run, 2);
+}
+
+void arrivals_next(struct random_run *run)
+{
+    if (has_room_for_a_job(run)) {
+        const char *ns = run->shares ? PICK(run, NAMESPACES) : "default";
+        int pods = 1 + below(run, NODES), gpus = 1 + below(run, 4), minutes = 1 + below(run, 30);
+        step(run, "job: {name: j%d, ns: %s, pods: %d, gpu: %d, takes: %dm}", ++run->names, ns, pods,
+             gpus, minutes);
+    }
+    step(run, "wait: %s", PICK(run, "none", "1m", "3m", "10m"));
+}
+
 void disturbances_end(struct random_run *run)
 {
     const struct object_store *objects = &run->play.world->objects;
@@ -229,6 +305,8 @@ void disturbances_end(struct random_run *run)
     for (size_t i = 0; i < COUNT_OF(laggards); i++)
         step(run, "lag: {%s: none}", laggards[i]);
     step(run, "{inject: {%s}, wait: none}", run->sidecar);
+    EACH_OBJECT (queue, objects, KIND_JOB_QUEUE)
+        step(run, "queue: {name: %s, paused: null, budgets: null}", name_of(queue));
     EACH_OBJECT (pod, objects, KIND_POD) {
         if (!pod_json_owner(pod))
             step(run, "delete: {pod: %s}", name_of(pod));

@@ -8,6 +8,7 @@ struct random_run {
     struct play play;
     uint64_t random;     /* start it at the seed */
     const char *sidecar; /* what every `inject` of this run starts with */
+    bool shares; /* it has JobQueues, run times, elastic gangs and maintenance too */
     int names;           /* how many have been made up */
 };
 
@@ -16,7 +17,14 @@ void disturbances_set_up(struct random_run *run);
 /* One random event, and then a random amount of reaction to it. */
 void disturbances_next(struct random_run *run);
 
-/* Ends every fault, pause, lag, hold and foreign gate, and deletes the ordinary pods. */
+/*
+ * For a calm run, in place of the two above: all goes well, and every Job takes as long as it says.
+ * There is one priority, and no quota or guarantee.
+ */
+void arrivals_set_up(struct random_run *run);
+void arrivals_next(struct random_run *run);
+
+/* Ends every fault, pause, lag, hold, budget and foreign gate, and deletes the ordinary pods. */
 void disturbances_end(struct random_run *run);
 
 #endif

@@ -218,6 +218,9 @@ static bool apply_one(struct world *world, enum object_kind kind, const char *na
     json_auto_t *unknown = json_copy(words);
     json_object_del(unknown, "name");
     json_object_del(unknown, "count");
+    json_object_del(unknown, "own-namespace");
+    if (field_true(words, "own-namespace"))
+        set_at(object, "metadata namespace", json_string(name));
     json_object_del(unknown, "bypass-webhook");
     apply_words(object, kinds[kind].words, words, unknown);
     if (kind == KIND_POD || kind == KIND_JOB)

@@ -5,6 +5,9 @@
 
 #define ANNOTATION "metadata annotations "
 
+/* A Job is stamped before Muster can see it, though the clock stands still. */
+#define ADMISSION_TIME (10 * MILLISECOND)
+
 void apiserver_store(struct world *world, json_t *object)
 {
     const json_t *old = objects_find(&world->objects, kind_of(object), name_of(object));
@@ -83,7 +86,7 @@ static void admit_job(struct world *world, json_t *job)
 {
     const json_t *old = objects_find(&world->objects, KIND_JOB, name_of(job));
     if (!old) {
-        world->last_submitted = MAX_OF(world->last_submitted + 1, world->now);
+        world->last_submitted = MAX_OF(world->last_submitted + 1, world->now - ADMISSION_TIME);
         if (!object_annotation(job, STAMP_SUBMITTED))
             set_at(job, ANNOTATION STAMP_SUBMITTED,
                    json_string(instant_format(world->last_submitted).text));

@@ -81,7 +81,7 @@ const char *pod_json_nomination(const json_t *pod);
 /* The owner reference to its Job, or NULL. */
 const json_t *pod_json_owner(const json_t *pod);
 
-/* Its muster.dev/runtime annotation, or 0. */
+/* Its muster.dev/runtime annotation, else its deadline, else 0. */
 duration_t job_json_runtime(const json_t *job);
 
 /* Its muster.dev/min-members annotation, or 0. */

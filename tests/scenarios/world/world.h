@@ -32,6 +32,7 @@ struct notes {
     json_t *booked_pod;    /* what its pods were to look like when it was last booked */
     size_t booked_members; /* and how many there were */
     instant_t admitted_at; /* when it was last booked */
+    instant_t promised_start;
     const struct notes *evicted_by;
     uint64_t evicted_in_era;
 
