@@ -2,6 +2,7 @@
 
 #include "queue/share/account.h"
 #include "queue/share/backfill.h"
+#include "queue/share/defragment.h"
 #include "queue/share/elastic.h"
 #include "queue/share/precedence.h"
 #include "queue/share/preemption.h"
@@ -21,9 +22,44 @@ static bool is_passed_over(struct engine *engine, struct gang *gang)
     return failure == REASON_BUDGET || (failure != REASON_NONE && demand_is_blocked(engine, gang));
 }
 
+static bool has_waiting_taker(struct engine *engine, const struct gang *moved)
+{
+    for (const struct line *line = engine->lines; line; line = line->hh.next) {
+        ARRAY_EACH (gang, &line->waiting) {
+            if (gang_is_on_the_move(*gang) || is_passed_over(engine, *gang))
+                continue;
+            if (gang_was_moved_for(moved, *gang))
+                return true;
+            break;
+        }
+    }
+    return false;
+}
+
+/* Otherwise a gang that was held for a week would come back ahead of all that waited meanwhile. */
+static void give_up_standing(struct engine *engine, struct gang *gang)
+{
+    struct gang_progress *progress = &gang->progress;
+    if (!progress->senior_since && !progress->claimed_at)
+        return;
+    progress->senior_since = progress->claimed_at = 0;
+    gang->unsaved = true;
+    gang_wake(engine, gang);
+}
+
+/* A gang that was moved lets its taker go first, or it might take its old place again. */
+static bool steps_aside(struct engine *engine, struct gang *gang)
+{
+    if (!is_passed_over(engine, gang))
+        return gang_is_on_the_move(gang) && has_waiting_taker(engine, gang);
+    if (gang_obstacle(gang) != REASON_NONE || demand_known_failure(engine, gang) == REASON_BUDGET)
+        give_up_standing(engine, gang);
+    return true;
+}
+
 static void offer_head(struct engine *engine, struct heads *heads, struct line *line, size_t from)
 {
-    while (from < line->waiting.count && is_passed_over(engine, line->waiting.items[from]))
+    while (from < line->waiting.count && steps_aside(engine, line->waiting.items[from]))
         from++;
     if (from == line->waiting.count)
         return;
@@ -73,6 +109,7 @@ static void reserve(struct round *round, struct gang *gang, enum reason failure)
         gang_wake(engine, gang);
     }
     reservation_add(round, gang, wants_nodes);
+    defragment_reserve(round, gang);
 }
 
 static void try_head(struct round *round, struct heads *heads, const struct precedence *head)
@@ -80,9 +117,13 @@ static void try_head(struct round *round, struct heads *heads, const struct prec
     struct engine *engine = round->engine;
     struct gang *gang = head->gang;
     size_t position = line_position(gang);
+    bool may_have_moved_others = engine->config.defragment && gang->progress.claimed_at;
     enum reason failure = start_gang(round, gang);
-    if (failure == REASON_PAUSED)
+    if (failure == REASON_PAUSED) {
+        give_up_standing(engine, gang);
         return;
+    }
+    round->interrupted = failure == REASON_NONE && may_have_moved_others;
     if (failure == REASON_NONE || is_passed_over(engine, gang)) {
         offer_head(engine, heads, gang->line, position);
         return;

@@ -1,6 +1,7 @@
 #include "queue/share/backfill.h"
 
 #include "queue/share/account.h"
+#include "queue/share/defragment.h"
 #include "queue/share/precedence.h"
 #include "queue/share/start.h"
 
@@ -29,7 +30,8 @@ static int compare_shortest_first(const void *left, const void *right)
 /* Like gangs share a verdict, so one search here rules out all of them. */
 static bool might_fit(struct engine *engine, struct gang *gang)
 {
-    if (demand_known_failure(engine, gang) != REASON_NONE || gang_obstacle(gang) != REASON_NONE)
+    if (demand_known_failure(engine, gang) != REASON_NONE || gang_obstacle(gang) != REASON_NONE ||
+        gang_is_on_the_move(gang))
         return false;
     if (gang->demand && gang->demand->fitted_in_pass == engine->counters.passes)
         return true;
@@ -47,7 +49,7 @@ static struct passers find_passers(struct engine *engine, const struct reservati
     const struct line *line = head->ask.gang->line;
     enum ordering ordering = line->account->policy.ordering;
     struct passers passers = {.head = head};
-    if (ordering == ORDERING_STRICT)
+    if (ordering == ORDERING_STRICT || head->is_for_a_move)
         return passers;
     for (size_t i = line_position(head->ask.gang) + 1; i < line->waiting.count; i++) {
         if (might_fit(engine, line->waiting.items[i]))

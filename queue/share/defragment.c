@@ -74,3 +74,33 @@ bool defragment_choose(struct round *round, const struct ask *ask, struct victim
     *victims = movable;
     return true;
 }
+
+bool gang_is_on_the_move(const struct gang *gang)
+{
+    return gang->progress.setback == SETBACK_MOVED && gang->progress.claimed_at;
+}
+
+/* Its claim is dated just after the head's. */
+bool gang_was_moved_for(const struct gang *gang, const struct gang *head)
+{
+    return gang_is_on_the_move(gang) && gang->progress.claimed_at == head->progress.claimed_at + 1;
+}
+
+static void reserve_if_moved(struct round *round, struct gang *gang, const struct gang *head)
+{
+    if (gang_was_moved_for(gang, head))
+        reservation_add(round, gang, true)->is_for_a_move = true;
+}
+
+void defragment_reserve(struct round *round, const struct gang *head)
+{
+    const struct engine *engine = round->engine;
+    if (!engine->config.defragment || !head->progress.claimed_at)
+        return;
+    ARRAY_EACH (gang, &engine->stopping)
+        reserve_if_moved(round, *gang, head);
+    for (const struct line *line = engine->lines; line; line = line->hh.next) {
+        ARRAY_EACH (gang, &line->waiting)
+            reserve_if_moved(round, *gang, head);
+    }
+}

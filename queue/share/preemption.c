@@ -152,6 +152,8 @@ void make_room(struct round *round, struct gang *head, bool is_inside)
     if (fits_once_they_have_left(round, &ask)) {
         if (!head->progress.claimed_at)
             set_eviction_check(head, true, xstrdup("not needed: pods are already stopping"));
+        else if (!gang_outlook(head)->eviction.ok)
+            set_eviction_check(head, true, xstrdup("room is being made by pods that are stopping"));
     } else if (find_victims(round, &ask, is_inside, &victims)) {
         evict(round, &victims, head);
     } else {

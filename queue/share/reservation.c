@@ -154,7 +154,7 @@ void reservations_note(struct round *round, const struct ask *ask,
 const struct reservation *reservation_of_line(const struct round *round, const struct line *line)
 {
     ARRAY_EACH (reservation, &round->reservations) {
-        if ((*reservation)->ask.gang->line == line)
+        if ((*reservation)->ask.gang->line == line && !(*reservation)->is_for_a_move)
             return *reservation;
     }
     return NULL;

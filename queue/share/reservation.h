@@ -21,8 +21,9 @@ struct berth {
 
 struct reservation {
     struct ask ask;
-    bool wants_nodes; /* it has its quota */
-    instant_t start;  /* INSTANT_NEVER if it is unknown, as for the end */
+    bool wants_nodes;   /* it has its quota */
+    bool is_for_a_move; /* its gang is no head, but has made way for one */
+    instant_t start;    /* INSTANT_NEVER if it is unknown, as for the end */
     instant_t end;
     ARRAY(struct berth) berths;
 };

@@ -21,7 +21,8 @@ struct round {
     ARRAY(struct reservation *) reservations; /* senior first */
     size_t planned;                           /* how many of them have been worked out */
     ARRAY(int64_t) tiers;                     /* scratch, by node id */
-    bool interrupted; /* gangs were evicted, so the lines have changed under it */
+    bool interrupted; /* gangs were evicted, or moved ones may now start, so the lines have changed
+                         under it */
 };
 
 /* Every admitted gang, and the other times at which room frees, soonest first. */
