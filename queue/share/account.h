@@ -26,6 +26,7 @@ struct account {
     struct holdings held; /* since usage.as_of */
     bool is_metered;      /* `held` has been taken at least once */
     uint64_t metered_revision;
+    instant_t overspent_since; /* when a budget that lets gangs borrow was first found spent */
     instant_t saved_at;
     instant_t save_at; /* 0 if there is nothing to save */
 

@@ -45,7 +45,7 @@ static struct refusal refuse_by_budget(struct engine *engine, const struct pool 
     return (struct refusal){REASON_BUDGET, detail};
 }
 
-static struct refusal find_spent(struct engine *engine, const struct account *account,
+static struct refusal find_spent(struct engine *engine, struct account *account,
                                  const struct pool *pool, const struct resources *asked,
                                  enum budget_action action)
 {
@@ -55,8 +55,12 @@ static struct refusal find_spent(struct engine *engine, const struct account *ac
                 continue;
             double spent =
                 usage_spent(&account->usage, pool->name, hours->resource, budget->period);
-            if (spent * (double)AMOUNT_UNIT >= (double)hours->amount)
-                return refuse_by_budget(engine, pool, budget, hours);
+            if (spent * (double)AMOUNT_UNIT < (double)hours->amount)
+                continue;
+            if (action == BUDGET_BORROW &&
+                account->overspent_since < period_start(budget->period, engine->now))
+                account->overspent_since = engine->now;
+            return refuse_by_budget(engine, pool, budget, hours);
         }
     }
     return (struct refusal){0};
@@ -103,6 +107,8 @@ struct refusal allowance_by_limit(const struct account *account, const struct ta
                                   const struct tally *asked, enum view view)
 {
     const struct queue_policy *policy = &account->policy;
+    if (policy->problem) /* nothing starts, and the limit may be the very thing that is unread */
+        return (struct refusal){0};
     struct refusal refusal =
         find_passed(&policy->whole, &account->whole, &held->whole, &asked->whole, view);
     for (size_t i = 0; i < asked->pools.count && !refusal.reason; i++)

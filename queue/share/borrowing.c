@@ -2,6 +2,7 @@
 
 #include <utlist.h>
 
+#include "queue/share/allowance.h"
 #include "queue/share/elastic.h"
 #include "queue/share/tally.h"
 
@@ -44,17 +45,26 @@ static void add_slot(struct tally *tally, const struct account *account, const s
         tally_add(tally, account_pool_of(account, slot->node), &slot->shape->request, 1);
 }
 
-/* Adds `asked` to what is covered if the guarantee has room for it. Frees it either way. */
-static bool cover(const struct account *account, struct tally *covered, struct tally *asked)
+/* Adds `asked` to what is covered if the guarantee has room for it. */
+static bool cover(const struct account *account, struct tally *covered, const struct tally *asked)
 {
     bool inside = tally_is_inside(account, covered, asked);
     if (inside)
         tally_merge(covered, asked, 1);
-    tally_free(asked);
     return inside;
 }
 
-static void cover_gangs(const struct account *account, const struct gang_list *gangs)
+static bool runs_on_spent_budget(struct engine *engine, const struct gang *gang,
+                                 const struct tally *core)
+{
+    struct account *account = gang->line->account;
+    struct refusal spent = allowance_by_budget(engine, account, core, BUDGET_BORROW);
+    free(spent.detail);
+    return spent.reason && gang->progress.admitted >= account->overspent_since;
+}
+
+static void cover_gangs(struct engine *engine, const struct account *account,
+                        const struct gang_list *gangs)
 {
     struct tally covered = tally_held(account, VIEW_STANDING);
     ARRAY_EACH (gang, gangs) {
@@ -63,7 +73,9 @@ static void cover_gangs(const struct account *account, const struct gang_list *g
             if (!(*slot)->is_extra)
                 add_slot(&core, account, *slot);
         }
-        (*gang)->borrows = !cover(account, &covered, &core);
+        (*gang)->borrows =
+            runs_on_spent_budget(engine, *gang, &core) || !cover(account, &covered, &core);
+        tally_free(&core);
     }
     ARRAY_EACH (gang, gangs) {
         ARRAY_EACH (slot, &(*gang)->slots) {
@@ -72,12 +84,13 @@ static void cover_gangs(const struct account *account, const struct gang_list *g
             struct tally extra = tally_empty(account);
             add_slot(&extra, account, *slot);
             (*slot)->borrows = !cover(account, &covered, &extra);
+            tally_free(&extra);
         }
     }
     tally_free(&covered);
 }
 
-void borrowing_classify(const struct line *line)
+void borrowing_classify(struct engine *engine, const struct line *line)
 {
     struct gang_list gangs = {0};
     struct gang *gang;
@@ -89,7 +102,7 @@ void borrowing_classify(const struct line *line)
     }
     if (account_has_guarantee(line->account)) {
         ARRAY_SORT(&gangs, compare_cover);
-        cover_gangs(line->account, &gangs);
+        cover_gangs(engine, line->account, &gangs);
     }
     ARRAY_FREE(&gangs);
 }

@@ -7,8 +7,9 @@
 /*
  * Sets `borrows` on each admitted gang and slot of the line. The guarantee covers unqueued pods
  * first, then gangs that may not be preempted, then higher priorities, then the longest running,
- * and last the members above a minimum. Call it outside any trial.
+ * and last the members above a minimum. It does not cover a gang that started on a budget that is
+ * still spent. Call it outside any trial.
  */
-void borrowing_classify(const struct line *line);
+void borrowing_classify(struct engine *engine, const struct line *line);
 
 #endif

@@ -15,6 +15,8 @@ bool guest_must_yield(struct engine *engine, const struct gang *guest, const str
 {
     if (!guest->progress.is_guest || head->progress.submitted > guest->progress.admitted)
         return false;
+    if (guest->line == head->line && gang_compare(guest, head) < 0)
+        return false;
     if (guest->workload.options.preemptible == PREEMPTIBLE_ON_DEMAND)
         return true;
     instant_t end = gang_end_if_started(guest, engine->now);

@@ -100,13 +100,23 @@ struct rights {
     bool outranks;
     bool reclaims;
     bool same_line;
+    bool is_inside;
+    int32_t priority;
 };
+
+/* A gang that goes before the head once it is back in line would only take its room again. */
+static bool would_return_first(const struct rights *rights, const struct gang *gang, bool borrows)
+{
+    if (!rights->same_line && rights->is_inside == borrows)
+        return !borrows;
+    return gang->priority > rights->priority;
+}
 
 static enum setback grounds(const struct rights *rights, const struct gang *gang, bool borrows)
 {
     if (!borrows && gang->workload.options.preemptible == PREEMPTIBLE_NOT_INSIDE)
         return SETBACK_NONE;
-    if (rights->yields)
+    if (rights->yields && !would_return_first(rights, gang, borrows))
         return SETBACK_YIELDED;
     if (rights->outranks && (borrows || rights->same_line))
         return SETBACK_PREEMPTED;
@@ -117,7 +127,9 @@ static struct rights rights_over(struct engine *engine, const struct gang *head,
                                  const struct gang *gang)
 {
     struct rights rights = {.yields = guest_must_yield(engine, gang, head),
-                            .same_line = gang->line == head->line};
+                            .same_line = gang->line == head->line,
+                            .is_inside = reclaims,
+                            .priority = head->priority};
     bool outranks = gang->priority < head->priority;
     reclaims = reclaims && !rights.same_line;
     if ((outranks || reclaims) && !head->never_preempts && has_run_long_enough(engine, gang)) {
@@ -155,7 +167,7 @@ struct victims victims_by_right(struct round *round, const struct gang *head, bo
             if (!rights.yields && !rights.outranks && !rights.reclaims)
                 continue;
             if (!classified)
-                borrowing_classify(line);
+                borrowing_classify(engine, line);
             classified = true;
             consider(engine, &victims, gang, &rights);
         }
