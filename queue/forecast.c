@@ -3,6 +3,7 @@
 #include <utlist.h>
 
 #include "queue/share/round.h"
+#include "queue/slots.h"
 #include "queue/standing.h"
 
 #define HORIZON (90 * DAY)
@@ -45,20 +46,36 @@ static void choose_subjects(struct forecast *forecast, size_t depth)
     }
 }
 
-/* From here on nothing is observed: pods that are leaving have left, and no status lags. */
-static void leave_the_cluster(struct engine *engine)
+/* Removes the leaving pods whose grace is over at `then`, and returns when the next one's is. */
+static instant_t end_pods(struct engine *engine, instant_t then)
+{
+    instant_t next = INSTANT_NEVER;
+    struct pod *pod;
+    struct pod *after;
+    DL_FOREACH_SAFE2 (engine->leaving, pod, after, next_leaving) {
+        if (pod->info.gone_by > then)
+            next = MIN_OF(next, pod->info.gone_by);
+        else if (engine->now < pod_stuck_at(engine, pod))
+            pod_destroy(engine, pod);
+    }
+    return next;
+}
+
+/* From here on nothing is observed, and no status lags. A stopping gang wakes as its pods go. */
+static void leave_the_cluster(struct engine *engine, instant_t now)
 {
     engine->config.handoff = HANDOFF_INSTANT;
-    while (engine->leaving)
-        pod_destroy(engine, engine->leaving);
+    end_pods(engine, now);
     for (struct space *space = engine->cluster.spaces; space; space = space->hh.next) {
         ARRAY_EACH (quota, &space->quotas)
             quota->used.count = 0;
     }
     for (const struct line *line = engine->lines; line; line = line->hh.next) {
         struct gang *gang;
-        DL_FOREACH (line->others, gang)
-            gang_wake(engine, gang);
+        DL_FOREACH (line->others, gang) {
+            if (gang_is_admitted(gang) || !gang_has_live_pods(gang))
+                gang_wake(engine, gang);
+        }
     }
     ledger_limits_changed(&engine->cluster.ledger);
 }
@@ -83,7 +100,7 @@ static void step(struct forecast *forecast, instant_t now)
 /* Ends those whose time is up at `then`, and returns the first known end that is after it. */
 static instant_t end_gangs(struct engine *engine, instant_t then)
 {
-    instant_t next = INSTANT_NEVER;
+    instant_t next = end_pods(engine, then);
     for (const struct line *line = engine->lines; line; line = line->hh.next) {
         struct gang *gang;
         DL_FOREACH (line->others, gang) {
@@ -99,16 +116,46 @@ static instant_t end_gangs(struct engine *engine, instant_t then)
     return next;
 }
 
-/* What still runs at the end has no known end. One of its own namespace can be named. */
-static char *explain_unknown(const struct engine *engine, const struct gang *waiting)
+static bool holds_what_is_short(const struct slot *slot, const struct shape *wanted)
 {
+    ARRAY_EACH (asked, &wanted->request) {
+        if (slot->node && resources_get(&slot->shape->request, asked->resource) &&
+            node_free(slot->node, asked->resource, VIEW_NOW) < asked->amount)
+            return true;
+    }
+    return false;
+}
+
+/* Higher for a gang that is likelier to be in the way, and then for one that can be named. */
+static int suspicion(const struct gang *gang, const struct gang *waiting, enum reason reason)
+{
+    bool is_own = gang->line == waiting->line;
+    if (reason == REASON_QUOTA || reason == REASON_LIMIT || reason == REASON_MAX_RUNNING)
+        return is_own;
+    ARRAY_EACH (slot, &gang->slots) {
+        ARRAY_EACH (role, &waiting->roles) {
+            if (holds_what_is_short(*slot, role_shape(role)))
+                return 3 + is_own;
+        }
+    }
+    return 1 + is_own;
+}
+
+/* What still runs at the end has no known end. One of its own namespace can be named. */
+static char *explain_unknown(struct engine *engine, struct gang *waiting)
+{
+    enum reason reason = demand_verdict(engine, waiting, VIEW_NOW)->reason;
+    if (reason == REASON_PAUSED || reason == REASON_BUDGET)
+        return NULL;
     const struct gang *culprit = NULL;
+    int most = 0;
     for (const struct line *line = engine->lines; line; line = line->hh.next) {
         const struct gang *gang;
         DL_FOREACH (line->others, gang) {
-            if (gang_is_admitted(gang) && expected_end(engine, gang) == INSTANT_NEVER &&
-                (!culprit || (line == waiting->line && culprit->line != line)))
-                culprit = gang;
+            bool has_no_end = gang_is_admitted(gang) && expected_end(engine, gang) == INSTANT_NEVER;
+            int how_much = has_no_end ? suspicion(gang, waiting, reason) : 0;
+            culprit = how_much > most ? gang : culprit;
+            most = MAX_OF(most, how_much);
         }
     }
     if (!culprit)
@@ -127,8 +174,8 @@ static struct estimates collect(struct forecast *forecast)
     HASH_CLEAR(hh, forecast->subjects);
     while (subject) {
         struct subject *next = subject->hh.next;
-        const struct gang *gang = gang_find(forecast->engine, subject->estimate.uid);
-        if (gang && !subject->estimate.start)
+        struct gang *gang = gang_find(forecast->engine, subject->estimate.uid);
+        if (gang && gang->in_line && !subject->estimate.start)
             subject->estimate.note = explain_unknown(forecast->engine, gang);
         ARRAY_PUSH(&estimates, subject->estimate);
         free(subject);
@@ -143,7 +190,7 @@ struct estimates engine_forecast(struct engine *engine, instant_t now, size_t de
     instant_t horizon = now + HORIZON;
     engine_catch_up(engine);
     choose_subjects(&forecast, depth);
-    leave_the_cluster(engine);
+    leave_the_cluster(engine, now);
     for (int steps = 0; forecast.unstarted && steps < MOST_STEPS; steps++) {
         step(&forecast, now);
         now = MAX_OF(now, MIN_OF(end_gangs(engine, now), engine_next_step(engine)));
