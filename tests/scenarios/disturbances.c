@@ -161,17 +161,19 @@ static void change_quota(struct random_run *run)
 }
 
 #define POOL(terms) "pools: [{name: x, nodeSelector: {pool: x}, " terms "}]"
-#define BUDGET(action) "budgets: [{period: day, hours: {nvidia.com/gpu: 100m}, whenSpent: " action "}]"
+#define BUDGET(action)                                                                             \
+    "budgets: [{period: day, hours: {nvidia.com/gpu: 100m}, whenSpent: " action "}]"
 
 static void change_queue(struct random_run *run)
 {
     const char *ns = PICK(run, NAMESPACES);
     step(run, "queue: {name: %s, %s}", ns,
          PICK(run, "guarantee: 4", "guarantee: 8", "guarantee: 50%", "guarantee: null", "limit: 6",
-              "limit: 75%", "limit: null", "weight: 3", "ordering: Strict", "ordering: ShortestFirst",
-              "ordering: null", "maxRunning: 2", "maxRunning: null", "paused: true", "paused: null",
-              "paused: null", POOL("limit: {nvidia.com/gpu: 2}"), POOL("guarantee: {nvidia.com/gpu: 4}"),
-              "pools: null", BUDGET("Wait"), BUDGET("Borrow"), "budgets: null"));
+              "limit: 75%", "limit: null", "weight: 3", "ordering: Strict",
+              "ordering: ShortestFirst", "ordering: null", "maxRunning: 2", "maxRunning: null",
+              "paused: true", "paused: null", "paused: null", POOL("limit: {nvidia.com/gpu: 2}"),
+              POOL("guarantee: {nvidia.com/gpu: 4}"), "pools: null", BUDGET("Wait"),
+              BUDGET("Borrow"), "budgets: null"));
 }
 
 static void announce_maintenance(struct random_run *run)
@@ -179,15 +181,16 @@ static void announce_maintenance(struct random_run *run)
     const json_t *node = any(run, KIND_NODE, NULL);
     instant_t start = run->play.world->now + below(run, 90) * SECOND;
     if (node)
-        step(run, "node: {name: %s, maintenance: '%s/1m'}", name_of(node), instant_format(start).text);
+        step(run, "node: {name: %s, maintenance: '%s/1m'}", name_of(node),
+             instant_format(start).text);
 }
 
 static void protect_job(struct random_run *run)
 {
     const json_t *job = any(run, KIND_JOB, is_unfinished);
     if (job)
-        step(run, "pdb: {name: %s, ns: %s, job: %s, allows: %d}", namespace_of(job), namespace_of(job),
-             name_of(job), below(run, 2));
+        step(run, "pdb: {name: %s, ns: %s, job: %s, allows: %d}", namespace_of(job),
+             namespace_of(job), name_of(job), below(run, 2));
 }
 
 static void change_sharing(struct random_run *run)
@@ -262,10 +265,10 @@ void disturbances_next(struct random_run *run)
         int weight;
         void (*happen)(struct random_run *run);
     } events[] = {
-        {22, submit},      {12, edit_job},         {3, delete_job},  {8, end_pod},
-        {4, delete_pod},   {10, add_ordinary_pod}, {7, change_node}, {3, change_quota},
-        {3, change_gates}, {6, add_fault},         {4, add_lag},     {4, pause_part},
-        {5, upset_muster}, {12, recover}, {10, change_sharing},
+        {22, submit},      {12, edit_job},         {3, delete_job},      {8, end_pod},
+        {4, delete_pod},   {10, add_ordinary_pod}, {7, change_node},     {3, change_quota},
+        {3, change_gates}, {6, add_fault},         {4, add_lag},         {4, pause_part},
+        {5, upset_muster}, {12, recover},          {10, change_sharing},
     };
     int total = 0;
     for (size_t i = 0; i < COUNT_OF(events); i++)

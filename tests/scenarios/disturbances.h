@@ -8,7 +8,7 @@ struct random_run {
     struct play play;
     uint64_t random;     /* start it at the seed */
     const char *sidecar; /* what every `inject` of this run starts with */
-    bool shares; /* it has JobQueues, run times, elastic gangs and maintenance too */
+    bool shares;         /* it has JobQueues, run times, elastic gangs and maintenance too */
     int names;           /* how many have been made up */
 };
 

@@ -136,8 +136,10 @@ TEST(with_exact_run_times_the_senior_gang_starts_when_it_was_told)
     assert_true(promises > runs);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(promises_hold_and_every_gang_that_can_run_does),
         cmocka_unit_test(with_exact_run_times_the_senior_gang_starts_when_it_was_told),

@@ -50,7 +50,7 @@ steps:
 - job: {name: head, gpu: 8}
 - {expect: {head: Running, one: {is: Running, evictions: 1}}, counters: {take-backs: 1}}
 ---
-name: a gang that would come back ahead of the head is not moved
+name: a moved gang lets the head go first, whatever its priority
 options: {defragment: true}
 steps:
 - {node: {name: "n", count: 2, gpu: 8}, priority-class: {name: high, value: 100}}
@@ -58,4 +58,4 @@ steps:
 - job: [{name: filler, gpu: 4}, {name: b, gpu: 4}]
 - {succeed: filler, wait: 1s}
 - job: {name: head, gpu: 8}
-- {expect: {head: Waiting/Nodes}, counters: {take-backs: 0}}
+- {expect: {head: {nodes: [n1]}, a: {nodes: [n2]}}, counters: {take-backs: 1}}

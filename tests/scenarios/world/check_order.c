@@ -12,13 +12,20 @@ static bool goes_before(const struct world *world, const json_t *a, const json_t
     return strcmp(object_annotation(a, STAMP_SUBMITTED), object_annotation(b, STAMP_SUBMITTED)) < 0;
 }
 
-/* The first that is Waiting for something other than a new budget, or NULL. */
+static bool is_on_the_move(const struct gang_record *record)
+{
+    return record->progress.setback == SETBACK_MOVED && record->progress.claimed_at;
+}
+
+/* The first that is Waiting, and neither for a new budget nor for the gang it was moved for. */
 static const json_t *find_head(struct world *world, const char *ns)
 {
     const json_t *head = NULL;
     struct queue_report report = muster_report(world, ns);
     ARRAY_EACH (gang, &report.gangs) {
-        if (!head && gang->standing.state == GANG_WAITING && gang->standing.reason != REASON_BUDGET)
+        if (!head && gang->standing.state == GANG_WAITING &&
+            gang->standing.reason != REASON_BUDGET &&
+            !is_on_the_move(muster_record(world, gang->uid)))
             head = objects_find_uid(&world->watches.seen, KIND_JOB, gang->name, gang->uid);
     }
     queue_report_free(&report);

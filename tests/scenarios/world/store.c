@@ -180,7 +180,9 @@ duration_t job_json_runtime(const json_t *job)
     const char *text = object_annotation(job, MUSTER_PREFIX "runtime");
     duration_t runtime;
     struct error error;
-    return text && duration_parse(text, &runtime, &error) ? runtime : field_integer(job, "spec.activeDeadlineSeconds", 0) * SECOND;
+    return text && duration_parse(text, &runtime, &error)
+               ? runtime
+               : field_integer(job, "spec.activeDeadlineSeconds", 0) * SECOND;
 }
 
 int64_t job_json_minimum(const json_t *job)
