@@ -60,12 +60,13 @@ static bool choose_moves(struct round *round, const struct ask *ask, struct vict
     return victims_choose(round, ask, false, victims) && all_have_a_place(round, ask, victims);
 }
 
-bool defragment_choose(struct round *round, const struct ask *ask, struct victims *victims)
+bool defragment_choose(struct round *round, const struct ask *ask, bool is_inside,
+                       struct victims *victims)
 {
     if (ask->gang->never_preempts || ask->gang->progress.setback == SETBACK_MOVED ||
         !fits_in_total(round->engine, ask))
         return false;
-    struct victims movable = victims_by_consent(round);
+    struct victims movable = victims_by_consent(round, ask->gang, is_inside);
     if (!choose_moves(round, ask, &movable)) {
         ARRAY_FREE(&movable);
         return false;

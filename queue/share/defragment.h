@@ -5,7 +5,8 @@
 #include "queue/share/victims.h"
 
 /* If the gang would fit and each of them has a proven new place, replaces `victims` with them. */
-bool defragment_choose(struct round *round, const struct ask *ask, struct victims *victims);
+bool defragment_choose(struct round *round, const struct ask *ask, bool is_inside,
+                       struct victims *victims);
 
 /* Whether it was moved for another gang, and has not started again. */
 bool gang_is_on_the_move(const struct gang *gang);

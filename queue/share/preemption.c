@@ -136,7 +136,7 @@ static bool find_victims(struct round *round, const struct ask *ask, bool is_ins
         if (victims_choose(round, ask, false, victims))
             return true;
     }
-    return round->engine->config.defragment && defragment_choose(round, ask, victims);
+    return round->engine->config.defragment && defragment_choose(round, ask, is_inside, victims);
 }
 
 void make_room(struct round *round, struct gang *head, bool is_inside)

@@ -175,15 +175,20 @@ struct victims victims_by_right(struct round *round, const struct gang *head, bo
     return sorted(victims);
 }
 
-struct victims victims_by_consent(struct round *round)
+struct victims victims_by_consent(struct round *round, const struct gang *head, bool is_inside)
 {
+    struct engine *engine = round->engine;
     struct victims victims = {0};
-    const struct departures *departures = round_departures(round);
-    ARRAY_EACH (departure, departures) {
-        struct gang *gang = departure->gang;
-        if (gang && gang->workload.options.preemptible == PREEMPTIBLE_ON_DEMAND &&
-            gang->progress.phase == PHASE_RUNNING && has_run_long_enough(round->engine, gang))
-            add_victim(round->engine, &victims, gang, NULL, SETBACK_MOVED);
+    for (const struct line *line = engine->lines; line; line = line->hh.next) {
+        borrowing_classify(engine, line);
+        struct gang *gang;
+        DL_FOREACH (line->others, gang) {
+            struct rights rights = rights_over(engine, head, is_inside, gang);
+            if (gang->workload.options.preemptible == PREEMPTIBLE_ON_DEMAND &&
+                gang->progress.phase == PHASE_RUNNING && has_run_long_enough(engine, gang) &&
+                !would_return_first(&rights, gang, gang->borrows))
+                add_victim(engine, &victims, gang, NULL, SETBACK_MOVED);
+        }
     }
     return sorted(victims);
 }

@@ -21,8 +21,8 @@ struct victims {
 /* `reclaims`: the head is inside its guarantee. Call these outside any trial. */
 struct victims victims_by_right(struct round *round, const struct gang *head, bool reclaims);
 
-/* Those that have offered to be moved. */
-struct victims victims_by_consent(struct round *round);
+/* Those that have offered to be moved, and could not turn on the head if their new place went. */
+struct victims victims_by_consent(struct round *round, const struct gang *head, bool is_inside);
 
 /* Within a trial. */
 void victims_lift(struct trial *trial, const struct victims *victims);

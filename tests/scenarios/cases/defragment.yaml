@@ -10,13 +10,13 @@ steps:
 ---
 name: a willing gang is moved, and gets its new place before anyone else
 options: {defragment: true}
-crash-sweep: with-database
 steps:
 - node: {name: "n", count: 2, gpu: 8}
 - job: [{name: a, gpu: 4, preemptible: true, grace: 30}, {name: filler, gpu: 4}, {name: b, gpu: 4}]
 - {succeed: filler, wait: 1s}
 - job: {name: head, gpu: 8}
 - job: {name: rival, ns: other, gpu: 4}
+- muster: [stop, start]
 - wait: 1m
 - expect: {head: {nodes: [n1]}, a: {nodes: [n2], evictions: 1, setback: new place}, rival: Waiting}
 ---
@@ -50,7 +50,7 @@ steps:
 - job: {name: head, gpu: 8}
 - {expect: {head: Running, one: {is: Running, evictions: 1}}, counters: {take-backs: 1}}
 ---
-name: a moved gang lets the head go first, whatever its priority
+name: a gang that could evict the head in turn is not moved
 options: {defragment: true}
 steps:
 - {node: {name: "n", count: 2, gpu: 8}, priority-class: {name: high, value: 100}}
@@ -58,4 +58,4 @@ steps:
 - job: [{name: filler, gpu: 4}, {name: b, gpu: 4}]
 - {succeed: filler, wait: 1s}
 - job: {name: head, gpu: 8}
-- {expect: {head: {nodes: [n1]}, a: {nodes: [n2]}}, counters: {take-backs: 1}}
+- {expect: {head: Waiting/Nodes}, counters: {take-backs: 0}}
