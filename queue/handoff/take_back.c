@@ -83,6 +83,7 @@ void take_back(struct engine *engine, struct gang *gang, enum setback setback, c
     else if (blame_for(setback) != BLAME_NOBODY)
         back_off(engine, progress, blame_for(setback));
     writes_notify(engine, gang, NOTICE_TAKEN_BACK, message);
+    writes_retract(engine, gang);
     engine->counters.take_backs++;
     unbook(engine, gang, PHASE_STOPPING);
 }

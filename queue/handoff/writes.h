@@ -9,6 +9,9 @@
 
 void writes_send_due(struct engine *engine, struct gang *gang);
 
+/* Takes out of this step's effects the writes that would start the gang. */
+void writes_retract(struct engine *engine, struct gang *gang);
+
 /* Asks why the workload's pods are missing. */
 void writes_inquire(struct engine *engine, const struct gang *gang);
 

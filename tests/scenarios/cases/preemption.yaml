@@ -327,3 +327,11 @@ steps:
 - expect: {a: {is: Blocked/Nodes, pods: 0, evictions: 1}}
 - delete: {pod: service}
 - expect: {a: {is: Running, bound: 2}}
+---
+name: a gang that is evicted in the step that releases it is not handed to the scheduler
+steps:
+- {node: {name: n1, gpu: 8}, priority-class: {name: high, value: 100}}
+- {fault: {write: nominate, does: stall}, job: {name: a, gpu: 8}}
+- {pause: Pod, fault: none}
+- {unpause: Pod, job: {name: urgent, gpu: 8, priority: high}}
+- expect: {urgent: Running, a: {writes: resume nominate suspend suspend}}
