@@ -301,7 +301,7 @@ static void take_roles(struct engine *engine, struct gang *gang)
     if (gang->roles.count != gang->workload.roles.count) {
         free_roles(engine, gang);
         while (gang->roles.count < gang->workload.roles.count)
-            (void)ARRAY_ADD(&gang->roles);
+            ARRAY_ADD(&gang->roles)->pool = POOL_UNKNOWN;
     }
     for (size_t i = 0; i < gang->roles.count; i++) {
         struct labels *given = &gang->workload.roles.items[i].labels;

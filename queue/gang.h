@@ -4,11 +4,14 @@
 
 #include "queue/pod.h"
 
+#define POOL_UNKNOWN SIZE_MAX
+
 /* One for each of the workload's roles. */
 struct role {
     struct shape *expected; /* from the template */
     struct shape *observed; /* a real pod's, once one has been seen */
     struct labels labels;
+    size_t pool;      /* where its slots last had a node */
     uint32_t granted; /* the most members that it may have while it stays admitted */
 };
 
@@ -44,32 +47,32 @@ struct gang {
     struct gang_progress progress;
     struct family *family;
     struct line *line;
+    struct gang *prev, *next; /* among its namespace's gangs that are not in line */
 
+    /* From the workload and the cluster's classes. */
     ARRAY(struct role) roles;
-    int32_t priority;
     char *ranked_as;
-    bool never_preempts;
+    char *fault; /* why it can never start as it is */
     uint64_t likeness;
-    char *fault;           /* why it can never start as it is */
-    struct demand *demand; /* while it is in line */
+    int32_t priority;
+    bool never_preempts;
 
+    bool in_line;
+    bool lifted;           /* in a trial */
+    bool borrows;          /* as borrowing_classify last found */
+    struct demand *demand; /* while it is in line */
     struct outlook *outlook;
 
     ARRAY(struct slot *) slots;
-    bool lifted;  /* in a trial */
-    bool borrows; /* as borrowing_classify last found */
     struct attempt attempt;
+    struct outbox outbox;
     struct gang_record *restored; /* until its first step after a restart */
     bool is_new;                  /* no step has seen it yet */
     bool unsaved;
-    struct outbox outbox;
 
-    bool in_line;
-    struct gang *prev, *next; /* among its namespace's gangs that are not in line */
-
-    instant_t wake_at;
-    bool watchful; /* it waits for something that any event may bring */
     bool on_agenda;
+    bool watchful; /* it waits for something that any event may bring */
+    instant_t wake_at;
     struct gang *prev_due, *next_due;
 };
 

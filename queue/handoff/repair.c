@@ -1,8 +1,11 @@
 #include "queue/handoff/repair.h"
 
 #include "queue/handoff/plan.h"
+#include "queue/line.h"
 #include "queue/placement/explain.h"
 #include "queue/placement/resource_fit.h"
+#include "queue/share/account.h"
+#include "queue/share/maintenance.h"
 
 struct like_slots {
     char *labels; /* those that matter */
@@ -13,16 +16,29 @@ struct like_slots {
 struct movers {
     struct node_bias bias; /* first, so that may_use can find the rest */
     struct cluster *cluster;
+    instant_t now;
     struct needs needs;
     ARRAY(struct like_slots) by_need;
 };
+
+/* Its limits and guarantees were checked for one pool, and its run time for the nodes' windows. */
+static bool is_within_terms(const struct slot *slot, const struct node *node, instant_t now)
+{
+    const struct gang *gang = slot->gang;
+    size_t pool = gang->roles.items[slot->role].pool;
+    return (pool == POOL_UNKNOWN || pool == account_pool_of(gang->line->account, node)) &&
+           maintenance_allows(node, gang, now);
+}
 
 /* Where a need stands in for a pinned pod, the pod's own shape still has to agree. */
 static bool may_use(const struct node_bias *bias, size_t need, const struct node *node)
 {
     const struct movers *movers = (const struct movers *)bias;
+    const struct slot *slot = movers->by_need.items[need].slots.items[0];
+    if (!is_within_terms(slot, node, movers->now))
+        return false;
     struct need own = movers->needs.items[need];
-    own.shape = movers->by_need.items[need].slots.items[0]->shape;
+    own.shape = slot->shape;
     struct fit_query query = need_query(movers->cluster, &own, VIEW_NOW);
     return own.shape == movers->needs.items[need].shape ||
            (node_suits(&query, node) && copies_that_fit(&query, node, 1));
@@ -35,6 +51,7 @@ static void add_mover(struct movers *movers, const struct booking *booking)
     size_t at = 0;
     while (at < movers->needs.count &&
            (movers->by_need.items[at].slots.items[0]->shape != booking->slot->shape ||
+            movers->by_need.items[at].slots.items[0]->role != booking->slot->role ||
             movers->needs.items[at].shape != booking->need.shape ||
             !text_equal(movers->by_need.items[at].labels, text_string(&labels))))
         at++;
@@ -102,7 +119,8 @@ static void leave_displaced(struct engine *engine, const struct plan *plan)
 
 static bool repair_bookings(struct engine *engine, struct gang *gang, struct plan *plan)
 {
-    struct movers movers = {.bias.allows = may_use, .cluster = &engine->cluster};
+    struct movers movers = {
+        .bias.allows = may_use, .cluster = &engine->cluster, .now = engine->now};
     struct placement placement = {.result = SEARCH_FOUND};
     size_t mark = ledger_mark(&engine->cluster.ledger);
     size_t stale = plan_check(plan);
@@ -125,8 +143,18 @@ static bool repair_bookings(struct engine *engine, struct gang *gang, struct pla
     return placement.result == SEARCH_FOUND;
 }
 
+static void remember_pools(struct gang *gang)
+{
+    for (size_t i = gang->slots.count; i-- > 0;) {
+        const struct slot *slot = gang->slots.items[i];
+        if (slot->node && slot->node->exists)
+            gang->roles.items[slot->role].pool = account_pool_of(gang->line->account, slot->node);
+    }
+}
+
 bool repair_plan(struct engine *engine, struct gang *gang)
 {
+    remember_pools(gang);
     struct plan plan = plan_of(&engine->cluster, gang);
     bool holds = !plan.bookings.count || repair_bookings(engine, gang, &plan);
     if (holds)

@@ -10,7 +10,7 @@ bool node_could_hold(struct engine *engine, const struct need *need, const struc
         .cluster = &engine->cluster, .shape = need->shape, .labels = need->labels});
     if (feasibility_refusal(need->shape, node) != filter_count)
         return false;
-    ARRAY_EACH (asked, &need->shape->request) {
+    ARRAY_EACH (asked, &need->shape->checked) {
         if (asked->amount > resources_get(&node->info.allocatable, asked->resource))
             return false;
     }
