@@ -2,6 +2,7 @@
 
 #include <utlist.h>
 
+#include "queue/cluster/daemons.h"
 #include "queue/line.h"
 #include "queue/slots.h"
 
@@ -29,8 +30,18 @@ static void subtract_pod(struct engine *engine, struct pod *pod, int64_t sign)
         resources_add(&pod->node->used[VIEW_STANDING], &pod->shape->request, -sign);
 }
 
+static void subtract_duties(struct node *node, int64_t sign)
+{
+    for (const struct duty *duty = node->duties; duty; duty = duty->next) {
+        for (size_t view = 0; duty->charge.terms.shape && view < VIEW_COUNT; view++)
+            resources_add(&node->used[view], &duty->source->shape->request, -sign);
+    }
+}
+
 static void subtract_all(struct engine *engine, int64_t sign)
 {
+    ARRAY_EACH (node, &engine->cluster.nodes.sorted)
+        subtract_duties(*node, sign);
     for (struct pod *pod = engine->pods; pod; pod = pod->hh.next)
         subtract_pod(engine, pod, sign);
     for (const struct family *family = engine->families; family; family = family->hh.next) {

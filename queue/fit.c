@@ -189,10 +189,8 @@ static void explain_nodes(struct fitting *fitting, struct fit *fit)
         fit->placement = search(fitting, false);
     }
     if (fit->placement.result != SEARCH_FOUND)
-        fit->nodes.detail = fit->placement.why
-                                ? xstrdup(fit->placement.why)
-                                : placement_explain(&fitting->engine->cluster, &fit->placement,
-                                                    fitting->options->view);
+        fit->nodes.detail =
+            placement_explain(&fitting->engine->cluster, &fit->placement, fitting->options->view);
     else if (fitting->refusal.reason)
         fit->nodes.ok = true;
     else

@@ -83,32 +83,37 @@ static struct placement search_with_bond(struct cluster *cluster,
     placement_free(&placement);
     if (!bond.is_certain)
         return attempt(cluster, request, NULL, MOST_WASTED_STEPS);
-    if (placement.result == SEARCH_NO_FIT && !placement.short_need)
-        placement.why =
-            xasprintf("its pods must share one %s, and none has room for all of them", bond.key);
     return placement;
 }
 
-static bool has_members(const struct needs *needs)
+/* Returns how many needs have members, and the last of them. */
+static size_t count_needs(const struct needs *needs, const struct need **last)
 {
+    size_t count = 0;
     ARRAY_EACH (need, needs) {
-        if (need->count)
-            return true;
+        count += need->count > 0;
+        *last = need->count ? need : *last;
     }
-    return false;
+    return count;
 }
 
 struct placement placement_search(struct cluster *cluster, const struct search_request *request)
 {
-    if (!has_members(request->needs))
+    const struct need *last = NULL;
+    size_t needs = count_needs(request->needs, &last);
+    if (!needs)
         return (struct placement){.result = SEARCH_FOUND};
     const char *required = request->topology ? request->topology->required : NULL;
     char *why = required ? describe_unknown_label(&cluster->nodes, required) : NULL;
     if (why)
         return (struct placement){.result = SEARCH_NO_FIT, .why = why};
     struct bond bond = ties_find_bond(cluster, request);
-    return bond.key ? search_with_bond(cluster, request, bond)
-                    : attempt(cluster, request, NULL, MOST_WASTED_STEPS);
+    struct placement placement = bond.key ? search_with_bond(cluster, request, bond)
+                                          : attempt(cluster, request, NULL, MOST_WASTED_STEPS);
+    /* A lone need's own rules are at fault, and a survey of the nodes can name them. */
+    if (placement.result == SEARCH_NO_FIT && needs == 1 && !required)
+        placement.short_need = last;
+    return placement;
 }
 
 void placement_free(struct placement *placement)

@@ -12,6 +12,7 @@
 #include "kube/json.h"
 #include "kube/scheduler_config.h"
 #include "kube/yaml.h"
+#include "queue/audit.h"
 #include "queue/cluster_events.h"
 #include "queue/placement/explain.h"
 #include "queue/placement/feasibility.h"
@@ -134,10 +135,9 @@ static void gang(struct play *play, json_t *pair)
     struct needs needs = {&need, 1, 1};
     struct placement placement =
         placement_search(cluster, &(struct search_request){.needs = &needs});
-    struct placement failed = {.result = SEARCH_NO_FIT, .short_need = &need};
     assert_int_not_equal(placement.result, SEARCH_GAVE_UP);
     char *why = placement.result == SEARCH_FOUND ? xstrdup("fits")
-                                                 : placement_explain(cluster, &failed, VIEW_NOW);
+                                                 : placement_explain(cluster, &placement, VIEW_NOW);
     expect(play, why, json_string_value(json_array_get(pair, 1)));
     free(why);
     placement_free(&placement);
@@ -213,6 +213,9 @@ static void play_case(void **state)
         play_step(&play, json_array_get(steps, play.step));
     shape_release(&play.engine->cluster, play.shape);
     labels_free(&play.labels);
+    struct error audit;
+    if (!engine_audit(play.engine, &audit))
+        fail_now("%s", audit.text);
     engine_destroy(play.engine);
 }
 

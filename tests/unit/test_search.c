@@ -309,9 +309,7 @@ TEST(pods_that_share_a_volume_find_the_one_node_that_holds_them)
     struct search_request request = {.needs = &(struct needs){.items = &need, .count = 1}};
     expect_placement("three", &board, &request, "n599 n599 n599");
     need.count = 4;
-    expect_placement("four", &board, &request,
-                     "no fit: its pods must share one " HOSTNAME_LABEL
-                     ", and none has room for all of them");
+    expect_placement("four", &board, &request, "no fit");
     board_free(&board);
 }
 
