@@ -1,3 +1,4 @@
+#include "base/clock.h"
 #include "cli/command.h"
 #include "cli/present_fit.h"
 #include "cli/proposals.h"
@@ -19,7 +20,7 @@ static void print_verdict(struct console *console, const struct proposal *propos
 {
     const char *verdict = answer->blocked ? "would be Blocked" : "would not start now";
     if (answer->starts)
-        verdict = answer->ahead ? "fits now" : "would start now";
+        verdict = "would start now";
     char *size = present_size(answer->members, &answer->resources);
     console_line(console, "%s/%s %s. It asks for %s.", proposal->ns, proposal->name, verdict, size);
     console_blank_line(console);
@@ -68,6 +69,10 @@ static void print_answer(struct console *console, const struct fit *fit, size_t 
         present_places(console, &answer->nodes, fit->output);
     if (answer->ahead)
         print_line_ahead(console, answer);
+    else if (answer->obstacle.reason == REASON_RESERVED)
+        present_fact(console, "Line", "kept", answer->obstacle.message);
+    if (answer->obstacle.reason == REASON_PREEMPTING)
+        present_fact(console, "Evict", "yes", answer->obstacle.message);
     if (answer->unverified)
         present_fact(console, "Unverified", "", answer->unverified);
     print_advice(console, answer);
@@ -90,7 +95,8 @@ static enum exit_code answer_all(struct fit *fit, struct console *console)
     size_t count = fit->proposals.count;
     fit->answers = xcalloc(count, sizeof *fit->answers);
     proposals_do_without(&fit->proposals, &fit->picture.unread);
-    what_if_submitted(fit->picture.engine, fit->proposals.workloads.items, count, fit->answers);
+    what_if_submitted(fit->picture.engine, clock_now(), fit->proposals.workloads.items, count,
+                      fit->answers);
     json_t *items = json_array();
     bool all_start = true;
     for (size_t i = 0; i < count; i++) {

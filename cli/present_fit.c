@@ -25,7 +25,7 @@ void present_fact(struct console *console, const char *label, const char *mark, 
 void present_checks(struct console *console, const struct obstacle *obstacle,
                     const struct picture *picture)
 {
-    if (strings_contain(&picture->unread, "ResourceQuota"))
+    if (obstacle->quota.ok && strings_contain(&picture->unread, "ResourceQuota"))
         present_fact(console, "Quota", "unknown",
                      picture->cluster.client ? "you may not read the ResourceQuotas"
                                              : "the snapshot holds no ResourceQuota");

@@ -1,14 +1,13 @@
 /*
- * A question makes gangs of its workloads, so that they get the shapes, rank and faults that they
- * would really have, and books their room on trial charges. Its end undoes both.
+ * A question makes a gang of its workload, so that it gets the shapes, rank and faults that it
+ * would really have.
  */
 #include "queue/what_if.h"
 
 #include <assert.h>
 
 #include "queue/line.h"
-#include "queue/placement/explain.h"
-#include "queue/quota_fit.h"
+#include "queue/share/trial.h"
 #include "queue/standing.h"
 
 /* Above the pods that the largest cluster that Kubernetes supports can hold. */
@@ -16,58 +15,55 @@ enum {
     MOST_PODS_COUNTED = 1 << 20
 };
 
-struct trial {
-    struct engine *engine;
-    size_t mark;
-    struct gang_list gangs;
-    ARRAY(struct charge *) charges; /* each an array */
-};
-
-/* A gang as the search sees it. The counts of its needs vary from one attempt to the next. */
+/* The counts in its ask vary from one attempt to the next. */
 struct applicant {
-    struct trial *trial;
+    struct engine *engine;
     struct gang *gang;
-    struct needs needs;
+    struct ask ask;
 };
 
-static struct trial trial_begin(struct engine *engine)
+static void set_count(struct applicant *applicant, size_t role, uint32_t count)
 {
-    return (struct trial){.engine = engine, .mark = ledger_mark(&engine->cluster.ledger)};
+    applicant->ask.members.items[role].count = applicant->ask.unborn.items[role].count = count;
 }
 
-static void trial_end(struct trial *trial)
+/* Sets the counts of the needs to those of a size, which is the caller's to define. */
+typedef void resize_fn(struct applicant *applicant, uint32_t size);
+
+static void resize_to_copies(struct applicant *applicant, uint32_t copies)
 {
-    ledger_rollback(&trial->engine->cluster.ledger, trial->mark);
-    ARRAY_EACH (charges, &trial->charges)
-        free(*charges);
-    ARRAY_EACH (gang, &trial->gangs)
-        gang_destroy(trial->engine, *gang);
-    ARRAY_FREE(&trial->charges);
-    ARRAY_FREE(&trial->gangs);
+    for (size_t i = 0; i < applicant->gang->roles.count; i++)
+        set_count(applicant, i, copies * gang_role_members(applicant->gang, i));
 }
 
-/* It arrives after every gang that there is, and has no past even if it was copied from one. */
-static struct applicant applicant_create(struct trial *trial, struct workload *workload)
+/* It has no past, even if it was copied from a workload that has. */
+static struct applicant applicant_create(struct engine *engine, struct workload *workload,
+                                         size_t number, instant_t submitted)
 {
     free(workload->uid);
-    workload->uid = xasprintf("what if %zu", trial->gangs.count);
-    workload->submitted = INSTANT_NEVER / 2 + (instant_t)trial->gangs.count;
+    workload->uid = xasprintf("what if %zu", number);
+    workload->submitted = submitted;
     workload->admitted = 0;
+    workload->stamped_state = GANG_WAITING;
+    workload->suspended = true;
     workload->outcome = OUTCOME_NONE;
-    struct gang *gang = gang_create(trial->engine, workload, NULL);
-    ARRAY_PUSH(&trial->gangs, gang);
-    struct applicant applicant = {.trial = trial, .gang = gang};
-    for (size_t i = 0; i < gang->roles.count; i++)
-        ARRAY_PUSH(&applicant.needs, {.shape = role_shape(&gang->roles.items[i]),
-                                      .labels = &gang->roles.items[i].labels,
-                                      .count = gang_role_members(gang, i)});
+    struct gang *gang = gang_create(engine, workload, NULL);
+    engine_catch_up(engine);
+    struct applicant applicant = {engine, gang, ask_to_start(gang)};
+    resize_to_copies(&applicant, 1);
     return applicant;
+}
+
+static void applicant_destroy(struct applicant *applicant)
+{
+    ask_free(&applicant->ask);
+    gang_destroy(applicant->engine, applicant->gang);
 }
 
 static uint32_t count_members(const struct applicant *applicant)
 {
     uint64_t members = 0;
-    ARRAY_EACH (need, &applicant->needs)
+    ARRAY_EACH (need, &applicant->ask.members)
         members += need->count;
     return (uint32_t)MIN_OF(members, UINT32_MAX);
 }
@@ -75,18 +71,9 @@ static uint32_t count_members(const struct applicant *applicant)
 static struct resources total_request(const struct applicant *applicant)
 {
     struct resources total = {0};
-    ARRAY_EACH (need, &applicant->needs)
+    ARRAY_EACH (need, &applicant->ask.members)
         shape_add_request(&total, need->shape, need->count);
     return total;
-}
-
-static char *find_unverified(const struct applicant *applicant)
-{
-    ARRAY_EACH (need, &applicant->needs) {
-        if (need->shape->unverified)
-            return xstrdup(need->shape->unverified);
-    }
-    return NULL;
 }
 
 /* What would keep it from being tried at all. */
@@ -94,7 +81,7 @@ static struct obstacle find_bar(const struct applicant *applicant)
 {
     if (gang_obstacle(applicant->gang) == REASON_NONE)
         return (struct obstacle){0};
-    struct standing standing = gang_standing(applicant->trial->engine, applicant->gang, NULL);
+    struct standing standing = gang_standing(applicant->engine, applicant->gang, NULL);
     struct obstacle bar = {.reason = standing.reason, .message = xstrdup(standing.message)};
     standing_free(&standing);
     return bar;
@@ -107,42 +94,15 @@ static void obstacle_free(struct obstacle *obstacle)
     free(obstacle->nodes.detail);
 }
 
-/* The test of whether the needs, at their present counts, would be admitted. */
-static struct obstacle judge(const struct applicant *applicant, enum view view,
-                             struct placement *placement)
+static struct obstacle find_obstacle(const struct applicant *applicant)
 {
-    struct cluster *cluster = &applicant->trial->engine->cluster;
-    const struct needs *needs = &applicant->needs;
-    struct search_request request = {
-        .needs = needs, .view = view, .topology = &applicant->gang->workload.options.topology};
-    *placement = placement_search(cluster, &request);
-    struct obstacle obstacle = {.quota = quota_fit(needs->items[0].shape->space, needs, view),
-                                .nodes.ok = placement->result == SEARCH_FOUND};
-    obstacle.nodes.detail = obstacle.nodes.ok ? xstrdup("there is room for every member")
-                                              : placement_explain(cluster, placement, view);
-    if (obstacle.quota.ok && obstacle.nodes.ok)
-        return obstacle;
-    bool gave_up = placement->result == SEARCH_GAVE_UP;
-    obstacle.reason = gave_up ? REASON_SEARCH_GAVE_UP : REASON_NODES;
-    if (!obstacle.quota.ok)
-        obstacle.reason = REASON_QUOTA;
-    obstacle.message = xstrdup(obstacle.quota.ok ? obstacle.nodes.detail : obstacle.quota.detail);
+    struct fit fit =
+        fit_find(applicant->engine, &applicant->ask, &(struct fit_options){.explain = true});
+    struct obstacle obstacle = {.reason = fit.reason, .quota = fit.quota, .nodes = fit.nodes};
+    if (fit.reason != REASON_NONE)
+        obstacle.message = xstrdup(fit.quota.ok ? fit.nodes.detail : fit.quota.detail);
+    placement_free(&fit.placement);
     return obstacle;
-}
-
-static struct obstacle find_obstacle(const struct applicant *applicant, enum view view)
-{
-    struct placement placement;
-    struct obstacle obstacle = judge(applicant, view, &placement);
-    placement_free(&placement);
-    return obstacle;
-}
-
-static enum reason find_reason(const struct applicant *applicant, enum view view)
-{
-    struct obstacle obstacle = find_obstacle(applicant, view);
-    obstacle_free(&obstacle);
-    return obstacle.reason;
 }
 
 static void add_share(struct node_shares *shares, size_t *place_by_id, const struct node *node)
@@ -171,38 +131,18 @@ static void node_shares_free(struct node_shares *shares)
     ARRAY_FREE(shares);
 }
 
-static void charge_members(const struct applicant *applicant, const struct placement *placement)
+/* If the needs fit, appends their members' nodes, and books them in the trial if there is one. */
+static bool place(const struct applicant *applicant, struct trial *trial, struct node_list *nodes)
 {
-    struct charge *charges = xcalloc(placement->nodes.count, sizeof *charges);
-    ARRAY_PUSH(&applicant->trial->charges, charges);
-    size_t member = 0;
-    ARRAY_EACH (need, &applicant->needs) {
-        for (uint32_t i = 0; i < need->count; i++, member++)
-            ledger_set(&applicant->trial->engine->cluster.ledger, &charges[member],
-                       &(struct charge_terms){.shape = need->shape,
-                                              .labels = need->labels,
-                                              .node = placement->nodes.items[member],
-                                              .claim = CLAIM_PROMISE});
-    }
-}
-
-/* If the needs fit, appends their members' nodes; `book` keeps that room until the trial ends. */
-static bool place(const struct applicant *applicant, bool book, struct node_list *nodes)
-{
-    struct placement placement;
-    struct obstacle obstacle = judge(applicant, VIEW_NOW, &placement);
-    bool fits = obstacle.reason == REASON_NONE;
-    for (size_t i = 0; fits && i < placement.nodes.count; i++)
-        ARRAY_PUSH(nodes, placement.nodes.items[i]);
-    if (fits && book)
-        charge_members(applicant, &placement);
-    obstacle_free(&obstacle);
-    placement_free(&placement);
+    struct fit fit = fit_find(applicant->engine, &applicant->ask, &(struct fit_options){0});
+    bool fits = fit.reason == REASON_NONE;
+    for (size_t i = 0; fits && nodes && i < fit.placement.nodes.count; i++)
+        ARRAY_PUSH(nodes, fit.placement.nodes.items[i]);
+    if (fits && trial)
+        trial_place(trial, &applicant->ask, &fit.placement);
+    fit_free(&fit);
     return fits;
 }
-
-/* Sets the counts of the needs to those of a size, which is the caller's to define. */
-typedef void resize_fn(struct applicant *applicant, uint32_t size);
 
 /* Leaves the needs at the largest size up to `most` that fits, which may be 0. */
 static uint32_t largest_size(struct applicant *applicant, resize_fn *resize, uint32_t most)
@@ -212,7 +152,7 @@ static uint32_t largest_size(struct applicant *applicant, resize_fn *resize, uin
         /* From below, since a search costs more the more members it places. */
         uint32_t size = fits + MIN_OF(fits + 1, (most - fits + 1) / 2);
         resize(applicant, size);
-        if (find_reason(applicant, VIEW_NOW) == REASON_NONE)
+        if (place(applicant, NULL, NULL))
             fits = size;
         else
             most = size - 1;
@@ -233,92 +173,114 @@ static size_t widest_role(const struct gang *gang)
 
 static void resize_widest_role(struct applicant *applicant, uint32_t size)
 {
-    applicant->needs.items[widest_role(applicant->gang)].count = size;
+    set_count(applicant, widest_role(applicant->gang), size);
 }
 
-static void resize_to_copies(struct applicant *applicant, uint32_t copies)
+/* As if nobody else waited. */
+static struct fit_answer answer_alone(struct applicant *applicant)
 {
-    for (size_t i = 0; i < applicant->needs.count; i++)
-        applicant->needs.items[i].count = copies * gang_role_members(applicant->gang, i);
-}
-
-/*
- * In an engine that has not been stepped, admitted gangs are in line too: their stamp tells. One
- * of the same name is taken to be the gang that is asked about, whose place counts.
- */
-static void count_ahead(const struct applicant *applicant, struct fit_answer *answer)
-{
-    ARRAY_EACH (each, &applicant->gang->line->waiting) {
-        const struct workload *other = &(*each)->workload;
-        if (other->admitted)
-            continue;
-        if (text_equal(other->name, applicant->gang->workload.name))
-            return;
-        if (queued_state(applicant->trial->engine, *each) == GANG_WAITING && !answer->ahead++)
-            answer->next_in_line = xstrdup(other->name);
-    }
-}
-
-static uint32_t fewest_to_start(const struct gang *gang)
-{
-    uint32_t enough = gang->workload.options.min_members;
-    return enough ? MIN_OF(enough, gang_members(gang)) : gang_members(gang);
-}
-
-/* The one place that says yes or no. The gangs ahead are reported, and do not change it. */
-static bool would_start(const struct applicant *applicant, const struct fit_answer *answer)
-{
-    return answer->largest >= fewest_to_start(applicant->gang);
-}
-
-static bool is_blocked(struct applicant *applicant)
-{
-    const struct gang *gang = applicant->gang;
+    struct gang *gang = applicant->gang;
+    struct fit_answer answer = {.members = count_members(applicant),
+                                .resources = total_request(applicant),
+                                .obstacle = find_bar(applicant),
+                                .blocked = queued_state(applicant->engine, gang) == GANG_BLOCKED,
+                                .unverified = xstrdup(gang_unverified(gang))};
+    if (answer.obstacle.reason != REASON_NONE)
+        return answer;
+    answer.obstacle = find_obstacle(applicant);
     uint32_t width = gang_role_members(gang, widest_role(gang));
-    uint32_t spare = gang_members(gang) - fewest_to_start(gang);
-    resize_widest_role(applicant, width - MIN_OF(width, spare));
-    enum reason reason = find_reason(applicant, VIEW_STANDING);
-    return reason != REASON_NONE && reason != REASON_SEARCH_GAVE_UP;
-}
-
-static void answer_valid(struct applicant *applicant, struct fit_answer *answer)
-{
-    count_ahead(applicant, answer);
-    answer->obstacle = find_obstacle(applicant, VIEW_NOW);
-    uint32_t width = gang_role_members(applicant->gang, widest_role(applicant->gang));
-    if (answer->obstacle.reason == REASON_NONE ||
-        largest_size(applicant, resize_widest_role, width - 1))
-        answer->largest = count_members(applicant);
-    answer->starts = would_start(applicant, answer);
+    if (answer.obstacle.reason == REASON_NONE ||
+        (width && largest_size(applicant, resize_widest_role, width - 1)))
+        answer.largest = count_members(applicant);
     struct node_list nodes = {0};
-    if (answer->largest)
-        place(applicant, answer->starts, &nodes);
-    answer->nodes = share_out(&applicant->trial->engine->cluster, &nodes);
+    if (answer.largest)
+        place(applicant, NULL, &nodes);
+    answer.nodes = share_out(&applicant->engine->cluster, &nodes);
     ARRAY_FREE(&nodes);
-    if (answer->starts)
-        applicant->gang->workload.admitted = applicant->gang->workload.submitted;
-    else
-        answer->blocked = is_blocked(applicant);
+    return answer;
 }
 
-void what_if_submitted(struct engine *engine, struct workload *workloads, size_t count,
-                       struct fit_answer *answers)
+struct fit_answer what_if_alone(struct engine *engine, struct workload *workload)
 {
-    struct trial trial = trial_begin(engine);
-    for (size_t i = 0; i < count; i++) {
-        struct applicant applicant = applicant_create(&trial, &workloads[i]);
-        struct fit_answer *answer = &answers[i];
-        *answer = (struct fit_answer){.members = count_members(&applicant),
-                                      .resources = total_request(&applicant),
-                                      .obstacle = find_bar(&applicant)};
-        if (answer->obstacle.reason == REASON_NONE)
-            answer_valid(&applicant, answer);
-        else
-            answer->blocked = queued_state(engine, applicant.gang) == GANG_BLOCKED;
-        answer->unverified = find_unverified(&applicant);
-        ARRAY_FREE(&applicant.needs);
+    struct applicant applicant = applicant_create(engine, workload, 0, 1);
+    struct fit_answer answer = answer_alone(&applicant);
+    answer.starts = answer.obstacle.reason == REASON_NONE;
+    applicant_destroy(&applicant);
+    return answer;
+}
+
+/* A queued gang of the same name is taken to be the one that is asked about: its place counts. */
+static instant_t take_namesakes_place(struct engine *engine, const struct workload *workload)
+{
+    const struct line *line = line_find(engine, workload->ns);
+    for (size_t i = 0; line && i < line->waiting.count; i++) {
+        struct gang *other = line->waiting.items[i];
+        instant_t submitted = other->progress.submitted;
+        if (!other->workload.admitted && text_equal(other->workload.name, workload->name)) {
+            gang_destroy(engine, other);
+            return submitted;
+        }
     }
-    trial_end(&trial);
+    return 0;
+}
+
+/* Nothing of it is stored or sent. */
+static void step(struct engine *engine, instant_t now)
+{
+    struct effects effects = engine_step(engine, now);
+    effects_free(&effects);
+}
+
+static void note_start(const struct applicant *applicant, struct fit_answer *answer)
+{
+    answer->starts = true;
+    if (applicant->gang->slots.count < answer->largest)
+        return;
+    struct node_list nodes = {0};
+    ARRAY_EACH (slot, &applicant->gang->slots)
+        ARRAY_PUSH(&nodes, (*slot)->node);
+    node_shares_free(&answer->nodes);
+    answer->nodes = share_out(&applicant->engine->cluster, &nodes);
+    ARRAY_FREE(&nodes);
+}
+
+static void note_wait(const struct applicant *applicant, struct fit_answer *answer)
+{
+    struct gang *gang = applicant->gang;
+    const struct gang *head = NULL;
+    for (struct gang **other = gang->line->waiting.items; *other != gang; other++) {
+        if (queued_state(applicant->engine, *other) == GANG_WAITING && !answer->ahead++)
+            head = *other;
+    }
+    answer->next_in_line = head ? xstrdup(head->workload.name) : NULL;
+    struct standing standing = gang_standing(applicant->engine, gang, head);
+    if (answer->obstacle.reason == REASON_NONE || standing.reason == REASON_PREEMPTING) {
+        answer->obstacle.reason = standing.reason;
+        replace_string(&answer->obstacle.message, standing.message);
+    }
+    standing_free(&standing);
+}
+
+void what_if_submitted(struct engine *engine, instant_t now, struct workload *workloads,
+                       size_t count, struct fit_answer *answers)
+{
+    instant_t *places = xcalloc(count, sizeof *places);
+    for (size_t i = 0; i < count; i++)
+        places[i] = take_namesakes_place(engine, &workloads[i]);
+    engine_resume(engine, now);
+    step(engine, now);
+    for (size_t i = 0; i < count; i++) {
+        instant_t submitted = places[i] ? places[i] : INSTANT_NEVER / 2 + (instant_t)i;
+        struct applicant applicant = applicant_create(engine, &workloads[i], i, submitted);
+        answers[i] = answer_alone(&applicant);
+        ask_free(&applicant.ask);
+        step(engine, now);
+        if (applicant.gang->in_line)
+            note_wait(&applicant, &answers[i]);
+        else
+            note_start(&applicant, &answers[i]);
+    }
+    free(places);
 }
 
 void fit_answer_free(struct fit_answer *answer)
@@ -335,18 +297,20 @@ static void count_copies(struct applicant *applicant, struct capacity_answer *an
 {
     uint32_t most = MAX_OF(MOST_PODS_COUNTED / answer->members, 1);
     struct node_list nodes = {0};
+    struct trial trial = trial_begin(applicant->engine);
     if (applicant->gang->workload.options.topology.required) {
-        while (answer->gangs < most && place(applicant, true, &nodes))
+        while (answer->gangs < most && place(applicant, &trial, &nodes))
             answer->gangs++;
     } else {
         answer->gangs = largest_size(applicant, resize_to_copies, most);
         if (answer->gangs)
-            place(applicant, true, &nodes);
+            place(applicant, &trial, &nodes);
         resize_to_copies(applicant, 1);
     }
-    answer->nodes = share_out(&applicant->trial->engine->cluster, &nodes);
+    answer->nodes = share_out(&applicant->engine->cluster, &nodes);
     ARRAY_FREE(&nodes);
-    answer->obstacle = find_obstacle(applicant, VIEW_NOW);
+    answer->obstacle = find_obstacle(applicant);
+    trial_end(&trial);
     answer->at_least =
         answer->obstacle.reason == REASON_NONE || answer->obstacle.reason == REASON_SEARCH_GAVE_UP;
 }
@@ -354,16 +318,14 @@ static void count_copies(struct applicant *applicant, struct capacity_answer *an
 struct capacity_answer what_if_repeated(struct engine *engine, struct workload *workload)
 {
     workload->options.hold = false;
-    struct trial trial = trial_begin(engine);
-    struct applicant applicant = applicant_create(&trial, workload);
+    struct applicant applicant = applicant_create(engine, workload, 0, 1);
     struct capacity_answer answer = {.members = count_members(&applicant),
                                      .resources = total_request(&applicant),
                                      .obstacle = find_bar(&applicant)};
     if (answer.obstacle.reason == REASON_NONE && answer.members)
         count_copies(&applicant, &answer);
-    answer.unverified = find_unverified(&applicant);
-    ARRAY_FREE(&applicant.needs);
-    trial_end(&trial);
+    answer.unverified = xstrdup(gang_unverified(applicant.gang));
+    applicant_destroy(&applicant);
     return answer;
 }
 
@@ -378,10 +340,9 @@ void capacity_answer_free(struct capacity_answer *answer)
 struct node_verdicts what_if_on_each_node(struct engine *engine, struct workload *workload,
                                           size_t role)
 {
-    struct trial trial = trial_begin(engine);
-    struct applicant applicant = applicant_create(&trial, workload);
-    assert(role < applicant.needs.count);
-    const struct need *need = &applicant.needs.items[role];
+    struct applicant applicant = applicant_create(engine, workload, 0, 1);
+    assert(role < applicant.ask.members.count);
+    const struct need *need = &applicant.ask.members.items[role];
     struct fit_query query = {.cluster = &engine->cluster,
                               .shape = need->shape,
                               .labels = need->labels,
@@ -395,8 +356,7 @@ struct node_verdicts what_if_on_each_node(struct engine *engine, struct workload
                 ARRAY_PUSH(&verdict->causes, filters[i]->cause);
         }
     }
-    ARRAY_FREE(&applicant.needs);
-    trial_end(&trial);
+    applicant_destroy(&applicant);
     return verdicts;
 }
 

@@ -1,6 +1,6 @@
 /*
  * Questions about work that has not been submitted. Each takes over its workloads' contents, as a
- * put does, and leaves the engine's picture as it was. The engine need never have been stepped.
+ * put does. All but what_if_submitted leave the engine's picture as it was, and need no step.
  */
 #ifndef MUSTER_QUEUE_WHAT_IF_H
 #define MUSTER_QUEUE_WHAT_IF_H
@@ -37,9 +37,15 @@ struct fit_answer {
     char *unverified;           /* what could not be evaluated, or NULL */
 };
 
-/* As if submitted in this order: each that would start takes its room from those after it. */
-void what_if_submitted(struct engine *engine, struct workload *workloads, size_t count,
-                       struct fit_answer *answers);
+/*
+ * Submits them in this order and runs the pass after each, so the line, the reservations and the
+ * queue's terms all have their say. For an engine of the caller's own, whose effects go nowhere.
+ */
+void what_if_submitted(struct engine *engine, instant_t now, struct workload *workloads,
+                       size_t count, struct fit_answer *answers);
+
+/* Whether all of it would fit if nobody else waited. */
+struct fit_answer what_if_alone(struct engine *engine, struct workload *workload);
 void fit_answer_free(struct fit_answer *answer);
 
 struct capacity_answer {

@@ -88,6 +88,7 @@ void trial_place(struct trial *trial, const struct ask *ask, const struct placem
             ledger_set(&trial->engine->cluster.ledger, &charges[member],
                        &(struct charge_terms){.shape = need->shape,
                                               .labels = need->labels,
-                                              .node = placement->nodes.items[member]});
+                                              .node = placement->nodes.items[member],
+                                              .claim = CLAIM_PROMISE});
     }
 }

@@ -22,11 +22,16 @@
 #define QUOTA(gpus)                                                                                \
     "---\n{kind: ResourceQuota, metadata: {name: q}, spec: {hard: "                                \
     "{requests.nvidia.com/gpu: " #gpus "}}}\n"
-#define HIGH "---\n{kind: PriorityClass, metadata: {name: high}, value: 9}\n"
+#define HIGH                                                                                       \
+    "---\n{kind: PriorityClass, metadata: {name: high}, value: 9, preemptionPolicy: Never}\n"
 #define QUEUED_POD                                                                                 \
     "---\n{kind: Pod, metadata: {name: p, ownerReferences: [{controller: true, kind: Job, "        \
     "apiVersion: batch/v1, uid: default/old}]}, spec: " POD_OF(8, "nodeName: h100-0, ") "}\n"
-#define RUNNING QUEUED("old", "muster.dev/admitted: '2026-01-01T00:00:01Z'", 8, ) QUEUED_POD
+#define RUNNING                                                                                    \
+    JOB_OF("name: old, annotations: {muster.dev/submitted: '2026-01-01T00:00:00Z', "               \
+           "muster.dev/admitted: '2026-01-01T00:00:01Z'}",                                         \
+           1, POD_OF(8, ))                                                                         \
+    QUEUED_POD
 #define PICKY JOB_OF("name: t", 1, POD_OF(1, "schedulerName: picky, "))
 #define APART                                                                                      \
     "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{"              \
@@ -149,14 +154,34 @@ TEST(fit_says_no_and_what_would_fit)
 TEST(fit_counts_only_the_gangs_that_would_go_first)
 {
     static const char line[] =
-        HIGH RUNNING QUEUED("a", "", 4, ) QUEUED("b", "", 4, "priorityClassName: high, ")
+        HIGH RUNNING QUEUED("a", "", 5, ) QUEUED("b", "", 5, "priorityClassName: high, ")
             QUEUED("blocked", "", 9, ) QUEUED("held", "muster.dev/hold: 'true'", 4, );
     static const struct row rows[] = {
-        {"last", JOB(1, 1), line, .says = {"fits now", "2 gangs wait ahead of it; b is next"}},
-        {"higher", ANNOTATED("muster.dev/priority-class: high", 1, 1), line,
+        {"last", JOB(2, 5), line, .code = 1, .says = {"2 gangs wait ahead of it; b is next"}},
+        {"higher", ANNOTATED("muster.dev/priority-class: high", 2, 5), line, .code = 1,
          .says = {"b waits ahead"}},
-        {"itself", JOB_OF("name: a", 1, POD_OF(1, )), line, .says = {"b waits ahead"}},
-        {"elsewhere", JOB(1, 1), line, {"-n", "nlp"}, .never = "ahead"},
+        {"itself", JOB_OF("name: a", 2, POD_OF(5, )), line, .code = 1, .says = {"b waits ahead"}},
+        {"elsewhere",
+         JOB(2, 5),
+         line,
+         {"-n", "nlp"},
+         .code = 1,
+         .says = {"reserved for a job of default"},
+         .never = "ahead"},
+        {"beside the reservation", JOB(1, 1), line, .says = {"would start now"}},
+    };
+    check_rows("fit", rows, COUNT_OF(rows));
+}
+
+TEST(fit_minds_the_queues_terms_and_says_who_would_be_evicted)
+{
+    static const struct row rows[] = {
+        {"limit", JOB(2, 4),
+         "{kind: JobQueue, metadata: {name: default}, spec: {limit: {nvidia.com/gpu: 4}}}",
+         .code = 1, .says = {"would be Blocked", "has a limit of 4", "fits now is 1 pod"}},
+        {"preemption", ANNOTATED("muster.dev/priority-class: high", 2, 8),
+         RUNNING "---\n{kind: PriorityClass, metadata: {name: high}, value: 9}", .code = 1,
+         .says = {"would not start now", "Evict", "old"}},
     };
     check_rows("fit", rows, COUNT_OF(rows));
 }
@@ -254,6 +279,7 @@ int main(void)
         cmocka_unit_test(fit_says_yes_and_where),
         cmocka_unit_test(fit_says_no_and_what_would_fit),
         cmocka_unit_test(fit_counts_only_the_gangs_that_would_go_first),
+        cmocka_unit_test(fit_minds_the_queues_terms_and_says_who_would_be_evicted),
         cmocka_unit_test(every_error_of_fit_is_exit_2_and_names_its_place),
         cmocka_unit_test(fit_as_json_has_every_key),
         cmocka_unit_test(capacity_counts_and_says_what_runs_out),

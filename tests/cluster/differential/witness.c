@@ -59,8 +59,7 @@ void witness_ask(struct witness *witness, const json_t *job)
     witness->verdicts = what_if_on_each_node(witness->engine, &workload, 0);
 
     workload = workload_decode(&job_kind, job);
-    struct fit_answer answer;
-    what_if_submitted(witness->engine, &workload, 1, &answer);
+    struct fit_answer answer = what_if_alone(witness->engine, &workload);
     if (answer.starts ? !says_fits(witness, answer.nodes.items[0].node) : says_fits(witness, NULL))
         fail_now("the search and the filters differ on %s", field_text(job, "metadata.name"));
     fit_answer_free(&answer);
