@@ -8,6 +8,7 @@
 #include "tests/unit/unit.h"
 
 #define CASES "tests/scenarios/cases/"
+#define EXAMPLES "docs/scheduling.md"
 
 static void set_options(struct world *world, json_t *options)
 {
@@ -56,11 +57,11 @@ void scenario_play(struct world *world, json_t *scenario)
     }
 }
 
-/* Each document of the file is a scenario, whose name gains the file's. */
-static bool load_file(const char *path, json_t *scenarios, struct error *error)
+/* Each document is a scenario, whose name gains the file's. */
+static bool add_scenarios(const char *path, json_t *documents, json_t *scenarios,
+                          struct error *error)
 {
-    json_auto_t *documents = yaml_read_file(path, error);
-    const char *topic = path + strlen(CASES);
+    const char *topic = strrchr(path, '/') + 1;
     EACH_ITEM (scenario, documents) {
         const char *name = field_text(scenario, "name");
         if (!name)
@@ -69,6 +70,35 @@ static bool load_file(const char *path, json_t *scenarios, struct error *error)
         json_array_append(scenarios, scenario);
     }
     return documents != NULL;
+}
+
+static bool load_file(const char *path, json_t *scenarios, struct error *error)
+{
+    json_auto_t *documents = yaml_read_file(path, error);
+    return add_scenarios(path, documents, scenarios, error);
+}
+
+/* Every YAML block of the page is a scenario. The prose is blanked, so that lines keep their
+ * numbers. */
+static bool load_examples(const char *path, json_t *scenarios, struct error *error)
+{
+    FILE *page = fopen(path, "r");
+    if (!page)
+        return FAIL(error, "%s cannot be read", path);
+    struct text yaml = {0};
+    bool in_block = false;
+    for (char line[256]; fgets(line, sizeof line, page);) {
+        bool opens = text_equal(line, "```yaml\n");
+        in_block &= !text_starts_with(line, "```");
+        text_add(&yaml, opens ? "---\n" : in_block ? line : "\n");
+        in_block |= opens;
+    }
+    (void)fclose(page);
+    json_auto_t *documents = yaml_read_text(text_string(&yaml), yaml.length, error);
+    text_free(&yaml);
+    if (documents && json_array_size(documents) == 0)
+        return FAIL(error, "%s has no examples", path);
+    return add_scenarios(path, documents, scenarios, error);
 }
 
 static bool load_all(json_t *scenarios, struct error *error)
@@ -80,7 +110,7 @@ static bool load_all(json_t *scenarios, struct error *error)
     for (size_t i = 0; loaded && i < files.gl_pathc; i++)
         loaded = load_file(files.gl_pathv[i], scenarios, error);
     globfree(&files);
-    return loaded;
+    return loaded && load_examples(EXAMPLES, scenarios, error);
 }
 
 int scenarios_run(void (*test)(void **state), const char *filter, const char *flag)

@@ -1,4 +1,5 @@
-/* The scenarios in tests/scenarios/cases/, which is found from the top of the source tree. */
+/* The scenarios in tests/scenarios/cases/ and docs/scheduling.md, found from the top of the tree.
+ */
 #ifndef MUSTER_TESTS_SCENARIOS_SCENARIO_H
 #define MUSTER_TESTS_SCENARIOS_SCENARIO_H
 
