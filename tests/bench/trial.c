@@ -165,14 +165,14 @@ static bool counts_writes(const char *metric)
 double trial_api_writes(struct trial *trial)
 {
     struct invocation scrape = {.tool = KUBECTL, .arguments = WORDS("get", "--raw", "/metrics")};
-    struct outcome metrics = testbed_run(trial->bed, &scrape);
+    struct tool_run metrics = testbed_run(trial->bed, &scrape);
     trial_require(trial, metrics.status == 0 || FAIL(&trial->error, "%s", metrics.err));
     double writes = 0;
     char *rest = metrics.out;
     for (const char *line; (line = strsep(&rest, "\n"));)
         if (counts_writes(line))
             writes += strtod(strrchr(line, ' '), NULL);
-    outcome_free(&metrics);
+    tool_run_free(&metrics);
     return writes;
 }
 

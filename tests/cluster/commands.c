@@ -9,11 +9,11 @@ enum {
     FIRST_ABNORMAL_STATUS = 127
 };
 
-struct outcome run_tool(enum tool tool, enum user user, const char *const *arguments,
-                        const char *input)
+struct tool_run run_tool(enum tool tool, enum user user, const char *const *arguments,
+                         const char *input)
 {
     struct invocation invocation = {tool, arguments, user, test_namespace(), input};
-    struct outcome outcome = testbed_run(test_bed(), &invocation);
+    struct tool_run outcome = testbed_run(test_bed(), &invocation);
     keep_text(outcome.out);
     keep_text(outcome.err);
     if (outcome.status >= FIRST_ABNORMAL_STATUS || holds_sanitizer_report(outcome.err)) {
@@ -23,14 +23,14 @@ struct outcome run_tool(enum tool tool, enum user user, const char *const *argum
     return outcome;
 }
 
-const char *output_of(struct outcome outcome)
+const char *output_of(struct tool_run outcome)
 {
     if (outcome.status != 0)
         fail_now("the command ended with status %d: %s", outcome.status, outcome.err);
     return outcome.out;
 }
 
-struct outcome try_apply(enum user user, const char *yaml)
+struct tool_run try_apply(enum user user, const char *yaml)
 {
     /* Without the marker, kubectl 1.30 takes YAML that starts with a brace for JSON. */
     return run_tool(KUBECTL, user, WORDS("apply", "-f", "-"), formatted("---\n%s", yaml));

@@ -7,15 +7,15 @@
 /* kubectl(ALICE, "get", "jobs").status. Only a crash or a sanitizer's report fails the test. */
 #define kubectl(user, ...) run_tool(KUBECTL, user, WORDS(__VA_ARGS__), NULL)
 #define muster(user, ...) run_tool(MUSTER, user, WORDS(__VA_ARGS__), NULL)
-struct outcome run_tool(enum tool tool, enum user user, const char *const *arguments,
-                        const char *input);
+struct tool_run run_tool(enum tool tool, enum user user, const char *const *arguments,
+                         const char *input);
 
 /* Fails the test unless the status is 0, and yields the output: output_of(muster(...)). */
-const char *output_of(struct outcome outcome);
+const char *output_of(struct tool_run outcome);
 
 /* kubectl apply. The first is by the administrator, and must succeed. */
 void apply_yaml(const char *yaml);
-struct outcome try_apply(enum user user, const char *yaml);
+struct tool_run try_apply(enum user user, const char *yaml);
 
 /* The Job's item in `muster status -o json`, or NULL. */
 json_t *status_of(const char *name);

@@ -15,6 +15,7 @@ static const char *const swept_kinds[] = {
     "DaemonSet",
     "Job",
     "Pod",
+    "JobQueue",
     "Node",
     "ResourceQuota",
     "LimitRange",
@@ -114,10 +115,10 @@ bool sweep_cluster(struct testbed *bed, const json_t *baseline, struct error *er
 static void show(struct testbed *bed, const char *title, enum tool tool,
                  const char *const *arguments)
 {
-    struct outcome outcome =
+    struct tool_run outcome =
         testbed_run(bed, &(struct invocation){.tool = tool, .arguments = arguments});
     fprintf(stderr, "--- %s\n%.6000s\n%.1000s", title, outcome.out, outcome.err);
-    outcome_free(&outcome);
+    tool_run_free(&outcome);
 }
 
 void show_cluster(struct testbed *bed)

@@ -11,12 +11,12 @@ static int64_t published_total(const char *state)
     return field_integer(field(published_status(), "totals"), state, -1);
 }
 
-static json_t *items_of(struct outcome outcome)
+static json_t *items_of(struct tool_run outcome)
 {
     return field(keep_json(json_loads(output_of(outcome), 0, NULL)), "items");
 }
 
-static void expect_one_line_failure(struct outcome outcome, const char *cause)
+static void expect_one_line_failure(struct tool_run outcome, const char *cause)
 {
     assert_int_equal(outcome.status, 1);
     assert_contains(outcome.err, cause);
@@ -105,7 +105,7 @@ TEST(with_musterd_down_it_answers_and_says_so)
     assert_string_equal(muster(ALICE, "status", "-o", "json").err, "");
     stop_muster();
     assert_contains(output_of(muster(ALICE, "status")), "musterd is down since");
-    struct outcome outcome = muster(ALICE, "status", "-o", "json");
+    struct tool_run outcome = muster(ALICE, "status", "-o", "json");
     assert_contains(outcome.err, "musterd is down since");
     assert_true(field_is(json_array_get(items_of(outcome), 0), "state", "Running"));
 
@@ -134,8 +134,8 @@ TEST(a_missing_right_is_named)
 
 TEST(a_jobqueue_of_another_name_is_refused)
 {
-    struct outcome outcome = try_apply(ADMIN, "{apiVersion: " JOBQUEUE_API_VERSION
-                                              ", kind: JobQueue, metadata: {name: other}}");
+    struct tool_run outcome = try_apply(ADMIN, "{apiVersion: " JOBQUEUE_API_VERSION
+                                               ", kind: JobQueue, metadata: {name: other}}");
     assert_contains(outcome.err, "must be \"default\"");
 }
 

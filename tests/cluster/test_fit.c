@@ -8,7 +8,7 @@ static const char *job_of(int members, int gpus)
     return keep_text(json_dumps(keep_json(manifest_job(&plan)), 0));
 }
 
-static struct outcome fit(enum user user, const char *manifest)
+static struct tool_run fit(enum user user, const char *manifest)
 {
     return run_tool(MUSTER, user, WORDS("fit", "-f", "-"), manifest);
 }
@@ -23,7 +23,7 @@ TEST(the_answer_is_the_same_live_and_from_kubectl_output)
     wait_for_state("big", "Waiting", NULL);
 
     assert_contains(output_of(fit(ADMIN, job_of(2, 8))), "big waits ahead");
-    struct outcome no = fit(ADMIN, job_of(3, 8));
+    struct tool_run no = fit(ADMIN, job_of(3, 8));
     assert_int_equal(no.status, 1);
     assert_contains(no.out, "would not start now");
     assert_contains(no.out, "fits now is 2 pods");
@@ -34,7 +34,7 @@ TEST(the_answer_is_the_same_live_and_from_kubectl_output)
     for (const char *const *format = WORDS("json", "yaml"); *format; format++) {
         const char *snapshot =
             output_of(kubectl(ADMIN, "get", "nodes,pods,resourcequotas", "-A", "-o", *format));
-        struct outcome offline = run_tool(
+        struct tool_run offline = run_tool(
             MUSTER, ALICE, WORDS("capacity", "--gpus=3", "-n", test_namespace(), "--snapshot", "-"),
             snapshot);
         assert_string_equal(output_of(offline), live);
@@ -55,14 +55,14 @@ TEST(a_tenant_is_told_which_right_is_missing)
     make_node("only", .gpus = 8);
     make_quota("gpus", "{hard: {requests.nvidia.com/gpu: 4}}");
     for (const char *const *plural = WORDS("nodes", "pods"); *plural; plural++) {
-        struct outcome refused = fit(ALICE, job_of(1, 1));
+        struct tool_run refused = fit(ALICE, job_of(1, 1));
         assert_int_equal(refused.status, 2);
         assert_contains(refused.err, formatted("right to list %s in the whole cluster", *plural));
         assert_contains(refused.err, "--snapshot");
         assert_contains(refused.err, "muster why");
         let_alice_list(*plural);
     }
-    struct outcome answered = fit(ALICE, job_of(1, 8));
+    struct tool_run answered = fit(ALICE, job_of(1, 8));
     assert_int_equal(answered.status, 1);
     assert_contains(answered.out, "ResourceQuota gpus allows only 4");
     assert_contains(answered.err, "right to list runtimeclasses");

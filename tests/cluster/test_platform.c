@@ -294,8 +294,8 @@ TEST(a_tenant_can_resize_a_job_but_cannot_nominate)
     make_job_as(ALICE, "train", .members = 2, .pod_spec = GATED);
     wait_for_pods("train", PODS_GATED, 2);
     const char *pod = name_part(pod_name(json_array_get(pods_of("train"), 0)));
-    struct outcome nomination = kubectl(ALICE, "patch", "pod", pod, "--subresource=status", "-p",
-                                        "{\"status\": {\"nominatedNodeName\": \"a\"}}");
+    struct tool_run nomination = kubectl(ALICE, "patch", "pod", pod, "--subresource=status", "-p",
+                                         "{\"status\": {\"nominatedNodeName\": \"a\"}}");
     assert_contains(nomination.err, "cannot patch resource \"pods/status\"");
     output_of(kubectl(ALICE, "patch", "job", "train", "-p", "{\"spec\": {\"parallelism\": 1}}"));
     wait_for_pods("train", PODS_LIVE, 1);

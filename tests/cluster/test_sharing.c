@@ -347,7 +347,7 @@ TEST(the_api_server_refuses_a_spec_that_makes_no_sense)
         {"budgets: [{period: day, hours: {cpu: 5%}}]", "hours.cpu"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        struct outcome outcome = try_apply(ADMIN, QUEUE_OF(test_namespace(), rows[i][0]));
+        struct tool_run outcome = try_apply(ADMIN, QUEUE_OF(test_namespace(), rows[i][0]));
         if (!outcome.status || !strstr(outcome.err, rows[i][1]))
             fail_now("{%s} gave: %s%s", rows[i][0], outcome.out, outcome.err);
     }

@@ -46,7 +46,7 @@ TEST(a_tenant_is_kept_to_its_own_namespace)
     const char *speech = make_namespace("speech", BOB);
     make_job_as(BOB, in_namespace(speech, "train"), .gpus = 1);
     assert_contains(output_of(kubectl(BOB, "get", "jobs", "-n", speech)), "train");
-    struct outcome refused = kubectl(ALICE, "get", "jobs", "-n", speech);
+    struct tool_run refused = kubectl(ALICE, "get", "jobs", "-n", speech);
     assert_int_equal(refused.status, 1);
     assert_contains(refused.err, "Forbidden");
 }

@@ -28,13 +28,13 @@ static void assert_waits_in_line(const char *name)
     assert_true(field_is(json_array_get(gates, 0), "name", MUSTER_GATE));
 }
 
-static void assert_refused(struct outcome outcome, const char *reason)
+static void assert_refused(struct tool_run outcome, const char *reason)
 {
     assert_int_not_equal(outcome.status, 0);
     assert_contains(outcome.err, reason);
 }
 
-static struct outcome resume_by_hand(const char *name)
+static struct tool_run resume_by_hand(const char *name)
 {
     return kubectl(ALICE, "patch", "job", name, "-p", "{\"spec\": {\"suspend\": false}}");
 }

@@ -23,10 +23,10 @@ static bool perform(struct testbed *bed, enum tool tool, enum user user,
     printf("%s$ %s", testbed_user_name(user), tool == KUBECTL ? "kubectl" : "muster");
     for (const char *const *word = arguments; *word; word++)
         printf(" %s", *word);
-    struct outcome outcome =
+    struct tool_run outcome =
         testbed_run(bed, &(struct invocation){.tool = tool, .arguments = arguments, .user = user});
     printf("\n%s%s", outcome.out, outcome.err);
-    outcome_free(&outcome);
+    tool_run_free(&outcome);
     return outcome.status == 0 || FAIL(error, "the command ended with status %d", outcome.status);
 }
 
@@ -56,9 +56,9 @@ static bool submit_examples(struct testbed *bed, struct error *error)
 static char *running_at_rest(struct testbed *bed)
 {
     struct invocation status = {.tool = MUSTER, .arguments = WORDS("status", "-A", "-o", "json")};
-    struct outcome outcome = testbed_run(bed, &status);
+    struct tool_run outcome = testbed_run(bed, &status);
     json_t *answer = json_loads(outcome.out, 0, NULL);
-    outcome_free(&outcome);
+    tool_run_free(&outcome);
 
     struct text running = {0};
     bool moving = false;

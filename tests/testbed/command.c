@@ -53,7 +53,7 @@ static struct strings command_for(struct testbed *bed, const struct invocation *
     return command;
 }
 
-struct outcome testbed_run(struct testbed *bed, const struct invocation *invocation)
+struct tool_run testbed_run(struct testbed *bed, const struct invocation *invocation)
 {
     struct streams streams = {folder_path(bed->folder, "command.in"),
                               folder_path(bed->folder, "command.out"),
@@ -69,10 +69,11 @@ struct outcome testbed_run(struct testbed *bed, const struct invocation *invocat
     while (process_is_running(&process) && clock_monotonic() < deadline)
         testbed_pause(bed, 5 * MILLISECOND);
     process_kill(&process);
-    return (struct outcome){process.status, file_contents(streams.out), file_contents(streams.err)};
+    return (struct tool_run){process.status, file_contents(streams.out),
+                             file_contents(streams.err)};
 }
 
-void outcome_free(struct outcome *outcome)
+void tool_run_free(struct tool_run *outcome)
 {
     free(outcome->out);
     free(outcome->err);
@@ -80,11 +81,11 @@ void outcome_free(struct outcome *outcome)
 
 bool testbed_kubectl(struct testbed *bed, const char *const *arguments, struct error *error)
 {
-    struct outcome outcome =
+    struct tool_run outcome =
         testbed_run(bed, &(struct invocation){.tool = KUBECTL, .arguments = arguments});
     if (outcome.status != 0)
         error_format(error, "kubectl %s: %s", arguments[0], outcome.err);
-    outcome_free(&outcome);
+    tool_run_free(&outcome);
     return outcome.status == 0;
 }
 

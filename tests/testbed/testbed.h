@@ -125,14 +125,14 @@ struct invocation {
     const char *input; /* may be NULL */
 };
 
-struct outcome {
+struct tool_run {
     int status; /* as in struct process */
     char *out;
     char *err;
 };
 
-struct outcome testbed_run(struct testbed *bed, const struct invocation *invocation);
-void outcome_free(struct outcome *outcome);
+struct tool_run testbed_run(struct testbed *bed, const struct invocation *invocation);
+void tool_run_free(struct tool_run *outcome);
 
 /* Runs kubectl as the administrator, when only success matters. */
 bool testbed_kubectl(struct testbed *bed, const char *const *arguments, struct error *error);
