@@ -344,6 +344,12 @@ void gang_update(struct engine *engine, struct gang *gang, struct workload *work
     gang->workload = *workload;
     *workload = (struct workload){0};
 
+    /* It may have passed others on the strength of these. */
+    if (gang->attempt.resumed && !gang->workload.suspended) {
+        gang->workload.options.runtime = before.options.runtime;
+        gang->workload.options.preemptible = before.options.preemptible;
+    }
+
     /* A gang that is running is not disturbed because an edit made its workload unreadable. */
     if (gang->workload.problem && before.roles.count) {
         __typeof__(before.roles) unreadable = gang->workload.roles;

@@ -100,6 +100,15 @@ static bool holdings_equal(const struct holdings *a, const struct holdings *b)
     return a->count == b->count;
 }
 
+static bool has_budgets(const struct queue_policy *policy)
+{
+    ARRAY_EACH (pool, &policy->pools) {
+        if (pool->budgets.count)
+            return true;
+    }
+    return policy->whole.budgets.count > 0;
+}
+
 static void measure(struct engine *engine, struct account *account)
 {
     struct tally tally = tally_held(account, VIEW_NOW);
@@ -118,18 +127,10 @@ static void measure(struct engine *engine, struct account *account)
     account->held = held;
     account->is_metered = true;
     account_accrue(engine, account);
+    /* A few seconds mean nothing to fair share, but could reopen a budget that is spent. */
+    duration_t pause = has_budgets(&account->policy) ? 0 : SAVE_AFTER_CHANGE;
     if (has_news)
-        account->save_at = MAX_OF(engine->now, account->saved_at + SAVE_AFTER_CHANGE);
-}
-
-/* What they have spent is all that a report shows of usage. */
-static bool has_budgets(const struct queue_policy *policy)
-{
-    ARRAY_EACH (pool, &policy->pools) {
-        if (pool->budgets.count)
-            return true;
-    }
-    return policy->whole.budgets.count > 0;
+        account->save_at = MAX_OF(engine->now, account->saved_at + pause);
 }
 
 static void save(struct engine *engine, struct account *account)
@@ -139,6 +140,7 @@ static void save(struct engine *engine, struct account *account)
                (struct usage_record){xstrdup(account->space->name), usage_copy(&account->usage)});
     account->saved_at = engine->now;
     account->save_at = account->held.count ? engine->now + SAVE_WHILE_HOLDING : 0;
+    /* What budgets have spent is all that a report shows of usage. */
     engine->counters.revision += has_budgets(&account->policy);
 }
 
