@@ -204,14 +204,12 @@ struct estimates engine_forecast(struct engine *engine, instant_t now, size_t de
 void engine_put_estimates(struct engine *engine, struct estimates *estimates)
 {
     engine->forecasts++;
+    engine->counters.revision++;
     ARRAY_EACH (estimate, estimates) {
         struct gang *gang = gang_find(engine, estimate->uid);
         if (!gang || !gang->in_line)
             continue;
         struct outlook *outlook = gang_outlook(gang);
-        if (outlook->forecast + 1 != engine->forecasts || outlook->start != estimate->start ||
-            !text_equal(outlook->note, estimate->note))
-            engine->counters.revision++;
         outlook->forecast = engine->forecasts;
         outlook->start = estimate->start;
         outlook->end = estimate->end;

@@ -166,7 +166,7 @@ static void explain_admitted(const struct gang *gang, struct standing *standing)
                            heads.trouble));
     else if (count_ungranted(gang) && gang->workload.options.min_members)
         explain(standing, REASON_GROWING,
-                xasprintf("%u more pods follow as room frees", count_ungranted(gang)));
+                xasprintf("%u more will follow as room frees", count_ungranted(gang)));
     else if (count_ungranted(gang))
         explain(standing, REASON_RESIZED,
                 xasprintf("%u more than it was admitted with stay gated; suspend and unsuspend it "
@@ -194,16 +194,18 @@ static void measure(const struct gang *gang, struct standing *standing)
 {
     if (gang_is_admitted(gang)) {
         standing->members = (uint32_t)gang->slots.count;
-        if (gang->workload.options.min_members)
-            standing->members += count_ungranted(gang);
         ARRAY_EACH (slot, &gang->slots)
             shape_add_request(&standing->resources, (*slot)->shape, 1);
-        return;
+        if (!gang->workload.options.min_members)
+            return;
     }
-    standing->members = gang_members(gang);
-    for (size_t role = 0; role < gang->roles.count; role++)
-        shape_add_request(&standing->resources, role_shape(&gang->roles.items[role]),
-                          gang_role_members(gang, role));
+    for (size_t i = 0; i < gang->roles.count; i++) {
+        const struct role *role = &gang->roles.items[i];
+        uint32_t more = gang_role_members(gang, i);
+        more -= gang_is_admitted(gang) ? MIN_OF(more, role->granted) : 0;
+        standing->members += MIN_OF(more, UINT32_MAX - standing->members);
+        shape_add_request(&standing->resources, role_shape(role), more);
+    }
 }
 
 struct standing gang_standing(struct engine *engine, struct gang *gang, const struct gang *head)
