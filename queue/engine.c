@@ -31,7 +31,7 @@ struct engine_config engine_default_config(void)
                                   .max_failures = 5,
                                   .max_members = 100000,
                                   .half_life = DAY,
-                                  .widen_after = 10 * MINUTE,
+                                  .widen_after = 12 * HOUR,
                                   .overstay_grace = 5 * SECOND,
                                   .stop_margin = MINUTE};
 }

@@ -125,6 +125,7 @@ steps:
 - expect: {b: {evictions: 0}}
 ---
 name: with unknown run times the reserved node is kept, and others stay open for a while
+options: {widen-after: 10m}
 steps:
 - node: {name: "n", count: 2, gpu: 8}
 - job: [{name: a, gpu: 4, cpu: 40}, {name: b, gpu: 4, cpu: 40}, {name: head, gpu: 8}]
