@@ -1,7 +1,6 @@
 #include "queue/share/backfill.h"
 
 #include "queue/share/account.h"
-#include "queue/share/defragment.h"
 #include "queue/share/precedence.h"
 #include "queue/share/start.h"
 
@@ -30,8 +29,7 @@ static int compare_shortest_first(const void *left, const void *right)
 /* Like gangs share a verdict, so one search here rules out all of them. */
 static bool might_fit(struct engine *engine, struct gang *gang)
 {
-    if (demand_known_failure(engine, gang) != REASON_NONE || gang_obstacle(gang) != REASON_NONE ||
-        gang_is_on_the_move(gang))
+    if (demand_known_failure(engine, gang) != REASON_NONE || gang_obstacle(gang) != REASON_NONE)
         return false;
     if (gang->demand && gang->demand->fitted_in_pass == engine->counters.passes)
         return true;
@@ -44,7 +42,17 @@ static bool might_fit(struct engine *engine, struct gang *gang)
     return fits;
 }
 
-static struct passers find_passers(struct engine *engine, const struct reservation *head)
+/* It has a place kept for it, and waits until the gang that it was moved for has started. */
+static bool is_making_way(const struct round *round, const struct gang *gang)
+{
+    for (size_t i = 0; gang->progress.claimed_at && i < round->reservations.count; i++) {
+        if (round->reservations.items[i]->ask.gang == gang)
+            return true;
+    }
+    return false;
+}
+
+static struct passers find_passers(const struct round *round, const struct reservation *head)
 {
     const struct line *line = head->ask.gang->line;
     enum ordering ordering = line->account->policy.ordering;
@@ -52,7 +60,8 @@ static struct passers find_passers(struct engine *engine, const struct reservati
     if (ordering == ORDERING_STRICT || head->is_for_a_move)
         return passers;
     for (size_t i = line_position(head->ask.gang) + 1; i < line->waiting.count; i++) {
-        if (might_fit(engine, line->waiting.items[i]))
+        if (might_fit(round->engine, line->waiting.items[i]) &&
+            !is_making_way(round, line->waiting.items[i]))
             ARRAY_PUSH(&passers.gangs, line->waiting.items[i]);
     }
     if (ordering == ORDERING_SHORTEST_FIRST)
@@ -81,7 +90,7 @@ void backfill(struct round *round)
 {
     ARRAY(struct passers) lines = {0};
     ARRAY_EACH (head, &round->reservations) {
-        struct passers passers = find_passers(round->engine, *head);
+        struct passers passers = find_passers(round, *head);
         if (line_up_next(round, &passers))
             ARRAY_PUSH(&lines, passers);
         else

@@ -59,3 +59,16 @@ steps:
 - {succeed: filler, wait: 1s}
 - job: {name: head, gpu: 8}
 - {expect: {head: Waiting/Nodes}, counters: {take-backs: 0}}
+---
+name: a moved gang takes its new place though a later head waits in its line
+options: {defragment: true}
+steps:
+- {node: {name: "n", count: 2, gpu: 8}, priority-class: {name: polite, value: 100, policy: Never}}
+- node: [{name: far, gpu: 1, labels: {pool: x}}]
+- job: {name: blocker, gpu: 1, selector: {pool: x}}
+- job: [{name: a, gpu: 4, preemptible: true, grace: 30}, {name: filler, gpu: 4}, {name: b, gpu: 4}]
+- {succeed: filler, wait: 1s}
+- job: {name: head, ns: other, gpu: 8}
+- job: {name: picky, gpu: 1, selector: {pool: x}, priority: polite}
+- wait: 1m
+- expect: {head: Running, picky: Waiting, a: {is: Running, evictions: 1}}
