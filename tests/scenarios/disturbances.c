@@ -257,25 +257,35 @@ void disturbances_set_up(struct random_run *run)
          NODES);
     run->sidecar = PICK(run, "", "", "", "sidecar: {cpu: 1500m}, ");
     step(run, "{inject: {%s}, wait: none}", run->sidecar);
+    if (run->is_contest && below(run, 2))
+        step(run, "queue: [{name: other, guarantee: 6}, {name: third, guarantee: 6}]");
+}
+
+static void forecast(struct random_run *run)
+{
+    if (run->play.world->daemon.deciding)
+        muster_forecast(run->play.world);
 }
 
 void disturbances_next(struct random_run *run)
 {
     static const struct {
-        int weight;
+        int weights[2]; /* as a rule, and in a contest */
         void (*happen)(struct random_run *run);
     } events[] = {
-        {22, submit},      {12, edit_job},         {3, delete_job},      {8, end_pod},
-        {4, delete_pod},   {10, add_ordinary_pod}, {7, change_node},     {3, change_quota},
-        {3, change_gates}, {6, add_fault},         {4, add_lag},         {4, pause_part},
-        {5, upset_muster}, {12, recover},          {10, change_sharing},
+        {{22, 60}, submit},     {{12, 3}, edit_job},    {{3, 3}, delete_job},
+        {{8, 0}, end_pod},      {{4, 0}, delete_pod},   {{10, 2}, add_ordinary_pod},
+        {{7, 1}, change_node},  {{3, 0}, change_quota}, {{3, 0}, change_gates},
+        {{6, 0}, add_fault},    {{4, 0}, add_lag},      {{4, 0}, pause_part},
+        {{5, 1}, upset_muster}, {{12, 8}, recover},     {{10, 10}, change_sharing},
+        {{2, 4}, forecast},
     };
     int total = 0;
     for (size_t i = 0; i < COUNT_OF(events); i++)
-        total += events[i].weight;
+        total += events[i].weights[run->is_contest];
     size_t chosen = 0;
-    for (int left = below(run, total); left >= events[chosen].weight; chosen++)
-        left -= events[chosen].weight;
+    for (int left = below(run, total); left >= events[chosen].weights[run->is_contest]; chosen++)
+        left -= events[chosen].weights[run->is_contest];
     events[chosen].happen(run);
     if (below(run, 2))
         step(run, "rounds: %d", below(run, 4));

@@ -9,6 +9,7 @@ struct random_run {
     uint64_t random;     /* start it at the seed */
     const char *sidecar; /* what every `inject` of this run starts with */
     bool shares;         /* it has JobQueues, run times, elastic gangs and maintenance too */
+    bool is_contest;     /* little goes wrong, but many want the room */
     int names;           /* how many have been made up */
 };
 

@@ -54,6 +54,7 @@ static size_t run_once(uint64_t seed)
     struct random_run run = begin_run(seed, &config);
     struct world *world = run.play.world;
     run.shares = seed % 3 != 0;
+    run.is_contest = seed % 3 == 2;
     disturbances_set_up(&run);
     for (int i = 0; i < EVENTS_IN_A_RUN; i++)
         disturbances_next(&run);
