@@ -57,17 +57,21 @@ static bool steps_aside(struct engine *engine, struct gang *gang)
     return true;
 }
 
+static void insert_head(struct heads *heads, struct precedence head)
+{
+    size_t place = heads->count;
+    while (place > 0 && precedence_compare(&heads->items[place - 1], &head) < 0)
+        place--;
+    ARRAY_INSERT(heads, place, head);
+}
+
 static void offer_head(struct engine *engine, struct heads *heads, struct line *line, size_t from)
 {
     while (from < line->waiting.count && steps_aside(engine, line->waiting.items[from]))
         from++;
     if (from == line->waiting.count)
         return;
-    struct precedence head = precedence_of(engine, line->waiting.items[from]);
-    size_t place = heads->count;
-    while (place > 0 && precedence_compare(&heads->items[place - 1], &head) < 0)
-        place--;
-    ARRAY_INSERT(heads, place, head);
+    insert_head(heads, precedence_of(engine, line->waiting.items[from]));
 }
 
 static bool has_its_quota(struct engine *engine, struct gang *gang, enum reason failure)
@@ -112,10 +116,31 @@ static void reserve(struct round *round, struct gang *gang, enum reason failure)
     defragment_reserve(round, gang);
 }
 
+/* Its guarantee is for a pool, and there is room for it only elsewhere. */
+static bool would_start_outside(struct engine *engine, struct gang *gang)
+{
+    if (!gang->line->account->pools.count || demand_known_failure(engine, gang) != REASON_NONE)
+        return false;
+    struct ask ask = ask_to_start(gang);
+    struct fit inside =
+        fit_find(engine, &ask, &(struct fit_options){.start = engine->now, .only_inside = true});
+    struct fit anywhere = fit_find(engine, &ask, &(struct fit_options){.start = engine->now});
+    bool would = inside.reason != REASON_NONE && anywhere.reason == REASON_NONE;
+    fit_free(&inside);
+    fit_free(&anywhere);
+    ask_free(&ask);
+    return would;
+}
+
 static void try_head(struct round *round, struct heads *heads, const struct precedence *head)
 {
     struct engine *engine = round->engine;
     struct gang *gang = head->gang;
+    if (head->inside && would_start_outside(engine, gang)) {
+        insert_head(heads,
+                    (struct precedence){.gang = gang, .share = head->share, .may_reclaim = true});
+        return;
+    }
     size_t position = line_position(gang);
     bool may_have_moved_others = engine->config.defragment && gang->progress.claimed_at;
     enum reason failure = start_gang(round, gang);
@@ -128,7 +153,7 @@ static void try_head(struct round *round, struct heads *heads, const struct prec
         offer_head(engine, heads, gang->line, position);
         return;
     }
-    make_room(round, gang, head->inside);
+    make_room(round, gang, head->inside || head->may_reclaim);
     if (!round->interrupted)
         reserve(round, gang, failure);
 }

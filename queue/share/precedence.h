@@ -7,6 +7,7 @@
 struct precedence {
     struct gang *gang;
     bool inside;
+    bool may_reclaim; /* it ranks as a borrower, since it would start outside its pool */
     double share;
 };
 

@@ -335,3 +335,14 @@ steps:
 - {pause: Pod, fault: none}
 - {unpause: Pod, job: {name: urgent, gpu: 8, priority: high}}
 - expect: {urgent: Running, a: {writes: resume nominate suspend suspend}}
+---
+name: a pool's guarantee gives no precedence on other nodes
+steps:
+- node: [{name: fast, gpu: 8, labels: {kind: fast}}, {name: slow, gpu: 8}]
+- priority-class: {name: high, value: 100}
+- queue:
+    name: blue
+    pools: [{name: quick, nodeSelector: {kind: fast}, guarantee: {nvidia.com/gpu: 8}}]
+- pod: {name: service, ns: other, gpu: 8, node: fast}
+- job: [{name: b1, ns: blue, gpu: 8}, {name: r1, ns: red, gpu: 8, priority: high}]
+- {expect: {r1: Running, b1: Waiting}, counters: {take-backs: 0}}
