@@ -145,13 +145,15 @@ void writes_send_due(struct engine *engine, struct gang *gang)
     }
 }
 
-/* The outbox of the gang, or of its pod, if this write would start it; else NULL. */
-static struct outbox *outbox_if_starting(struct engine *engine, struct gang *gang,
-                                         const struct write *write)
+/* The outbox of the gang, or of its pod, if this write supposes that it is admitted; else NULL. */
+static struct outbox *outbox_if_retractable(struct engine *engine, struct gang *gang,
+                                            const struct write *write)
 {
     if (write->kind == WRITE_RESUME)
         return text_equal(write->uid, gang->workload.uid) ? &gang->outbox : NULL;
-    struct pod *pod = write->kind == WRITE_UNGATE ? pod_find(engine, write->uid) : NULL;
+    struct pod *pod = write->kind == WRITE_UNGATE || write->kind == WRITE_EVICT
+                          ? pod_find(engine, write->uid)
+                          : NULL;
     return pod && pod->family == gang->family ? &pod->outbox : NULL;
 }
 
@@ -159,7 +161,7 @@ void writes_retract(struct engine *engine, struct gang *gang)
 {
     for (size_t i = engine->effects.writes.count; i-- > 0;) {
         struct write *write = &engine->effects.writes.items[i];
-        struct outbox *outbox = outbox_if_starting(engine, gang, write);
+        struct outbox *outbox = outbox_if_retractable(engine, gang, write);
         if (!outbox)
             continue;
         outbox->in_flight = false;

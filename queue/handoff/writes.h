@@ -9,7 +9,7 @@
 
 void writes_send_due(struct engine *engine, struct gang *gang);
 
-/* Takes out of this step's effects the writes that would start the gang. */
+/* Takes out of this step's effects the writes that would start the gang, or shrink it. */
 void writes_retract(struct engine *engine, struct gang *gang);
 
 /* Asks why the workload's pods are missing. */
