@@ -2,6 +2,7 @@
 #include <utlist.h>
 
 #include "queue/line.h"
+#include "queue/share/defragment.h"
 #include "queue/share/policy_report.h"
 #include "queue/slots.h"
 #include "queue/standing.h"
@@ -133,6 +134,7 @@ static void report_line(struct reporter *reporter, const struct line *line)
         enum gang_state state = queued_state(reporter->engine, gang);
         uint32_t so_far = ++reporter->report.totals[state];
         if (state == GANG_WAITING && !reporter->head &&
+            (!gang_is_on_the_move(gang) || current_outlook(reporter->engine, gang)) &&
             demand_known_failure(reporter->engine, gang) != REASON_BUDGET)
             reporter->head = gang;
         if (i < reporter->limits->leading || has_own_story(reporter, gang))

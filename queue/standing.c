@@ -3,6 +3,7 @@
 #include <utlist.h>
 
 #include "queue/demand.h"
+#include "queue/share/defragment.h"
 #include "queue/slots.h"
 
 enum {
@@ -93,6 +94,8 @@ static void explain_queued(struct engine *engine, struct gang *gang, const struc
     bool is_own_fault = verdict->reason == REASON_BUDGET || verdict->reason == REASON_PAUSED;
     if (standing->state == GANG_WAITING && head && head != gang && !is_own_fault)
         explain(standing, REASON_BEHIND, xasprintf("behind %s", head->workload.name));
+    else if (gang_is_on_the_move(gang) && !outlook)
+        explain(standing, REASON_RESERVED, xstrdup("it was moved for a job that starts first"));
     else if (gang->progress.claimed_at && outlook && outlook->eviction.ok)
         explain(standing, REASON_PREEMPTING, xstrdup(outlook->eviction.detail));
     else if (verdict->reason != REASON_NONE)

@@ -72,3 +72,22 @@ steps:
 - job: {name: picky, gpu: 1, selector: {pool: x}, priority: polite}
 - wait: 1m
 - expect: {head: Running, picky: Waiting, a: {is: Running, evictions: 1}}
+---
+name: a moved gang that has stopped says what it waits for
+options: {defragment: true}
+steps:
+- node: {name: "n", count: 2, gpu: 8}
+- job: [{name: quick, gpu: 2, preemptible: true}, {name: slow, gpu: 2, preemptible: true, grace: 30}]
+- job: [{name: filler, gpu: 4}, {name: b, gpu: 4}]
+- {succeed: filler, wait: 1s}
+- job: {name: head, gpu: 8}
+- expect: {head: Waiting/Preempting, quick: {is: Waiting/Reserved, message: moved}}
+- wait: 30s
+- expect: {head: {nodes: [n1]}, quick: {nodes: [n2]}, slow: {nodes: [n2]}}
+---
+name: no gang is moved for a head that lacks quota
+options: {defragment: true}
+steps:
+- {node: {name: "n", count: 2, gpu: 8}, quota: {name: team, gpu: 8}}
+- job: [{name: a, gpu: 4, preemptible: true}, {name: head, gpu: 8}]
+- {expect: {head: Waiting/Quota}, counters: {take-backs: 0}}

@@ -59,7 +59,8 @@ static bool has_excuse(const struct world *world, const char *ns, enum reason re
     switch (reason) {
     case REASON_RESERVED:
     case REASON_PREEMPTING:
-        return others_wait(world, ns) || tally_has_maintenance(world) || spec;
+        return others_wait(world, ns) || tally_has_maintenance(world) || spec ||
+               world->daemon.config.defragment;
     case REASON_LIMIT:
         return field(spec, "limit") || has_pools;
     case REASON_BUDGET:
