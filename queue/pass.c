@@ -74,22 +74,6 @@ static void offer_head(struct engine *engine, struct heads *heads, struct line *
     insert_head(heads, precedence_of(engine, line->waiting.items[from]));
 }
 
-static bool has_its_quota(struct engine *engine, struct gang *gang, enum reason failure)
-{
-    if (failure == REASON_NODES || failure == REASON_SEARCH_GAVE_UP || failure == REASON_RESERVED)
-        return true;
-    struct ask ask = ask_to_start(gang);
-    struct trial trial = trial_begin(engine);
-    trial_lift_leaving(&trial);
-    struct fit fit =
-        fit_find(engine, &ask, &(struct fit_options){.foreseen = true, .without_nodes = true});
-    trial_end(&trial);
-    bool has = fit.reason == REASON_NONE;
-    fit_free(&fit);
-    ask_free(&ask);
-    return has;
-}
-
 static const struct gang *senior_gang(const struct round *round)
 {
     ARRAY_EACH (reservation, &round->reservations) {
@@ -103,7 +87,8 @@ static void reserve(struct round *round, struct gang *gang, enum reason failure)
 {
     struct engine *engine = round->engine;
     const struct gang *senior = senior_gang(round);
-    bool wants_nodes = has_its_quota(engine, gang, failure);
+    bool wants_nodes = failure == REASON_NODES || failure == REASON_SEARCH_GAVE_UP ||
+                       failure == REASON_RESERVED || head_has_its_quota(engine, gang);
     struct outlook *outlook = gang_outlook(gang);
     outlook->pass = engine->counters.passes;
     replace_string(&outlook->senior_ns, senior ? senior->workload.ns : NULL);
@@ -194,9 +179,7 @@ bool pass_run(struct engine *engine)
     engine->counters.passes++;
     engine->counters.revision++;
     run_round(&round);
-    reservations_free(&round);
-    ARRAY_FREE(&round.departures);
-    ARRAY_FREE(&round.tiers);
+    round_free(&round);
 
     engine->lines_changed = round.interrupted;
     engine->passed_room_epoch = engine->cluster.ledger.room_epoch;

@@ -231,6 +231,8 @@ void earliest_placement(struct round *round, struct reservation *reservation)
     struct fit fit = {.reason = REASON_NODES};
     lift_the_departing(round, &sweep.trial, reservation->ask.gang);
     count_room(&sweep);
+    if (reservation->ask.gang->progress.claimed_at)
+        prefer_former_nodes(&sweep);
     if (sweep_known_ends(&sweep, round->planned ? EXACT_PROBES_IF_JUNIOR : EXACT_PROBES_IF_SENIOR))
         fit = fit_some_day(&sweep, &some_day);
     trial_end(&sweep.trial);

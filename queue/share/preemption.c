@@ -110,12 +110,16 @@ static bool fits_once_they_have_left(struct round *round, const struct ask *ask)
     return fits;
 }
 
-static void give_up_claim(struct engine *engine, struct gang *head, const struct victims *victims)
+static const char *why_none_go(const struct gang *head, const struct victims *victims)
 {
-    const char *why = "it would not fit even if all that it may evict were gone";
-    if (!victims->count)
-        why = head->never_preempts ? "its PriorityClass never preempts"
-                                   : "nothing that runs may be evicted for it";
+    if (victims->count)
+        return "it would not fit even if all that it may evict were gone";
+    return head->never_preempts ? "its PriorityClass never preempts"
+                                : "nothing that runs may be evicted for it";
+}
+
+static void give_up_claim(struct engine *engine, struct gang *head, const char *why)
+{
     set_eviction_check(head, false, xstrdup(why));
     if (head->progress.claimed_at) {
         head->progress.claimed_at = 0;
@@ -139,12 +143,33 @@ static bool find_victims(struct round *round, const struct ask *ask, bool is_ins
     return round->engine->config.defragment && defragment_choose(round, ask, is_inside, victims);
 }
 
+/* The senior heads plan again once the victims are leaving, and may then want that very room. */
+static bool room_would_be_its_own(const struct round *round, const struct ask *ask,
+                                  const struct victims *victims)
+{
+    if (!round->reservations.count)
+        return true;
+    struct round next = {.engine = round->engine, .is_rehearsal = true};
+    struct trial trial = trial_begin(next.engine);
+    victims_lift(&trial, victims);
+    ARRAY_EACH (senior, &round->reservations) {
+        struct gang *gang = (*senior)->ask.gang;
+        reservation_add(&next, gang,
+                        (*senior)->wants_nodes || head_has_its_quota(next.engine, gang));
+    }
+    reservations_plan(&next);
+    bool fits = fits_once_they_have_left(&next, ask);
+    trial_end(&trial);
+    round_free(&next);
+    return fits;
+}
+
 void make_room(struct round *round, struct gang *head, bool is_inside)
 {
     struct engine *engine = round->engine;
     struct victims victims = victims_by_right(round, head, is_inside);
     if (!victims.count && !head->progress.claimed_at && !engine->config.defragment) {
-        give_up_claim(engine, head, &victims);
+        give_up_claim(engine, head, why_none_go(head, &victims));
         return;
     }
     struct ask ask = ask_to_start(head);
@@ -154,10 +179,12 @@ void make_room(struct round *round, struct gang *head, bool is_inside)
             set_eviction_check(head, true, xstrdup("not needed: pods are already stopping"));
         else if (!gang_outlook(head)->eviction.ok)
             set_eviction_check(head, true, xstrdup("room is being made by pods that are stopping"));
-    } else if (find_victims(round, &ask, is_inside, &victims)) {
-        evict(round, &victims, head);
+    } else if (!find_victims(round, &ask, is_inside, &victims)) {
+        give_up_claim(engine, head, why_none_go(head, &victims));
+    } else if (!room_would_be_its_own(round, &ask, &victims)) {
+        give_up_claim(engine, head, "the room would go to a job that is ahead of it");
     } else {
-        give_up_claim(engine, head, &victims);
+        evict(round, &victims, head);
     }
     ask_free(&ask);
     ARRAY_FREE(&victims);

@@ -8,6 +8,20 @@ enum {
     MOST_NODE_RESERVATIONS = 32
 };
 
+bool head_has_its_quota(struct engine *engine, struct gang *gang)
+{
+    struct ask ask = ask_to_start(gang);
+    struct trial trial = trial_begin(engine);
+    trial_lift_leaving(&trial);
+    struct fit fit =
+        fit_find(engine, &ask, &(struct fit_options){.foreseen = true, .without_nodes = true});
+    trial_end(&trial);
+    bool has = fit.reason == REASON_NONE;
+    fit_free(&fit);
+    ask_free(&ask);
+    return has;
+}
+
 struct reservation *reservation_add(struct round *round, struct gang *gang, bool wants_nodes)
 {
     struct reservation *reservation = NEW(struct reservation);
@@ -77,7 +91,8 @@ void reservations_plan(struct round *round)
         if (reservation->berths.count && reservation->end != INSTANT_NEVER)
             round_add_departure(round, reservation->end, NULL);
         engine_review_at(engine, reservation->start);
-        show_in_outlook(reservation);
+        if (!round->is_rehearsal)
+            show_in_outlook(reservation);
     }
 }
 

@@ -28,10 +28,13 @@ struct reservation {
     ARRAY(struct berth) berths;
 };
 
+/* Whether its quotas and its queue will let it start once the leaving pods have left. */
+bool head_has_its_quota(struct engine *engine, struct gang *gang);
+
 /* Adds one that is junior to all so far. It is worked out only when something needs it. */
 struct reservation *reservation_add(struct round *round, struct gang *gang, bool wants_nodes);
 
-/* Call it outside any trial, before any of the functions below. */
+/* Call it outside any trial that the round outlasts, and before any of the functions below. */
 void reservations_plan(struct round *round);
 
 /* How a gang would occupy its room. */

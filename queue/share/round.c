@@ -2,6 +2,15 @@
 
 #include <utlist.h>
 
+#include "queue/share/reservation.h"
+
+void round_free(struct round *round)
+{
+    reservations_free(round);
+    ARRAY_FREE(&round->departures);
+    ARRAY_FREE(&round->tiers);
+}
+
 instant_t expected_end(const struct engine *engine, const struct gang *gang)
 {
     instant_t end = gang_end_if_started(gang, engine->now);

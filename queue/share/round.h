@@ -21,9 +21,12 @@ struct round {
     ARRAY(struct reservation *) reservations; /* senior first */
     size_t planned;                           /* how many of them have been worked out */
     ARRAY(int64_t) tiers;                     /* scratch, by node id */
+    bool is_rehearsal;                        /* what it plans is not shown, nor kept */
     bool interrupted; /* gangs were evicted, or moved ones may now start, so the lines have changed
                          under it */
 };
+
+void round_free(struct round *round);
 
 /* Every admitted gang, and the other times at which room frees, soonest first. */
 const struct departures *round_departures(struct round *round);

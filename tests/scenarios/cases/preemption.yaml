@@ -346,3 +346,13 @@ steps:
 - pod: {name: service, ns: other, gpu: 8, node: fast}
 - job: [{name: b1, ns: blue, gpu: 8}, {name: r1, ns: red, gpu: 8, priority: high}]
 - {expect: {r1: Running, b1: Waiting}, counters: {take-backs: 0}}
+---
+name: nobody is evicted whose going would hand the room to a senior head instead
+steps:
+- node: {name: n1, gpu: 8}
+- priority-class: [{name: high, value: 100}, {name: top, value: 200, policy: Never}]
+- queue: {name: red, maxRunning: 1}
+- job: {name: r1, ns: red, gpu: 8}
+- job: {name: r2, ns: red, gpu: 8, priority: top}
+- job: {name: b1, ns: blue, gpu: 8, priority: high}
+- {expect: {r1: Running}, counters: {take-backs: 0}}
