@@ -54,3 +54,11 @@ steps:
 - expect: {a: Running}
 - wait: 1m
 - expect: {urgent: Running}
+---
+name: a member that loses its node is not moved into a window
+steps:
+- node: [{name: "n", count: 2, gpu: 8}, {name: n3, gpu: 8, maintenance: 2026-01-01T00:00:00Z/9h}]
+- job: {name: a, pods: 2, gpu: 8, retries: 6}
+- delete: {node: n2}
+- wait: 5m
+- expect: {a: {is: Waiting, bound: 0}}

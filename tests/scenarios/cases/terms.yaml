@@ -214,3 +214,14 @@ steps:
 - wait: 2h
 - job: [{name: picky, gpu: 4, selector: {kind: fast}}, {name: easy, gpu: 4}]
 - expect: {picky: {is: Waiting/Budget, message: pool quick}, easy: {nodes: [slow]}}
+---
+name: a member that loses its node is not moved past a pool's limit
+steps:
+- node: [{name: fast, gpu: 8, labels: {kind: fast}}, {name: slow, count: 2, gpu: 4}]
+- queue:
+    name: default
+    pools: [{name: quick, nodeSelector: {kind: fast}, limit: {nvidia.com/gpu: 0}}]
+- job: {name: a, pods: 2, gpu: 4, retries: 6}
+- delete: {node: slow2}
+- wait: 5m
+- expect: {a: {is: Blocked, bound: 0}}
