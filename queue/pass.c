@@ -121,7 +121,8 @@ static void try_head(struct round *round, struct heads *heads, const struct prec
 {
     struct engine *engine = round->engine;
     struct gang *gang = head->gang;
-    if (head->inside && would_start_outside(engine, gang)) {
+    if (head->inside &&
+        (would_start_outside(engine, gang) || could_evict_only_outside(round, gang))) {
         insert_head(heads,
                     (struct precedence){.gang = gang, .share = head->share, .may_reclaim = true});
         return;

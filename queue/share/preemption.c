@@ -164,6 +164,23 @@ static bool room_would_be_its_own(const struct round *round, const struct ask *a
     return fits;
 }
 
+bool could_evict_only_outside(struct round *round, struct gang *head)
+{
+    if (!head->line->account->pools.count)
+        return false;
+    struct victims for_inside = victims_by_right(round, head, true);
+    struct victims for_outside = victims_by_right(round, head, false);
+    struct ask ask = ask_to_start(head);
+    reservations_plan(round);
+    bool only_outside = for_outside.count && !fits_once_they_have_left(round, &ask) &&
+                        !victims_choose(round, &ask, true, &for_inside) &&
+                        victims_choose(round, &ask, false, &for_outside);
+    ask_free(&ask);
+    ARRAY_FREE(&for_inside);
+    ARRAY_FREE(&for_outside);
+    return only_outside;
+}
+
 void make_room(struct round *round, struct gang *head, bool is_inside)
 {
     struct engine *engine = round->engine;

@@ -11,4 +11,7 @@
  */
 void make_room(struct round *round, struct gang *head, bool is_inside);
 
+/* For a head that is inside: whether its victims would be in a pool where it only borrows. */
+bool could_evict_only_outside(struct round *round, struct gang *head);
+
 #endif

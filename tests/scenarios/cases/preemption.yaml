@@ -356,3 +356,15 @@ steps:
 - job: {name: r2, ns: red, gpu: 8, priority: top}
 - job: {name: b1, ns: blue, gpu: 8, priority: high}
 - {expect: {r1: Running}, counters: {take-backs: 0}}
+---
+name: a pool's guarantee gives no right to evict on other nodes ahead of a senior head
+steps:
+- node: [{name: fast, gpu: 8, labels: {kind: fast}}, {name: slow, gpu: 8}]
+- priority-class: [{name: high, value: 100}, {name: top, value: 200, policy: Never}]
+- queue:
+    name: blue
+    pools: [{name: quick, nodeSelector: {kind: fast}, guarantee: {nvidia.com/gpu: 8}}]
+- pod: {name: service, ns: other, gpu: 8, node: fast}
+- job: {name: low, gpu: 8}
+- job: [{name: r1, ns: red, gpu: 8, priority: top}, {name: b1, ns: blue, gpu: 8, priority: high}]
+- {expect: {low: Running}, counters: {take-backs: 0}}
