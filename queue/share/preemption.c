@@ -35,7 +35,8 @@ static void set_eviction_check(struct gang *head, bool ok, char *detail)
 {
     struct check *check = &gang_outlook(head)->eviction;
     free(check->detail);
-    *check = (struct check){ok, detail};
+    check->ok = ok;
+    check->detail = detail;
 }
 
 static void shed_members(struct engine *engine, const struct victims *victims,

@@ -163,9 +163,9 @@ static void change_quota(struct random_run *run)
     step(run, "quota: {name: team, gpu: %d}", 2 + below(run, 12));
 }
 
-#define POOL(terms) "pools: [{name: x, nodeSelector: {pool: x}, " terms "}]"
+#define POOL(terms) ("pools: [{name: x, nodeSelector: {pool: x}, " terms "}]")
 #define BUDGET(action)                                                                             \
-    "budgets: [{period: day, hours: {nvidia.com/gpu: 100m}, whenSpent: " action "}]"
+    ("budgets: [{period: day, hours: {nvidia.com/gpu: 100m}, whenSpent: " action "}]")
 
 static void change_queue(struct random_run *run)
 {

@@ -70,38 +70,41 @@ static const json_t *pool_of(const json_t *queue, const json_t *node)
 }
 
 /* The limit on GPUs in the pool, or in the whole queue if that is NULL. */
-static void check_limit(struct world *world, const struct gang_record *record, const json_t *pool)
+static void check_limit(struct world *world, const struct gang_record *record,
+                        const struct gang_record *before, const json_t *pool)
 {
     const json_t *queue = tally_queue(world, record->ns);
     const json_t *limit = json_object_get(field(pool ? pool : field(queue, "spec"), "limit"), GPU);
     if (!limit || !model_request(tally_slot_pod(world, record->uid)).of[DIMENSION_GPU])
         return;
-    int64_t there_is = 0, held = 0, slots = 0;
+    int64_t there_is = 0, held = 0, new_slots = 0;
     EACH_OBJECT (node, &world->watches.seen, KIND_NODE) {
         if (pool && pool_of(queue, node) != pool)
             continue;
         there_is += model_allocatable(node).of[DIMENSION_GPU];
         held += tally_share(world, record->ns, name_of(node), TALLY_LEAST).of[DIMENSION_GPU];
-        slots += tally_slots(record, name_of(node));
+        new_slots +=
+            tally_slots(record, name_of(node)) - (before ? tally_slots(before, name_of(node)) : 0);
     }
     int64_t most = json_is_string(limit)
                        ? there_is * strtoll(json_string_value(limit), NULL, 10) / 100
                        : json_integer_value(limit);
-    if (slots > 0 && held > most)
+    if (new_slots > 0 && held > most)
         world_fail(world, "with %s, %s holds %d GPUs under a limit of %d", record->name, record->ns,
                    (int)held, (int)most);
 }
 
-void check_terms(struct world *world, const struct gang_record *record, bool is_new)
+void check_terms(struct world *world, const struct gang_record *record,
+                 const struct gang_record *before)
 {
     const json_t *queue = tally_queue(world, record->ns);
     int64_t running = 0;
     ARRAY_EACH (other, &world->daemon.records)
         running += record_has_slots(other) && text_equal(other->ns, record->ns);
-    if (is_new && (field_true(queue, "spec.paused") ||
-                   running > field_integer(queue, "spec.maxRunning", INT64_MAX)))
+    if (!before && (field_true(queue, "spec.paused") ||
+                    running > field_integer(queue, "spec.maxRunning", INT64_MAX)))
         world_fail(world, "%s is admitted to a queue that is paused or full", record->name);
-    check_limit(world, record, NULL);
+    check_limit(world, record, before, NULL);
     EACH_ITEM (pool, field(queue, "spec.pools"))
-        check_limit(world, record, pool);
+        check_limit(world, record, before, pool);
 }

@@ -70,7 +70,7 @@ static void check_admission(struct world *world, const struct gang_record *recor
         !tally_quotas_allow(world, tally_slot_pod(world, record->uid), 0, TALLY_LEAST, &error))
         world_fail(world, "%s overbooks %s", record->name, error.text);
     check_order(world, record);
-    check_terms(world, record, true);
+    check_terms(world, record, NULL);
 }
 
 /* For a take-back that is not an eviction. */
@@ -143,7 +143,7 @@ static void check_save(struct world *world, const struct gang_record *before)
     if (is_new_booking(before, record))
         check_admission(world, record, job);
     else if (record->slots.count > before->slots.count)
-        check_terms(world, record, false);
+        check_terms(world, record, before);
     if (record->slots.count > world_notes(world, record->uid)->booked_members)
         world_fail(world, "%s has more slots than it was admitted with", record->name);
     if (!is_guarded(world) && !is_new_booking(before, record))

@@ -8,9 +8,10 @@
 void check_step(struct world *world, const struct effects *effects);
 void check_ending(struct world *world, const struct gang_ending *ending);
 
-/* Parts of check_step: for a gang that is admitted, or that grows, and for a step's victims. */
+/* Parts of check_step. `before` is the old record of a gang that grows, and NULL for a new one. */
 void check_order(struct world *world, const struct gang_record *record);
-void check_terms(struct world *world, const struct gang_record *record, bool is_new);
+void check_terms(struct world *world, const struct gang_record *record,
+                 const struct gang_record *before);
 void check_evictions(struct world *world, const struct effects *effects);
 
 /* The text, which may be NULL, is for this namespace. It must name no Job of another. */
