@@ -8,7 +8,8 @@ static char *demand_key(const struct engine *engine, const struct ask *ask)
 {
     const struct topology *topology = &ask->gang->workload.options.topology;
     struct text key = {0};
-    text_add(&key, topology->required ? topology->required : "");
+    text_printf(&key, "%s %u", topology->required ? topology->required : "",
+                gang_members(ask->gang));
     for (size_t i = 0; i < ask->members.count; i++) {
         const struct need *need = &ask->members.items[i];
         text_printf(&key, " %p %u %u ", (void *)need->shape, need->count,

@@ -1,10 +1,9 @@
 #include "queue/fit.h"
 
-#include <utlist.h>
-
 #include "queue/placement/explain.h"
 #include "queue/quota_fit.h"
 #include "queue/share/allowance.h"
+#include "queue/share/extra_pods.h"
 #include "queue/share/maintenance.h"
 #include "queue/share/pools.h"
 #include "queue/slots.h"
@@ -27,11 +26,7 @@ struct ask ask_to_start(struct gang *gang)
     struct ask ask = {.gang = gang};
     for (size_t role = 0; role < gang->roles.count; role++) {
         uint32_t members = gang_role_minimum(gang, role);
-        uint32_t unborn = members;
-        const struct pod *pod;
-        DL_FOREACH (gang->family->pods, pod)
-            unborn -= unborn && pod_is_active(pod) && gang_role_of(gang, pod) == role;
-        add_need(&ask, role, members, unborn);
+        add_need(&ask, role, members, members - MIN_OF(members, gang_role_pods(gang, role)));
     }
     return ask;
 }
@@ -238,6 +233,13 @@ struct fit fit_find(struct engine *engine, const struct ask *ask, const struct f
                                       : quota_fit(line->space, &ask->unborn, options->view);
         fit.reason = fit.quota.ok ? REASON_NONE : REASON_QUOTA;
     }
+    if (fit.reason == REASON_NONE && line->space->quotas.count && options->view == VIEW_NOW &&
+        ask->gang->in_line && extra_pods_contend(ask))
+        refuse(&fit,
+               &(struct refusal){
+                   REASON_QUOTA,
+                   xstrdup(
+                       "the ResourceQuota cannot also hold the pods that an elastic job creates")});
     if (fit.reason == REASON_NONE || options->explain)
         find_nodes(engine, ask, options, &fit);
     return fit;
@@ -249,7 +251,8 @@ bool fit_is_inside(struct engine *engine, const struct ask *ask)
         return false;
     struct fit_options options = {.without_nodes = true};
     struct fitting fitting = fitting_begin(engine, ask, &options);
-    bool inside = try_choices(&fitting, true, NULL);
+    struct placement none = {0};
+    bool inside = try_choices(&fitting, true, &none);
     fitting_end(&fitting);
     return inside;
 }

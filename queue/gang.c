@@ -73,6 +73,15 @@ uint32_t gang_members(const struct gang *gang)
     return (uint32_t)MIN_OF(members, UINT32_MAX);
 }
 
+uint32_t gang_role_pods(const struct gang *gang, size_t role)
+{
+    uint32_t pods = 0;
+    const struct pod *pod;
+    DL_FOREACH (gang->family->pods, pod)
+        pods += pod_is_active(pod) && gang_role_of(gang, pod) == role;
+    return pods;
+}
+
 /* The widest roles give up members first, so that a lone leader stays. */
 uint32_t gang_role_minimum(const struct gang *gang, size_t role)
 {

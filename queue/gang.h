@@ -104,7 +104,10 @@ size_t gang_role_of(const struct gang *gang, const struct pod *pod);
 uint32_t gang_role_members(const struct gang *gang, size_t role);
 uint32_t gang_members(const struct gang *gang);
 
-/* How many of them it must have to run at all: fewer only with min-members. */
+/* How many of its pods are live and not being deleted. */
+uint32_t gang_role_pods(const struct gang *gang, size_t role);
+
+/* How many members it must have to run at all: fewer only with min-members. */
 uint32_t gang_role_minimum(const struct gang *gang, size_t role);
 
 /* When it said that it would end, if it is not yet running and starts then; or INSTANT_NEVER. */

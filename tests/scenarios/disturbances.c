@@ -67,9 +67,7 @@ static void add_sharing_words(struct random_run *run, struct text *words)
     text_printf(words, ", ns: %s", ns);
     text_add(words, PICK(run, "", ", runtime: 10s", ", runtime: 40s", ", runtime: 3m"));
     text_add(words, PICK(run, "", "", ", preemptible: true", ", preemptible: false"));
-    /* Under a ResourceQuota, an elastic gang's gated pods may take what was booked for another. */
-    if (!text_equal(ns, "default"))
-        text_add(words, PICK(run, "", "", ", min-members: 1", ", min-members: 2"));
+    text_add(words, PICK(run, "", "", ", min-members: 1", ", min-members: 2"));
 }
 
 static bool has_room_for_a_job(struct random_run *run)

@@ -129,3 +129,19 @@ steps:
 - delete: {node: n1}
 - wait: 1h
 - expect: {a: {is: Running/Growing, bound: 2, evictions: 0}}
+---
+name: extra members do not take the quota that was booked for a later gang
+steps:
+- {node: {name: n1, gpu: 8}, quota: {name: team, gpu: 4}}
+- job: [{name: a, pods: 4, gpu: 1, min-members: 1}, {name: b, gpu: 3}]
+- wait: 1h
+- expect: {a: {bound: 4}, b: {is: Waiting/Quota, evictions: 0}}
+---
+name: extra members do not take the quota that was booked for an earlier gang
+steps:
+- {node: {name: n1, gpu: 8}, quota: {name: team, gpu: 4}}
+- pause: jobs
+- job: [{name: b, gpu: 3}, {name: a, pods: 4, gpu: 1, min-members: 1}]
+- expect: {b: Starting, a: Waiting/Quota}
+- unpause: jobs
+- expect: {b: Running, a: {is: Running, bound: 1}}

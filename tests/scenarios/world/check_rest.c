@@ -51,6 +51,17 @@ static bool others_wait(const struct world *world, const char *ns)
     return false;
 }
 
+/* The pods above its minimum need quota too, also before they exist. */
+static bool has_elastic_job(const struct world *world, const char *ns)
+{
+    EACH_OBJECT (job, &world->objects, KIND_JOB) {
+        if (text_equal(namespace_of(job), ns) && !job_json_outcome(job) &&
+            object_annotation(job, MUSTER_PREFIX "min-members"))
+            return true;
+    }
+    return false;
+}
+
 /* Whether something besides nodes and quotas may keep it from starting. */
 static bool has_excuse(const struct world *world, const char *ns, enum reason reason)
 {
@@ -61,6 +72,8 @@ static bool has_excuse(const struct world *world, const char *ns, enum reason re
     case REASON_PREEMPTING:
         return others_wait(world, ns) || tally_has_maintenance(world) || spec ||
                world->daemon.config.defragment;
+    case REASON_QUOTA:
+        return has_elastic_job(world, ns);
     case REASON_LIMIT:
         return field(spec, "limit") || has_pools;
     case REASON_BUDGET:
