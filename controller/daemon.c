@@ -47,7 +47,6 @@ static void review_right_to_decide(struct daemon *daemon, instant_t now)
     if (may_decide == daemon->deciding)
         return;
     daemon->deciding = may_decide;
-    publisher_set_enabled(daemon->publisher, may_decide);
     if (may_decide) {
         log_info("admitting: the Lease is held and the cluster is in view");
         engine_resume(daemon->executor.engine, now);
@@ -88,6 +87,8 @@ static void on_turn(evutil_socket_t fd, short what, void *context)
     }
     if (daemon->deciding)
         forecaster_poke(daemon->forecaster);
+    publisher_set_enabled(daemon->publisher,
+                          daemon->deciding && forecaster_is_warm(daemon->forecaster));
     publisher_poke(daemon->publisher);
     arm_next_turn(daemon);
 }

@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "controller/forked_task.h"
 
+#define LONGEST_WARM_UP SECOND
 #define SETTLE_TIME (100 * MILLISECOND) /* lets the writes that follow a pass go out first */
 #define SHORTEST_PERIOD SECOND
 #define TIME_LIMIT (20 * SECOND)
@@ -30,6 +31,7 @@ struct forecaster {
     duration_t not_before;
     duration_t started;
     duration_t fork_cost;
+    duration_t warm_at; /* 0 until the first poke */
 };
 
 static char *forecast_in_child(void *context)
@@ -97,6 +99,7 @@ bool estimates_steady(struct estimates *fresh, const struct estimates *shown, in
 /* Takes the contents. */
 static void show(struct forecaster *forecaster, struct estimates *fresh)
 {
+    forecaster->warm_at = MIN_OF(forecaster->warm_at, clock_monotonic());
     if (!estimates_steady(fresh, &forecaster->shown, clock_now())) {
         estimates_free(fresh);
         return;
@@ -160,10 +163,19 @@ static duration_t next_start(const struct forecaster *forecaster)
     return forecaster->task ? INSTANT_NEVER : MAX_OF(forecaster->wanted_at, forecaster->not_before);
 }
 
+bool forecaster_is_warm(const struct forecaster *forecaster)
+{
+    return forecaster->warm_at && clock_monotonic() >= forecaster->warm_at;
+}
+
 void forecaster_poke(struct forecaster *forecaster)
 {
     duration_t now = clock_monotonic();
     uint64_t revision = engine_counters(forecaster->engine)->revision;
+    if (!forecaster->warm_at) {
+        forecaster->warm_at = now + LONGEST_WARM_UP;
+        forecaster->wanted_at = now;
+    }
     if (revision != forecaster->revision)
         forecaster->wanted_at = MIN_OF(forecaster->wanted_at, now + SETTLE_TIME);
     forecaster->revision = revision;
@@ -171,8 +183,10 @@ void forecaster_poke(struct forecaster *forecaster)
         finish_forecast(forecaster, now);
     if (next_start(forecaster) <= now)
         start_forecast(forecaster, now);
-    if (next_start(forecaster) != INSTANT_NEVER) {
-        struct timeval wait = clock_timeval(next_start(forecaster) - now);
+    duration_t next = MIN_OF(next_start(forecaster),
+                             forecaster_is_warm(forecaster) ? INSTANT_NEVER : forecaster->warm_at);
+    if (next != INSTANT_NEVER) {
+        struct timeval wait = clock_timeval(next - now);
         evtimer_add(forecaster->timer, &wait);
     }
 }

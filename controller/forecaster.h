@@ -17,6 +17,9 @@ void forecaster_destroy(struct forecaster *forecaster);
 /* Call it after each engine step, unless the engine is paused. It may put estimates. */
 void forecaster_poke(struct forecaster *forecaster);
 
+/* Its first forecast is in, or is overdue. Reports made before that would lose their estimates. */
+bool forecaster_is_warm(const struct forecaster *forecaster);
+
 /*
  * Gives each of `fresh` its time in `shown` if it has hardly moved, so that a status is not written
  * for nothing. True if some difference is left. It sorts `fresh`, as `shown` once was.

@@ -34,6 +34,9 @@ static void make_full_cluster(void)
 
 TEST(a_tenant_sees_what_runs_what_waits_and_why)
 {
+    apply_yaml(formatted("apiVersion: " JOBQUEUE_API_VERSION "\nkind: JobQueue\n"
+                         "metadata: {name: default, namespace: %s}\nspec: {ordering: Strict}\n",
+                         test_namespace()));
     make_nodes(2, "node", .gpus = 8);
     make_job("left", .gpus = 4, .pod_spec = "{nodeSelector: {kubernetes.io/hostname: node-0}}");
     make_job("right", .gpus = 4, .pod_spec = "{nodeSelector: {kubernetes.io/hostname: node-1}}");
@@ -60,6 +63,7 @@ TEST(the_status_is_written_on_change_and_only_then)
     make_full_cluster();
     make_job("next", .gpus = 8);
     wait_for_state("next", "Waiting", "Nodes");
+    WAIT_UNTIL(strstr(output_of(muster(ALICE, "why", "next")), "first has not said how long"));
     size_t writes = muster_writes("jobqueues", JOBQUEUE_NAME);
     assert_true(writes > 0);
     make_pod("unrelated");
