@@ -40,7 +40,8 @@ static json_t *list_everything(struct testbed *bed, struct error *error)
             json_array_append(objects, object);
         }
         json_decref(list.body);
-        if (!kube_succeeded(&list)) {
+        /* A test bed without Muster has no JobQueues. */
+        if (!kube_succeeded(&list) && list.status != 404) {
             *error = list.error;
             json_decref(objects);
             return NULL;

@@ -22,7 +22,10 @@ TEST(the_answer_is_the_same_live_and_from_kubectl_output)
     make_job("big", .members = 3, .gpus = 8);
     wait_for_state("big", "Waiting", NULL);
 
-    assert_contains(output_of(fit(ADMIN, job_of(2, 8))), "big waits ahead");
+    struct tool_run behind = fit(ADMIN, job_of(2, 8));
+    assert_int_equal(behind.status, 1);
+    assert_contains(behind.out, "big waits ahead");
+    assert_contains(output_of(fit(ADMIN, job_of(2, 0))), "would start now");
     struct tool_run no = fit(ADMIN, job_of(3, 8));
     assert_int_equal(no.status, 1);
     assert_contains(no.out, "would not start now");
