@@ -6,6 +6,7 @@ metadata:
   namespace: speech
   annotations:
     muster.dev/queued: "true"
+    muster.dev/runtime: 10s
 spec:
   parallelism: 2
   completions: 2

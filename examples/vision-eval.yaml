@@ -6,6 +6,7 @@ metadata:
   namespace: vision
   annotations:
     muster.dev/queued: "true"
+    muster.dev/runtime: 8s
 spec:
   parallelism: 1
   completions: 1

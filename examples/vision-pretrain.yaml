@@ -6,6 +6,7 @@ metadata:
   namespace: vision
   annotations:
     muster.dev/queued: "true"
+    muster.dev/runtime: 20s
 spec:
   parallelism: 3
   completions: 3

@@ -6,6 +6,7 @@ metadata:
   namespace: vision
   annotations:
     muster.dev/queued: "true"
+    muster.dev/runtime: 10s
 spec:
   parallelism: 4
   completions: 4
