@@ -16,7 +16,9 @@ run_one() {
     status=0
     timeout --foreground "${TEST_TIMEOUT:-900}" "$1" >"$1.log" 2>&1 </dev/null || status=$?
     passed=$(count '[       OK ]' "$1.log")
-    failed=$(($(count '[ RUN      ]' "$1.log") - passed))
+    # cmocka names a skipped test as it goes, and again at the end.
+    skipped=$(grep -aE '^\[  SKIPPED \] [a-z]' "$1.log" | sort -u | wc -l)
+    failed=$(($(count '[ RUN      ]' "$1.log") - passed - skipped))
     # A crash, a leak or a time-out may belong to no test.
     [ "$status" -eq 0 ] || [ "$failed" -gt 0 ] || failed=1
     echo "$passed $failed" >"$1.result"
@@ -25,7 +27,7 @@ run_one() {
     exec 9<"$0"
     flock 9
     if [ "$failed" -eq 0 ]; then
-        echo "ok    $1 ($passed tests, $(($(date +%s) - began)) s)"
+        echo "ok    $1 ($passed tests, $skipped skipped, $(($(date +%s) - began)) s)"
     else
         cat "$1.log"
         echo "FAIL  $1 (exit status $status)"
