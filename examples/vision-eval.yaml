@@ -1,4 +1,4 @@
-# One GPU. It would fit at once, but it waits its turn behind its team's earlier Job.
+# One GPU. It passes the bigger Jobs, because it ends before they could start.
 apiVersion: batch/v1
 kind: Job
 metadata:

@@ -1,4 +1,4 @@
-# Three whole nodes. The one annotation is all that puts a Job in the queue.
+# Three whole nodes. The first annotation queues it; the second gives those behind it a start time.
 apiVersion: batch/v1
 kind: Job
 metadata:

@@ -65,6 +65,8 @@ static char *running_at_rest(struct testbed *bed)
     size_t index;
     json_t *item;
     json_array_foreach (field(answer, "items"), index, item) {
+        /* Until its verdict is published, and once its pods have ended, it shows no resources. */
+        moving |= json_object_size(field(item, "resources")) == 0;
         if (field_is(item, "state", "Running")) {
             text_separate(&running, ", ");
             text_add(&running, field_text(item, "name"));
@@ -96,7 +98,7 @@ static bool show_queue(struct testbed *bed, const char *running, bool explain, s
     if (!perform(bed, MUSTER, ADMIN, WORDS("status", "-A"), error))
         return false;
     if (explain)
-        puts("\n# A node is free, so why does Bob wait?");
+        puts("\n# Some GPUs are free, so why does Bob wait?");
     return !explain || perform(bed, MUSTER, BOB, WORDS("why", "finetune", "-n", "speech"), error);
 }
 
