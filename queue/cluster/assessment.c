@@ -54,7 +54,7 @@ static void list_volumes(struct text *text, const struct storage *storage,
         list(text, "disks that are mounted without a claim");
 }
 
-/* Such a selector matches every namespace there: kubernetes/kubernetes issue 141526. */
+/* Such a selector matches every namespace there: kubernetes/kubernetes#141526. */
 static bool only_excludes_namespaces(const struct pod_terms *terms)
 {
     ARRAY_EACH (term, terms) {

@@ -5,7 +5,7 @@
 # plain ReadWriteOnce claim, and a nominated pod's anti-affinity and its effect on other nodes.
 #
 # A probe's namespace selector always demands some label. The scheduler of 1.34 takes one that does
-# not, such as a lone NotIn, to match every namespace (kubernetes/kubernetes issue 141526).
+# not, such as a lone NotIn, to match every namespace (kubernetes/kubernetes#141526).
 
 # ---- Nodes
 
