@@ -70,20 +70,19 @@ void recovery_rebook(struct engine *engine, struct gang *gang)
     gang->restored = NULL;
 }
 
-static uint32_t count_pods(const struct gang *gang, size_t role, bool only_released)
+static uint32_t count_released(const struct gang *gang, size_t role)
 {
     uint32_t count = 0;
     const struct pod *pod;
     DL_FOREACH (gang->family->pods, pod)
-        count += pod_is_active(pod) && gang_role_of(gang, pod) == role &&
-                 !(only_released && pod->info.gated);
+        count += pod_is_active(pod) && gang_role_of(gang, pod) == role && !pod->info.gated;
     return count;
 }
 
 static bool has_released_pods(const struct gang *gang)
 {
     for (size_t role = 0; role < gang->roles.count; role++) {
-        if (count_pods(gang, role, true))
+        if (count_released(gang, role))
             return true;
     }
     return false;
@@ -102,7 +101,7 @@ enum {
  */
 static uint32_t infer_granted(const struct gang *gang, size_t role)
 {
-    uint32_t released = count_pods(gang, role, true);
+    uint32_t released = count_released(gang, role);
     uint32_t members = gang_role_minimum(gang, role);
     const struct pod *pod;
     uint32_t unnominated = 0;

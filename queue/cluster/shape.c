@@ -139,11 +139,8 @@ void shape_release(struct cluster *cluster, struct shape *shape)
 
 bool shape_selects_node(const struct shape *shape, const struct node_info *node)
 {
-    for (struct label label = {0}; labels_next(&shape->node_selector, &label);) {
-        if (!text_equal(labels_get(&node->labels, label.key), label.value))
-            return false;
-    }
-    return node_terms_match(&shape->spec->required_nodes, node);
+    return labels_include(&node->labels, &shape->node_selector) &&
+           node_terms_match(&shape->spec->required_nodes, node);
 }
 
 const struct taint *shape_barring_taint(const struct shape *shape, const struct node_info *node)

@@ -51,6 +51,16 @@ const char *labels_get(const struct labels *labels, const char *key)
     return NULL;
 }
 
+bool labels_include(const struct labels *labels, const struct labels *wanted)
+{
+    for (struct label label = {0}; labels_next(wanted, &label);) {
+        const char *value = labels_get(labels, label.key);
+        if (!value || strcmp(value, label.value) != 0)
+            return false;
+    }
+    return true;
+}
+
 bool labels_equal(const struct labels *a, const struct labels *b)
 {
     return a->size == b->size && (a->size == 0 || memcmp(a->packed, b->packed, a->size) == 0);

@@ -23,6 +23,9 @@ const char *labels_get(const struct labels *labels, const char *key);
 /* for (struct label label = {0}; labels_next(labels, &label);) */
 bool labels_next(const struct labels *labels, struct label *label);
 
+/* Whether each of `wanted` is there with the same value, as a nodeSelector demands. */
+bool labels_include(const struct labels *labels, const struct labels *wanted);
+
 bool labels_equal(const struct labels *a, const struct labels *b);
 struct labels labels_copy(const struct labels *labels);
 void labels_free(struct labels *labels);

@@ -1,14 +1,5 @@
 #include "queue/share/terms.h"
 
-bool pool_selects(const struct pool *pool, const struct node *node)
-{
-    for (struct label label = {0}; labels_next(&pool->node_selector, &label);) {
-        if (!text_equal(labels_get(&node->info.labels, label.key), label.value))
-            return false;
-    }
-    return true;
-}
-
 static void terms_free(struct terms *terms)
 {
     resources_free(&terms->capacity);
@@ -36,7 +27,8 @@ static void sort_nodes_into_pools(const struct node_set *nodes, struct account *
         ARRAY_PUSH(&account->pool_of_node, 0);
     ARRAY_EACH (node, &nodes->sorted) {
         uint32_t pool = 0;
-        while (pool < policy->pools.count && !pool_selects(&policy->pools.items[pool], *node))
+        while (pool < policy->pools.count &&
+               !labels_include(&(*node)->info.labels, &policy->pools.items[pool].node_selector))
             pool++;
         account->pool_of_node.items[(*node)->id] = pool;
         if (pool < account->pools.count)

@@ -9,7 +9,4 @@ void terms_refresh(struct engine *engine);
 
 void terms_forget(struct account *account);
 
-/* Whether the pool selects the node, leaving aside the pools before it. */
-bool pool_selects(const struct pool *pool, const struct node *node);
-
 #endif
