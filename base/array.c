@@ -15,6 +15,14 @@ void strings_add(struct strings *strings, const char *text)
     ARRAY_PUSH(strings, xstrdup(text));
 }
 
+struct strings strings_copy(const struct strings *strings)
+{
+    struct strings copy = {0};
+    ARRAY_EACH (text, strings)
+        strings_add(&copy, *text);
+    return copy;
+}
+
 bool strings_contain(const struct strings *strings, const char *text)
 {
     ARRAY_EACH (item, strings) {

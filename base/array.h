@@ -84,6 +84,7 @@ struct strings {
 };
 
 void strings_add(struct strings *strings, const char *text);
+struct strings strings_copy(const struct strings *strings);
 bool strings_contain(const struct strings *strings, const char *text);
 void strings_free(struct strings *strings);
 

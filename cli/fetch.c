@@ -84,11 +84,12 @@ static bool fetch_queues(struct view *view, struct kube_client *client, struct e
 /* After the queues, so that a published gang that this list lacks has really gone. */
 static bool fetch_workloads(struct view *view, struct kube_client *client, struct error *error)
 {
-    for (const struct workload_kind *const *kind = workload_kinds; *kind; kind++) {
-        struct kube_response response = list_into(view, client, *kind);
+    for (size_t i = 0; i < workload_kind_count(); i++) {
+        const struct workload_kind *kind = workload_kind_at(i);
+        struct kube_response response = list_into(view, client, kind);
         if (kube_succeeded(&response))
             continue;
-        cluster_explain(&response, &(struct right){"list", (*kind)->plural, view->ns}, error);
+        cluster_explain(&response, &(struct right){"list", kind->plural, view->ns}, error);
         if (response.status != 403)
             return false;
         ARRAY_PUSH(&view->warnings, xasprintf("Published gangs only: %s.", error->text));

@@ -33,7 +33,7 @@ static bool own_namespace_will_do(const char *kind)
         if (text_equal(kind, kinds[i]))
             return true;
     }
-    return workload_kind_named(kind) != NULL;
+    return workload_kind_find(kind, NULL) != NULL;
 }
 
 static bool may_complain(struct loader *loader)

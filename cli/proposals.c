@@ -50,7 +50,7 @@ static struct workload decode_bare_pod(const json_t *object)
 
 static struct workload decode(const json_t *object)
 {
-    const struct workload_kind *kind = workload_kind_named(field_text(object, "kind"));
+    const struct workload_kind *kind = workload_kind_find(field_text(object, "kind"), NULL);
     return kind ? workload_decode(kind, object) : decode_bare_pod(object);
 }
 
@@ -122,7 +122,7 @@ bool proposals_read(struct proposals *proposals, const struct arguments *argumen
     }
     for (size_t i = 0; ok && i < manifests.count; i++) {
         const struct manifest *manifest = &manifests.items[i];
-        if (workload_kind_named(manifest->kind) || text_equal(manifest->kind, "Pod"))
+        if (workload_kind_find(manifest->kind, NULL) || text_equal(manifest->kind, "Pod"))
             ok = add_manifest(proposals, manifest, arguments, ns, error);
         else
             console_warn(console, "skipped %s %s, which is not a Job or a Pod", manifest->kind,

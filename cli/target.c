@@ -8,11 +8,14 @@
 static const struct workload_kind *find_kind(const char *operand)
 {
     char *word = xstrndup(operand, strcspn(operand, "./"));
-    const struct workload_kind *const *kind = workload_kinds;
-    while (*kind && strcasecmp(word, (*kind)->name) != 0 && strcasecmp(word, (*kind)->plural) != 0)
-        kind++;
+    const struct workload_kind *found = NULL;
+    for (size_t i = 0; i < workload_kind_count() && !found; i++) {
+        const struct workload_kind *kind = workload_kind_at(i);
+        if (!strcasecmp(word, kind->name) || !strcasecmp(word, kind->plural))
+            found = kind;
+    }
     free(word);
-    return *kind;
+    return found;
 }
 
 bool targets_parse(const struct arguments *arguments, struct targets *targets,

@@ -52,7 +52,7 @@ void view_add_workload(struct view *view, const struct workload_kind *kind, cons
     const char *name = field_text(object, "metadata.name");
     if (!ns || !name || !field_text(object, "metadata.uid"))
         return;
-    enum outcome outcome = kind->read_outcome(object);
+    enum outcome outcome = kind->read_outcome(kind, object);
     if (outcome == OUTCOME_NONE && workload_is_queued(kind, object)) {
         struct view_source *source = find_source(view, ns);
         ARRAY_PUSH(&source->workloads, workload_decode(kind, object));

@@ -61,6 +61,14 @@ static const char *choose_advice(const struct standing *standing, const char **a
         return "It keeps its place in line. To let it start, set spec.suspend to false.";
     case REASON_NO_MEMBERS:
         return "It asks for no pods. To let it start, raise its parallelism.";
+    case REASON_GROUP_LIMIT:
+        return "It starts when another job of its group ends.";
+    case REASON_MISSING_MEMBERS:
+        return "It joins the line when the rest of its gang has been created.";
+    case REASON_DEPENDENCY:
+        return "It keeps its place in line, and may start once those have succeeded.";
+    case REASON_DEPENDENCY_FAILED:
+        return "Submit the predecessor again under the same name, or edit " MUSTER_PREFIX "after.";
     case REASON_FOREIGN_GATE:
         return "It goes on when whoever set the other scheduling gate removes it.";
     case REASON_BACK_OFF:
@@ -85,7 +93,7 @@ static const char *advise(const struct row *row, char **command)
 {
     const char *annotation = NULL;
     const char *advice = choose_advice(&row->gang.standing, &annotation);
-    const char *plural = workload_kind_named(row->gang.kind)->plural;
+    const char *plural = workload_kind_find(row->gang.kind, NULL)->plural;
     *command = NULL;
     if (annotation) {
         *command = xasprintf("kubectl annotate --overwrite %s/%s -n %s %s", plural, row->gang.name,

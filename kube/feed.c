@@ -268,9 +268,10 @@ static const struct feeds *all_feeds(void)
         return &feeds;
     for (size_t i = 0; i < COUNT_OF(built_in); i++)
         ARRAY_PUSH(&feeds, built_in[i]);
-    for (const struct workload_kind *const *kind = workload_kinds; *kind; kind++)
-        ARRAY_PUSH(&feeds,
-                   {(*kind)->name, (*kind)->api_version, (*kind)->plural, .workloads = *kind});
+    for (size_t i = 0; i < workload_kind_count(); i++) {
+        const struct workload_kind *kind = workload_kind_at(i);
+        ARRAY_PUSH(&feeds, {kind->name, kind->api_version, kind->plural, .workloads = kind});
+    }
     return &feeds;
 }
 
@@ -320,7 +321,7 @@ void feed_remove(const struct feed *feed, struct engine *engine,
     }
     /* A workload that is deleted as it finishes may show how it ended only in its last state. */
     struct error ignored;
-    if (last && feed->workloads->read_outcome(last) != OUTCOME_NONE)
+    if (last && feed->workloads->read_outcome(feed->workloads, last) != OUTCOME_NONE)
         put_workload(feed->workloads, engine, last, &ignored);
     engine_remove_workload(engine, identity->uid);
 }

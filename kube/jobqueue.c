@@ -198,7 +198,7 @@ static json_t *encode_gang(const struct gang_report *gang, size_t node_limit)
 static void decode_gang(const json_t *json, struct queue_report *report)
 {
     const char *kind_name = field_text(json, "kind");
-    const struct workload_kind *kind = kind_name ? workload_kind_named(kind_name) : NULL;
+    const struct workload_kind *kind = kind_name ? workload_kind_find(kind_name, NULL) : NULL;
     struct standing standing;
     if (!kind || !field_text(json, "uid") || !field_text(json, "name") ||
         !decode_standing(field(json, "standing"), &standing))

@@ -9,8 +9,16 @@
 #define STAMP_SUBMITTER MUSTER_PREFIX "submitter"
 #define STAMP_ADMITTED MUSTER_PREFIX "admitted"
 #define STAMP_STATE MUSTER_PREFIX "state"
+#define STAMP_MET MUSTER_PREFIX "met" /* the predecessors that have succeeded */
+#define STAMP_ID MUSTER_PREFIX "id"   /* random; there is no UID yet when templates are marked */
+
+/* On pod templates, and so on pods: whose they are, however many owners lie between. */
+#define MARK_MEMBER_OF MUSTER_PREFIX "member-of"
+#define MARK_ROLE MUSTER_PREFIX "role"
 
 #define NODE_MAINTENANCE MUSTER_PREFIX "maintenance"
+
+#define NAMESPACE_QUEUE_ALL MUSTER_PREFIX "queue-all"
 
 #define MUSTER_NAMESPACE "muster-system"
 #define MUSTER_SERVICE_ACCOUNT "muster"

@@ -13,9 +13,9 @@ enum {
     MAX_EVENT_MESSAGE = 1024
 };
 
-static const struct workload_kind *known_kind(const char *name)
+static const struct workload_kind *known_kind(const char *name, const char *api_version)
 {
-    const struct workload_kind *kind = workload_kind_named(name);
+    const struct workload_kind *kind = workload_kind_find(name, api_version);
     assert(kind);
     return kind;
 }
@@ -32,16 +32,18 @@ static json_t *nest(const char *path, json_t *value)
 
 static struct write_request patch_workload(const struct write *write)
 {
-    const struct workload_kind *kind = known_kind(write->workload_kind);
+    const struct workload_kind *kind = known_kind(write->workload_kind, write->api_version);
     const char *state = write->state == GANG_WAITING ? NULL : gang_state_name(write->state);
-    json_t *stamps = json_pack("{ss?}", STAMP_STATE, state);
+    json_t *stamps = json_pack("{ss*}", STAMP_MET, write->met);
+    if (write->kind != WRITE_MET)
+        json_object_set_new(stamps, STAMP_STATE, state ? json_string(state) : json_null());
     if (write->kind == WRITE_RESUME)
         json_object_set_new(stamps, STAMP_ADMITTED,
                             json_string(instant_format(write->admitted).text));
     if (write->kind == WRITE_SUSPEND)
         json_object_set_new(stamps, STAMP_ADMITTED, json_null());
 
-    json_t *patch = write->kind == WRITE_STATE
+    json_t *patch = write->kind == WRITE_STATE || write->kind == WRITE_MET
                         ? json_object()
                         : nest(kind->suspend_path, json_boolean(write->kind == WRITE_SUSPEND));
     json_object_set_new(patch, "metadata",
@@ -134,10 +136,14 @@ static struct write_request ungate(const struct write *write)
     json_t *spec =
         json_pack("{s[{ss ss}] so*}", "schedulingGates", "$patch", "delete", "name", MUSTER_GATE,
                   "affinity", write->node || write->domain_value ? narrowed_affinity(write) : NULL);
+    json_t *stamps = write->admitted
+                         ? json_pack("{ss}", STAMP_ADMITTED, instant_format(write->admitted).text)
+                         : NULL;
     return (struct write_request){
         KUBE_STRATEGIC_PATCH,
         kube_path("v1", write->ns, "pods", write->name),
-        json_pack("{s{ss} so}", "metadata", "uid", write->uid, "spec", spec),
+        json_pack("{s{ss so*} so}", "metadata", "uid", write->uid, "annotations", stamps, "spec",
+                  spec),
     };
 }
 
@@ -175,6 +181,7 @@ struct write_request write_request_for(const struct write *write)
     case WRITE_RESUME:
     case WRITE_SUSPEND:
     case WRITE_STATE:
+    case WRITE_MET:
         break;
     }
     return patch_workload(write);
@@ -190,7 +197,7 @@ struct write_request write_request_for_notice(const struct notice *notice, insta
         [NOTICE_TAKEN_BACK] = {"TakenBack", "Warning"},
         [NOTICE_SHRUNK] = {"Shrunk", "Warning"},
     };
-    const struct workload_kind *kind = known_kind(notice->workload_kind);
+    const struct workload_kind *kind = known_kind(notice->workload_kind, notice->api_version);
     const char *reason = events[notice->kind].reason;
     /* A name of our own, so that a request that is sent twice makes one Event. */
     char *name = xasprintf("%s.%" PRIx64 ".%d", notice->uid, (uint64_t)now, (int)notice->kind);

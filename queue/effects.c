@@ -6,6 +6,7 @@ void write_free(struct write *write)
     free(write->ns);
     free(write->name);
     free(write->version);
+    free(write->met);
     free(write->node);
     free(write->domain_key);
     free(write->domain_value);

@@ -12,10 +12,11 @@ enum write_kind {
     WRITE_RESUME,  /* unsuspend; stamp `admitted` and `state` */
     WRITE_SUSPEND, /* suspend; remove the admitted stamp; stamp `state`, or remove it if Waiting */
     WRITE_STATE,   /* stamp `state` */
+    WRITE_MET,     /* stamp `met` */
     /* To a pod, on condition of its UID. */
     WRITE_NOMINATE, /* set the nominated node to `node`, or clear it */
     WRITE_UNGATE,   /* remove our gate; if `node` is set, also pin the pod to it */
-    WRITE_EVICT,    /* through the Eviction API: only for a member above its gang's minimum */
+    WRITE_EVICT,    /* through the Eviction API: for a member that no suspension will stop */
     /* A question: why has this workload's controller not created its pods? */
     WRITE_INQUIRE,
 };
@@ -26,8 +27,10 @@ struct write {
     char *ns;
     char *name;
     const char *workload_kind;
+    const char *api_version;
     char *version;
-    instant_t admitted;
+    instant_t admitted; /* with WRITE_UNGATE: if it is set, also stamp the pod with it */
+    char *met;          /* comma-separated; if it is set, any write to a workload also stamps it */
     enum gang_state state;
     char *node;
     char *domain_key; /* with WRITE_UNGATE: also confine the pod to nodes with this label */
@@ -56,6 +59,7 @@ struct notice {
     char *ns;
     char *name;
     const char *workload_kind;
+    const char *api_version;
     char *message;
 };
 

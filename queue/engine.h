@@ -60,6 +60,9 @@ void engine_restore(struct engine *engine, struct gang_records *records, instant
 
 void engine_restore_usage(struct engine *engine, struct usage_records *records);
 
+/* From the history, oldest first: a success counts for `after` even when its workload has gone. */
+void engine_restore_ending(struct engine *engine, const struct gang_ending *ending);
+
 /* Pause while the picture is incomplete or stale. Paused time counts toward no deadline. */
 void engine_pause(struct engine *engine, instant_t now);
 void engine_resume(struct engine *engine, instant_t now);
@@ -70,6 +73,24 @@ void engine_put_pod(struct engine *engine, struct pod_info *info);
 void engine_remove_pod(struct engine *engine, const char *uid);
 void engine_put_workload(struct engine *engine, struct workload *workload);
 void engine_remove_workload(struct engine *engine, const char *uid);
+
+/* A workload that is in no queue, but that others may be `after`. engine_remove_workload forgets
+ * it. */
+struct outsider {
+    const char *uid;
+    const char *ns;
+    const char *name;
+    const char *kind; /* static */
+    enum outcome outcome;
+};
+
+void engine_put_outsider(struct engine *engine, const struct outsider *outsider);
+
+/* For a gang whose members state no size: it starts with `minimum` pods, and more may follow. */
+void engine_put_pod_group(struct engine *engine, const char *ns, const char *gang,
+                          uint32_t minimum);
+void engine_remove_pod_group(struct engine *engine, const char *ns, const char *gang);
+
 void engine_put_quota(struct engine *engine, struct resource_quota *quota);
 void engine_remove_quota(struct engine *engine, const char *ns, const char *name);
 void engine_put_limit_range(struct engine *engine, struct limit_range *range);

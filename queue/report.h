@@ -20,12 +20,16 @@ enum reason {
     REASON_MAX_RUNNING,
     REASON_BUDGET,
     REASON_PAUSED,
+    REASON_GROUP_LIMIT, /* it blocks nobody */
     /* Blocked */
     REASON_INVALID,
     /* Held */
     REASON_HOLD,
     REASON_SUSPENDED,
     REASON_NO_MEMBERS,
+    REASON_MISSING_MEMBERS,   /* fewer than its gang-size exist */
+    REASON_DEPENDENCY,        /* a predecessor has not ended, or does not exist yet */
+    REASON_DEPENDENCY_FAILED, /* one has failed, or they form a cycle: a person must act */
     REASON_FOREIGN_GATE,
     REASON_BACK_OFF,
     REASON_PARKED,

@@ -17,9 +17,9 @@
 struct review {
     const struct workload_kind *kind;
     const char *user;
-    json_t *object;           /* our copy */
-    json_t *old;              /* NULL at creation */
-    struct strings pod_specs; /* JSON pointers */
+    json_t *object; /* our copy */
+    json_t *old;    /* NULL at creation */
+    struct pod_templates templates;
     const char *warning;
     struct error refusal;
 };
@@ -89,10 +89,10 @@ static void restore_marks(struct review *review)
 {
     for (const char *const *stamp = annotation_stamps; *stamp; stamp++)
         set_annotation(review->object, *stamp, object_annotation(review->old, *stamp));
-    ARRAY_EACH (pointer, &review->pod_specs) {
-        json_t *pod_spec = json_at_pointer(review->object, *pointer);
+    ARRAY_EACH (template, &review->templates) {
+        json_t *pod_spec = json_at_pointer(review->object, template->spec);
         size_t index;
-        if (find_gate(json_at_pointer(review->old, *pointer), &index))
+        if (find_gate(json_at_pointer(review->old, template->spec), &index))
             add_gate(pod_spec, index);
         else
             remove_gate(pod_spec);
@@ -101,13 +101,13 @@ static void restore_marks(struct review *review)
 
 static bool check_no_node_named(struct review *review)
 {
-    ARRAY_EACH (pointer, &review->pod_specs) {
-        const char *node = field_text(json_at_pointer(review->object, *pointer), "nodeName");
-        if (node && !field_is(json_at_pointer(review->old, *pointer), "nodeName", node))
+    ARRAY_EACH (template, &review->templates) {
+        const char *node = field_text(json_at_pointer(review->object, template->spec), "nodeName");
+        if (node && !field_is(json_at_pointer(review->old, template->spec), "nodeName", node))
             return FAIL(&review->refusal,
                         "a queued %s may not set nodeName (at %s), which bypasses the scheduler. "
                         "Use a nodeSelector on kubernetes.io/hostname instead",
-                        review->kind->name, *pointer);
+                        review->kind->name, template->spec);
     }
     return true;
 }
@@ -121,8 +121,8 @@ static void allow_shedding(struct review *review)
 static void enqueue(struct review *review, instant_t now)
 {
     set_field(review->object, review->kind->suspend_path, json_true());
-    ARRAY_EACH (pointer, &review->pod_specs)
-        add_gate(json_at_pointer(review->object, *pointer), SIZE_MAX);
+    ARRAY_EACH (template, &review->templates)
+        add_gate(json_at_pointer(review->object, template->spec), SIZE_MAX);
     if (object_annotation(review->object, MUSTER_PREFIX "min-members"))
         allow_shedding(review);
     set_annotation(review->object, STAMP_SUBMITTED, instant_format(now).text);
@@ -247,10 +247,10 @@ static bool decide(struct review *review, const json_t *request, instant_t now)
         return true;
     if (text_equal(kind, "Event") && object_label(review->object, WEBHOOK_PROBE))
         return review_probe(review);
-    review->kind = workload_kind_named(kind);
-    if (!review->kind || !field_is(review->object, "apiVersion", review->kind->api_version))
+    review->kind = workload_kind_find(kind, field_text(review->object, "apiVersion"));
+    if (!review->kind || !field_text(review->object, "apiVersion"))
         return true;
-    review->kind->find_pod_specs(review->object, &review->pod_specs);
+    review->kind->find_templates(review->kind, review->object, &review->templates);
     if (field_is(request, "operation", "CREATE"))
         return review_creation(review, now);
     return !field_is(request, "operation", "UPDATE") || review_update(review);
@@ -287,7 +287,7 @@ static json_t *respond(const json_t *request, instant_t now)
     if (allowed && review.warning)
         json_object_set_new(response, "warnings", json_pack("[s]", review.warning));
     json_decref(review.object);
-    strings_free(&review.pod_specs);
+    pod_templates_free(&review.templates);
     return response;
 }
 

@@ -72,8 +72,9 @@ bool decode_pod(const json_t *object, struct pod_info *pod, struct error *error)
     pod->gone_by = field_instant(object, "metadata.deletionTimestamp");
     read_verdict(object, pod);
     read_progress(object, pod);
-    for (const struct workload_kind *const *kind = workload_kinds; *kind; kind++) {
-        if ((*kind)->claim_pod(object, pod))
+    for (size_t i = 0; i < workload_kind_count(); i++) {
+        const struct workload_kind *kind = workload_kind_at(i);
+        if (kind->claim_pod && kind->claim_pod(kind, object, pod))
             break;
     }
     return cursor_ok(&root);

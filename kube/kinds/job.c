@@ -15,10 +15,12 @@ enum {
     MOST_FAILURE_RULES = 20 /* that the API server takes */
 };
 
-static void find_pod_specs(const json_t *object, struct strings *pointers)
+static void find_templates(const struct workload_kind *kind, const json_t *object,
+                           struct pod_templates *templates)
 {
+    (void)kind;
     if (json_is_object(field(object, "spec.template.spec")))
-        strings_add(pointers, "/spec/template/spec");
+        pod_templates_add(templates, NULL, "/spec/template");
 }
 
 static bool read_index(const char **at, int64_t *index)
@@ -125,8 +127,10 @@ static void allow_shedding(json_t *job, const json_t *old)
         json_object_set_new(field(job, "spec"), "podReplacementPolicy", json_string("Failed"));
 }
 
-static bool read_roles(const json_t *object, struct workload *workload, struct error *error)
+static bool read_roles(const struct workload_kind *kind, const json_t *object,
+                       struct workload *workload, struct error *error)
 {
+    (void)kind;
     struct cursor root = cursor_root(object, error);
     struct role_info *role = ARRAY_ADD(&workload->roles);
     read_counts(&root, role);
@@ -145,8 +149,9 @@ static bool condition_holds(const json_t *object, const char *type)
     return field_is(find_condition(object, type), "status", "True");
 }
 
-static enum outcome read_outcome(const json_t *object)
+static enum outcome read_outcome(const struct workload_kind *kind, const json_t *object)
 {
+    (void)kind;
     if (condition_holds(object, "Failed") || condition_holds(object, "FailureTarget"))
         return OUTCOME_FAILED;
     if (condition_holds(object, "Complete") || condition_holds(object, "SuccessCriteriaMet"))
@@ -161,13 +166,13 @@ static int32_t completion_index(const json_t *pod)
     return at && read_index(&at, &index) && !*at ? (int32_t)index : -1;
 }
 
-static bool claim_pod(const json_t *pod, struct pod_info *info)
+static bool claim_pod(const struct workload_kind *kind, const json_t *pod, struct pod_info *info)
 {
     const json_t *owners = field(pod, "metadata.ownerReferences");
     for (size_t i = 0; i < json_array_size(owners); i++) {
         const json_t *owner = json_array_get(owners, i);
-        if (field_true(owner, "controller") && field_is(owner, "kind", job_kind.name) &&
-            field_is(owner, "apiVersion", job_kind.api_version) && field_text(owner, "uid")) {
+        if (field_true(owner, "controller") && field_is(owner, "kind", kind->name) &&
+            field_is(owner, "apiVersion", kind->api_version) && field_text(owner, "uid")) {
             info->owner = xstrdup(field_text(owner, "uid"));
             info->rank = completion_index(pod);
             return true;
@@ -181,7 +186,7 @@ const struct workload_kind job_kind = {
     .api_version = "batch/v1",
     .plural = "jobs",
     .suspend_path = "spec.suspend",
-    .find_pod_specs = find_pod_specs,
+    .find_templates = find_templates,
     .read_roles = read_roles,
     .allow_shedding = allow_shedding,
     .read_outcome = read_outcome,

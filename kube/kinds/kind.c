@@ -8,14 +8,44 @@
 #include "kube/names.h"
 #include "kube/path.h"
 
-const struct workload_kind *const workload_kinds[] = {&job_kind, NULL};
+static const struct workload_kind *const built_in[] = {&job_kind};
 
-const struct workload_kind *workload_kind_named(const char *name)
+size_t workload_kind_count(void)
 {
-    const struct workload_kind *const *kind = workload_kinds;
-    while (*kind && !text_equal((*kind)->name, name))
-        kind++;
-    return *kind;
+    return COUNT_OF(built_in);
+}
+
+const struct workload_kind *workload_kind_at(size_t index)
+{
+    return built_in[index];
+}
+
+const struct workload_kind *workload_kind_find(const char *name, const char *api_version)
+{
+    for (size_t i = 0; i < workload_kind_count(); i++) {
+        const struct workload_kind *kind = workload_kind_at(i);
+        if (text_equal(kind->name, name) &&
+            (!api_version || text_equal(kind->api_version, api_version)))
+            return kind;
+    }
+    return NULL;
+}
+
+void pod_templates_add(struct pod_templates *templates, const char *role, const char *pointer)
+{
+    ARRAY_PUSH(templates, {.role = xstrdup(role),
+                           .spec = xasprintf("%s/spec", pointer),
+                           .annotations = xasprintf("%s/metadata/annotations", pointer)});
+}
+
+void pod_templates_free(struct pod_templates *templates)
+{
+    ARRAY_EACH (template, templates) {
+        free(template->role);
+        free(template->spec);
+        free(template->annotations);
+    }
+    ARRAY_FREE(templates);
 }
 
 char *workload_kind_path(const struct workload_kind *kind, const char *ns, const char *name)
@@ -39,12 +69,12 @@ bool workload_is_queued(const struct workload_kind *kind, const json_t *object)
 {
     if (object_annotation(object, STAMP_SUBMITTED))
         return true;
-    struct strings pointers = {0};
-    kind->find_pod_specs(object, &pointers);
+    struct pod_templates templates = {0};
+    kind->find_templates(kind, object, &templates);
     bool gated = false;
-    ARRAY_EACH (pointer, &pointers)
-        gated = gated || spec_has_our_gate(follow_pointer(object, *pointer));
-    strings_free(&pointers);
+    ARRAY_EACH (template, &templates)
+        gated = gated || spec_has_our_gate(follow_pointer(object, template->spec));
+    pod_templates_free(&templates);
     return gated;
 }
 
@@ -89,14 +119,17 @@ static void note_problem(struct workload *workload, const struct error *error)
 
 struct workload workload_decode(const struct workload_kind *kind, const json_t *object)
 {
-    struct workload workload = {.kind = kind->name, .outcome = kind->read_outcome(object)};
+    struct workload workload = {.kind = kind->name,
+                                .api_version = kind->api_version,
+                                .restraint = kind->restraint,
+                                .outcome = kind->read_outcome(kind, object)};
     read_stamps(object, &workload);
     struct error error;
     if (!read_common_fields(kind, object, &workload, &error))
         note_problem(&workload, &error);
     if (!annotations_read(object, &workload.options, &error))
         note_problem(&workload, &error);
-    if (!kind->read_roles(object, &workload, &error))
+    if (!kind->read_roles(kind, object, &workload, &error))
         note_problem(&workload, &error);
     return workload;
 }

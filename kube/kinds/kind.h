@@ -1,4 +1,9 @@
-/* One adapter per kind of workload. To add a kind, write its file and list it in kind.c. */
+/*
+ * One adapter per kind of workload. Most are a description (kube/kinds/description.h) that one set
+ * of functions reads; a kind whose pods are computed has functions of its own.
+ *
+ * Kinds are never freed, and any thread may look one up.
+ */
 #ifndef MUSTER_KUBE_KINDS_KIND_H
 #define MUSTER_KUBE_KINDS_KIND_H
 
@@ -7,20 +12,55 @@
 #include "queue/objects/pod_info.h"
 #include "queue/objects/workload.h"
 
+/* Where one role's pod template is in its workload. */
+struct pod_template {
+    char *role;        /* as read_roles names it; NULL for a workload's only role */
+    char *spec;        /* JSON pointer of the pod spec: "/spec/template/spec" */
+    char *annotations; /* of the pods' annotations, which may be missing:
+                          "/spec/template/metadata/annotations" */
+};
+
+struct pod_templates {
+    ARRAY_FIELDS(struct pod_template);
+};
+
+/* For a PodTemplateSpec at this JSON pointer. */
+void pod_templates_add(struct pod_templates *templates, const char *role, const char *pointer);
+void pod_templates_free(struct pod_templates *templates);
+
+/* Other objects on which a kind's size depends, such as a TrainJob's runtime. */
+struct companion_kind {
+    const char *name;
+    const char *api_version;
+    const char *plural;
+};
+
 struct workload_kind {
     const char *name;         /* "Job" */
     const char *api_version;  /* "batch/v1" */
     const char *plural;       /* "jobs" */
-    const char *suspend_path; /* dotted: "spec.suspend" */
-
-    /* Adds the JSON pointer of each pod template's spec: "/spec/template/spec". Any thread. */
-    void (*find_pod_specs)(const json_t *object, struct strings *pointers);
+    const char *suspend_path; /* dotted: "spec.suspend"; NULL unless the restraint is to suspend */
+    enum restraint restraint;
+    bool is_custom;                             /* it comes with a CRD, which may be missing */
+    const struct kind_description *description; /* NULL if the functions need none */
+    const struct companion_kind *companions;    /* ends with a NULL name; may be NULL */
 
     /*
-     * Fills in the roles and `sheds_members`, and the run time if no annotation gave one. The error
-     * names the field.
+     * Writes out each template that the operator would otherwise make up, so that it can be gated.
+     * Doing it twice changes nothing. May be NULL. Any thread.
      */
-    bool (*read_roles)(const json_t *object, struct workload *workload, struct error *error);
+    void (*spell_out)(json_t *object);
+
+    /* Adds each pod template that the object has. Any thread. */
+    void (*find_templates)(const struct workload_kind *kind, const json_t *object,
+                           struct pod_templates *templates);
+
+    /*
+     * Fills in the roles, `sheds_members` and the replicas, and the run time if no annotation gave
+     * one. It needs no spell_out first. The error names the field; nothing unread counts as zero.
+     */
+    bool (*read_roles)(const struct workload_kind *kind, const json_t *object,
+                       struct workload *workload, struct error *error);
 
     /*
      * Edits the object, if it can, so that an evicted pod is replaced and spends no retry. Doing it
@@ -29,17 +69,21 @@ struct workload_kind {
      */
     void (*allow_shedding)(json_t *object, const json_t *old);
 
-    enum outcome (*read_outcome)(const json_t *object);
+    enum outcome (*read_outcome)(const struct workload_kind *kind, const json_t *object);
 
-    /* If the pod is one of this kind's, fills in its owner, role and rank. */
-    bool (*claim_pod)(const json_t *pod, struct pod_info *info);
+    /*
+     * A pod's owner and role come from the marks of its template. If the pod is one of this kind's,
+     * this corrects or adds to them, as with its rank, and returns true. May be NULL.
+     */
+    bool (*claim_pod)(const struct workload_kind *kind, const json_t *pod, struct pod_info *info);
 };
 
-/* Ends with NULL. */
-extern const struct workload_kind *const workload_kinds[];
+/* The built-in kinds, and then those that have been configured. The count only grows. */
+size_t workload_kind_count(void);
+const struct workload_kind *workload_kind_at(size_t index);
 
-/* NULL if there is no such kind. */
-const struct workload_kind *workload_kind_named(const char *name);
+/* NULL if there is none. Two kinds may share a name; a NULL version means the first of them. */
+const struct workload_kind *workload_kind_find(const char *name, const char *api_version);
 
 /* The API path of one object, of a namespace's (name NULL), or of all (both NULL). Caller frees. */
 char *workload_kind_path(const struct workload_kind *kind, const char *ns, const char *name);

@@ -18,6 +18,7 @@ static struct write *add_workload_write(struct engine *engine, const struct gang
                             .ns = xstrdup(workload->ns),
                             .name = xstrdup(workload->name),
                             .workload_kind = workload->kind,
+                            .api_version = workload->api_version,
                             .version = xstrdup(workload->version),
                             .admitted = gang->progress.admitted};
     return write;
@@ -186,6 +187,7 @@ void writes_notify(struct engine *engine, const struct gang *gang, enum notice_k
                                .ns = xstrdup(workload->ns),
                                .name = xstrdup(workload->name),
                                .workload_kind = workload->kind,
+                               .api_version = workload->api_version,
                                .message = message ? text_message(message, LONGEST_NOTICE) : NULL});
     free(message);
 }

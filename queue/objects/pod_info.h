@@ -15,7 +15,7 @@ struct pod_info {
     char *uid;
     char *ns;
     char *name;
-    char *owner;  /* UID of the workload that it would be queued with */
+    char *owner;  /* the `family`, else the UID, of the workload that it is queued with */
     char *role;   /* NULL means the workload's first role */
     int32_t rank; /* its index within the role, or -1 */
 
@@ -27,6 +27,7 @@ struct pod_info {
     char *foreign_gate; /* the first scheduling gate that is not ours */
     char *trouble;      /* why the scheduler rejected it, or why a container cannot start */
     instant_t gone_by;  /* if it is being deleted: the end of its grace period, or 0 */
+    instant_t admitted; /* the stamp, which only pods of workloads that are not suspended get */
     enum pod_progress progress;
     bool gated;    /* by our gate */
     bool rejected; /* the scheduler's latest verdict is that it fits nowhere */

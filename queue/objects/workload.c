@@ -89,8 +89,80 @@ int rank_compare(const struct rank *a, const struct rank *b)
     return by_name ? by_name : strcmp(a->uid, b->uid);
 }
 
+bool workload_is_elastic(const struct workload *workload)
+{
+    ARRAY_EACH (role, &workload->roles) {
+        if (role->spare)
+            return true;
+    }
+    return workload->options.min_members > 0;
+}
+
+static struct queue_options queue_options_copy(const struct queue_options *options)
+{
+    struct queue_options copy = *options;
+    copy.priority_class = xstrdup(options->priority_class);
+    copy.topology.required = xstrdup(options->topology.required);
+    copy.topology.preferred = strings_copy(&options->topology.preferred);
+    copy.gang = xstrdup(options->gang);
+    copy.group = xstrdup(options->group);
+    copy.after = strings_copy(&options->after);
+    return copy;
+}
+
+struct role_info role_info_copy(const struct role_info *role)
+{
+    struct role_info copy = *role;
+    copy.name = xstrdup(role->name);
+    copy.spec = pod_spec_retain(role->spec);
+    copy.labels = labels_copy(&role->labels);
+    return copy;
+}
+
+void role_info_free(struct role_info *role)
+{
+    free(role->name);
+    pod_spec_release(role->spec);
+    labels_free(&role->labels);
+}
+
+struct workload workload_copy(const struct workload *workload)
+{
+    struct workload copy = *workload;
+    copy.uid = xstrdup(workload->uid);
+    copy.ns = xstrdup(workload->ns);
+    copy.name = xstrdup(workload->name);
+    copy.family = xstrdup(workload->family);
+    copy.version = xstrdup(workload->version);
+    copy.submitter = xstrdup(workload->submitter);
+    copy.met = strings_copy(&workload->met);
+    copy.options = queue_options_copy(&workload->options);
+    copy.problem = xstrdup(workload->problem);
+    memset(&copy.roles, 0, sizeof copy.roles);
+    ARRAY_EACH (role, &workload->roles)
+        ARRAY_PUSH(&copy.roles, role_info_copy(role));
+    return copy;
+}
+
+struct workload workload_replica(const struct workload *workload, uint32_t index)
+{
+    struct workload replica = workload_copy(workload);
+    free(replica.uid);
+    free(replica.name);
+    free(replica.family);
+    replica.uid = xasprintf("%s/%u", workload->uid, index);
+    replica.name = xasprintf("%s-%u", workload->name, index);
+    replica.family = xasprintf("%s/%u", workload->family ? workload->family : workload->uid, index);
+    replica.is_replicated = false;
+    replica.replicas = 0;
+    return replica;
+}
+
 void queue_options_free(struct queue_options *options)
 {
+    free(options->gang);
+    free(options->group);
+    strings_free(&options->after);
     free(options->priority_class);
     free(options->topology.required);
     strings_free(&options->topology.preferred);
@@ -105,11 +177,10 @@ void workload_free(struct workload *workload)
     free(workload->version);
     free(workload->submitter);
     queue_options_free(&workload->options);
-    ARRAY_EACH (role, &workload->roles) {
-        free(role->name);
-        pod_spec_release(role->spec);
-        labels_free(&role->labels);
-    }
+    free(workload->family);
+    strings_free(&workload->met);
+    ARRAY_EACH (role, &workload->roles)
+        role_info_free(role);
     ARRAY_FREE(&workload->roles);
     free(workload->problem);
     *workload = (struct workload){0};

@@ -36,7 +36,12 @@ struct role_info {
     bool counts_down;     /* it ends after `completions`; if not, after its first success */
     uint32_t completions; /* without those that have failed for good */
     uint32_t succeeded;
+    uint32_t spare;   /* how many of `width` it starts without; they follow as they appear */
+    bool comes_later; /* its pods are created only once other members run, so none waits for them */
 };
+
+struct role_info role_info_copy(const struct role_info *role);
+void role_info_free(struct role_info *role);
 
 /* How many pods the role needs at once when `succeeded` are done. */
 uint32_t role_members(const struct role_info *role, uint32_t succeeded);
@@ -62,13 +67,28 @@ struct queue_options {
     enum preemptibility preemptible;
     struct topology topology;
     bool hold;
+
+    char *gang;           /* it starts together with the others of this name; may be NULL */
+    uint32_t gang_size;   /* in pods; 0 leaves it to engine_put_pod_group */
+    char *group;          /* may be NULL */
+    uint32_t group_limit; /* 0 means none */
+    struct strings after; /* each NAME or KIND/NAME; the kind in any case */
+};
+
+/* How its pods are kept from running. */
+enum restraint {
+    RESTRAINT_SUSPEND, /* it has no pods while it is suspended */
+    RESTRAINT_GATES,   /* its pods wait gated, and one that is evicted is created again */
+    RESTRAINT_BARE,    /* it is one gated pod, of the same UID, which nobody creates again */
 };
 
 struct workload {
     char *uid;
     char *ns;
     char *name;
-    const char *kind;   /* static; the engine only passes it on */
+    const char *kind; /* static, like the next; the engine only passes them on */
+    const char *api_version;
+    char *family;       /* what its pods have as their `owner`; NULL means its UID */
     char *version;      /* opaque; changes with every write */
     int64_t generation; /* changes with the spec */
 
@@ -77,6 +97,16 @@ struct workload {
     instant_t admitted;
     enum gang_state stamped_state; /* GANG_WAITING if there is no such stamp */
 
+    struct strings met; /* the stamp: those of `after` that are known to have succeeded */
+
+    /*
+     * If so, it is `replicas` separate gangs with the same roles. Gang N is called NAME-N, and its
+     * pods have FAMILY/N as their owner. Only with RESTRAINT_GATES.
+     */
+    bool is_replicated;
+    uint32_t replicas;
+
+    enum restraint restraint;
     bool suspended;
     bool sheds_members;   /* an evicted pod is replaced, and does not count as a failure */
     enum outcome outcome; /* set as soon as the end is certain */
@@ -101,6 +131,15 @@ struct rank {
 
 /* Negative if a goes first. A total order: higher priority, then arrival, then name and UID. */
 int rank_compare(const struct rank *a, const struct rank *b);
+
+/* Whether it may run with fewer members than it could use. */
+bool workload_is_elastic(const struct workload *workload);
+
+/* A deep copy. */
+struct workload workload_copy(const struct workload *workload);
+
+/* One of a replicated workload's gangs, as the engine reports it. */
+struct workload workload_replica(const struct workload *workload, uint32_t index);
 
 void queue_options_free(struct queue_options *options);
 void workload_free(struct workload *workload);

@@ -30,7 +30,7 @@ static struct standing standing_of(const struct workload *workload, enum gang_st
 
 struct gang_report *scene_list(struct scene *scene, const json_t *job, enum gang_state state)
 {
-    struct workload workload = workload_decode(workload_kind_named("Job"), job);
+    struct workload workload = workload_decode(workload_kind_find("Job", NULL), job);
     uint32_t total = ++scene->status.report.totals[state];
     struct gang_report *gang = ARRAY_ADD(&scene->status.report.gangs);
     *gang = (struct gang_report){.uid = xstrdup(workload.uid),
@@ -45,7 +45,7 @@ struct gang_report *scene_list(struct scene *scene, const json_t *job, enum gang
 
 struct standing *scene_group(struct scene *scene, const json_t *job, enum gang_state state)
 {
-    struct workload workload = workload_decode(workload_kind_named("Job"), job);
+    struct workload workload = workload_decode(workload_kind_find("Job", NULL), job);
     struct group_report *group = ARRAY_ADD(&scene->status.report.groups);
     *group = (struct group_report){workload_likeness(&workload), 1, standing_of(&workload, state)};
     scene->status.report.totals[state]++;
@@ -85,7 +85,8 @@ void scene_settle(struct scene *scene)
 {
     scene_next_namespace(scene, NULL);
     for (size_t i = 0; scene->view.workloads_listed && i < json_array_size(scene->jobs); i++)
-        view_add_workload(&scene->view, workload_kind_named("Job"), json_array_get(scene->jobs, i));
+        view_add_workload(&scene->view, workload_kind_find("Job", NULL),
+                          json_array_get(scene->jobs, i));
     json_decref(scene->jobs);
     view_settle(&scene->view);
 }

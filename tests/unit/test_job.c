@@ -210,11 +210,11 @@ TEST(names_in_a_path_are_escaped)
         {"a/b", "c?d", "/apis/batch/v1/namespaces/a%2Fb/jobs/c%3Fd"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        char *path = workload_kind_path(workload_kind_named("Job"), rows[i][0], rows[i][1]);
+        char *path = workload_kind_path(workload_kind_find("Job", NULL), rows[i][0], rows[i][1]);
         assert_string_equal(path, rows[i][2]);
         free(path);
     }
-    assert_null(workload_kind_named("Service"));
+    assert_null(workload_kind_find("Service", NULL));
 }
 
 TEST(the_deadline_stands_in_for_a_missing_run_time)

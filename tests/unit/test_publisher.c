@@ -72,7 +72,7 @@ static void submit(const char *ns, int number, bool wordy)
         queued_job_annotate(job, MUSTER_PREFIX "priority-class", words);
         queued_job_annotate(job, STAMP_SUBMITTER, words);
     }
-    struct workload workload = workload_decode(workload_kind_named("Job"), job);
+    struct workload workload = workload_decode(workload_kind_find("Job", NULL), job);
     engine_put_workload(engine, &workload);
     json_decref(job);
 }

@@ -181,6 +181,8 @@ static void pin(json_t *pod, const char *node)
 
 static void patch(json_t *object, const struct write *write)
 {
+    if (write->met)
+        set_at(object, ANNOTATION STAMP_MET, json_string(write->met));
     switch (write->kind) {
     case WRITE_RESUME:
         set_at(object, "spec suspend", json_false());
@@ -198,7 +200,11 @@ static void patch(json_t *object, const struct write *write)
         if (write->node && pod_json_is_gated(object))
             pin(object, write->node);
         apiserver_remove_gates(object, true);
+        if (write->admitted)
+            set_at(object, ANNOTATION STAMP_ADMITTED,
+                   json_string(instant_format(write->admitted).text));
         return;
+    case WRITE_MET:
     case WRITE_EVICT:
     case WRITE_INQUIRE:
         return;
