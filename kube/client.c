@@ -50,6 +50,7 @@ struct kube_exchange {
     struct kube_client *client;
     enum kube_verb verb;
     char *path;
+    const char *accept;
     char *body;
     duration_t timeout;
     bool ignore_reply;
@@ -183,6 +184,7 @@ static void on_attempt_due(evutil_socket_t socket, short what, void *context)
     struct kube_client *client = exchange->client;
     struct http_request request = {.method = verbs[exchange->verb].method,
                                    .path = exchange->path,
+                                   .accept = exchange->accept,
                                    .content_type = verbs[exchange->verb].content_type,
                                    .body = exchange->body,
                                    .timeout = exchange->timeout};
@@ -225,11 +227,12 @@ void kube_send(struct kube_client *client, const struct kube_request *request, k
 }
 
 struct kube_exchange *kube_stream_open(struct kube_client *client, const char *path,
-                                       duration_t timeout, kube_piece_fn *piece,
+                                       const char *accept, duration_t timeout, kube_piece_fn *piece,
                                        kube_reply_fn *reply, void *context)
 {
     struct kube_request request = {.path = path, .timeout = timeout, .ignore_reply = true};
     struct kube_exchange *exchange = exchange_create(client, &request, reply, context);
+    exchange->accept = accept;
     exchange->piece = piece;
     start(client, exchange);
     return exchange;

@@ -4,6 +4,7 @@
 #include "kube/decode/parts.h"
 #include "kube/decode/policy.h"
 #include "kube/decode/storage.h"
+#include "kube/kinds/companions.h"
 #include "kube/kinds/kind.h"
 #include "kube/names.h"
 #include "kube/path.h"
@@ -16,8 +17,9 @@ struct feed {
     /* For a built-in kind. */
     bool (*put)(struct engine *engine, const json_t *object, struct error *error);
     void (*remove)(struct engine *engine, const struct kube_identity *identity);
-    /* For any other. */
+    /* For any other: one of these two. */
     const struct workload_kind *workloads;
+    const struct companion_kind *companions;
 };
 
 static bool put_node(struct engine *engine, const json_t *object, struct error *error)
@@ -234,44 +236,70 @@ static bool put_workload(const struct workload_kind *kind, struct engine *engine
 }
 
 static const struct feed built_in[] = {
-    {"Node", "v1", "nodes", put_node, remove_node, NULL},
-    {"Pod", "v1", "pods", put_pod, remove_pod, NULL},
-    {"ResourceQuota", "v1", "resourcequotas", put_quota, remove_quota, NULL},
-    {"LimitRange", "v1", "limitranges", put_limit_range, remove_limit_range, NULL},
-    {"PriorityClass", "scheduling.k8s.io/v1", "priorityclasses", put_priority_class,
-     remove_priority_class, NULL},
-    {"RuntimeClass", "node.k8s.io/v1", "runtimeclasses", put_runtime_class, remove_runtime_class,
-     NULL},
-    {"Namespace", "v1", "namespaces", put_namespace, remove_namespace, NULL},
-    {"DaemonSet", "apps/v1", "daemonsets", put_daemon_set, remove_daemon_set, NULL},
-    {"PersistentVolumeClaim", "v1", "persistentvolumeclaims", put_volume_claim, remove_volume_claim,
-     NULL},
-    {"PersistentVolume", "v1", "persistentvolumes", put_volume, remove_volume, NULL},
-    {"StorageClass", "storage.k8s.io/v1", "storageclasses", put_storage_class, remove_storage_class,
-     NULL},
-    {"CSINode", "storage.k8s.io/v1", "csinodes", put_csi_node, remove_csi_node, NULL},
-    {"CSIDriver", "storage.k8s.io/v1", "csidrivers", put_csi_driver, remove_csi_driver, NULL},
-    {"JobQueue", JOBQUEUE_API_VERSION, "jobqueues", put_policy, remove_policy, NULL},
-    {"PodDisruptionBudget", "policy/v1", "poddisruptionbudgets", put_disruption_budget,
-     remove_disruption_budget, NULL},
+    {"Node", "v1", "nodes", .put = put_node, .remove = remove_node},
+    {"Pod", "v1", "pods", .put = put_pod, .remove = remove_pod},
+    {"ResourceQuota", "v1", "resourcequotas", .put = put_quota, .remove = remove_quota},
+    {"LimitRange", "v1", "limitranges", .put = put_limit_range, .remove = remove_limit_range},
+    {"PriorityClass", "scheduling.k8s.io/v1", "priorityclasses", .put = put_priority_class,
+     .remove = remove_priority_class},
+    {"RuntimeClass", "node.k8s.io/v1", "runtimeclasses", .put = put_runtime_class,
+     .remove = remove_runtime_class},
+    {"Namespace", "v1", "namespaces", .put = put_namespace, .remove = remove_namespace},
+    {"DaemonSet", "apps/v1", "daemonsets", .put = put_daemon_set, .remove = remove_daemon_set},
+    {"PersistentVolumeClaim", "v1", "persistentvolumeclaims", .put = put_volume_claim,
+     .remove = remove_volume_claim},
+    {"PersistentVolume", "v1", "persistentvolumes", .put = put_volume, .remove = remove_volume},
+    {"StorageClass", "storage.k8s.io/v1", "storageclasses", .put = put_storage_class,
+     .remove = remove_storage_class},
+    {"CSINode", "storage.k8s.io/v1", "csinodes", .put = put_csi_node, .remove = remove_csi_node},
+    {"CSIDriver", "storage.k8s.io/v1", "csidrivers", .put = put_csi_driver,
+     .remove = remove_csi_driver},
+    {"JobQueue", JOBQUEUE_API_VERSION, "jobqueues", .put = put_policy, .remove = remove_policy},
+    {"PodDisruptionBudget", "policy/v1", "poddisruptionbudgets", .put = put_disruption_budget,
+     .remove = remove_disruption_budget},
 };
 
 struct feeds {
-    ARRAY_FIELDS(struct feed);
+    ARRAY_FIELDS(const struct feed *);
 };
 
-/* Made on first use, since the workload kinds are listed elsewhere. */
+static const struct feed *find_feed(const struct feeds *feeds, const char *kind,
+                                    const char *api_version)
+{
+    ARRAY_EACH (feed, feeds) {
+        if (text_equal((*feed)->kind, kind) &&
+            (!api_version || text_equal((*feed)->api_version, api_version)))
+            return *feed;
+    }
+    return NULL;
+}
+
+static void add_feed(struct feeds *feeds, const struct feed *feed)
+{
+    if (find_feed(feeds, feed->kind, feed->api_version))
+        return;
+    struct feed *kept = NEW(struct feed);
+    *kept = *feed;
+    ARRAY_PUSH(feeds, kept);
+}
+
+static void add_feeds_of(struct feeds *feeds, const struct workload_kind *kind)
+{
+    for (const struct companion_kind *other = kind->companions; other && other->name; other++)
+        add_feed(feeds, &(struct feed){other->name, other->api_version, other->plural,
+                                       .companions = other});
+    add_feed(feeds, &(struct feed){kind->name, kind->api_version, kind->plural, .workloads = kind});
+}
+
+/* Brought up to date on each use, since kinds may be configured at any time. */
 static const struct feeds *all_feeds(void)
 {
     static struct feeds feeds;
-    if (feeds.count)
-        return &feeds;
-    for (size_t i = 0; i < COUNT_OF(built_in); i++)
-        ARRAY_PUSH(&feeds, built_in[i]);
-    for (size_t i = 0; i < workload_kind_count(); i++) {
-        const struct workload_kind *kind = workload_kind_at(i);
-        ARRAY_PUSH(&feeds, {kind->name, kind->api_version, kind->plural, .workloads = kind});
-    }
+    static size_t kinds_seen;
+    while (feeds.count < COUNT_OF(built_in))
+        ARRAY_PUSH(&feeds, &built_in[feeds.count]);
+    while (kinds_seen < workload_kind_count())
+        add_feeds_of(&feeds, workload_kind_at(kinds_seen++));
     return &feeds;
 }
 
@@ -282,17 +310,28 @@ size_t feed_count(void)
 
 const struct feed *feed_at(size_t index)
 {
-    return &all_feeds()->items[index];
+    return all_feeds()->items[index];
+}
+
+const struct feed *feed_find(const char *kind, const char *api_version)
+{
+    return find_feed(all_feeds(), kind, api_version);
 }
 
 const struct feed *feed_for_kind(const char *kind)
 {
-    const struct feeds *feeds = all_feeds();
-    ARRAY_EACH (feed, feeds) {
-        if (text_equal(feed->kind, kind))
-            return feed;
-    }
-    return NULL;
+    return feed_find(kind, NULL);
+}
+
+bool feed_is_optional(const struct feed *feed)
+{
+    return feed->companions || (feed->workloads && feed->workloads->is_custom);
+}
+
+char *feed_definition_name(const struct feed *feed)
+{
+    return xasprintf("%s.%.*s", feed->plural, (int)strcspn(feed->api_version, "/"),
+                     feed->api_version);
 }
 
 const char *feed_kind(const struct feed *feed)
@@ -308,6 +347,10 @@ char *feed_path(const struct feed *feed)
 bool feed_put(const struct feed *feed, struct engine *engine, const json_t *object,
               struct error *error)
 {
+    if (feed->companions) {
+        companions_put(feed->kind, object);
+        return true;
+    }
     return feed->workloads ? put_workload(feed->workloads, engine, object, error)
                            : feed->put(engine, object, error);
 }
@@ -315,6 +358,10 @@ bool feed_put(const struct feed *feed, struct engine *engine, const json_t *obje
 void feed_remove(const struct feed *feed, struct engine *engine,
                  const struct kube_identity *identity, const json_t *last)
 {
+    if (feed->companions) {
+        companions_remove(feed->kind, identity->ns, identity->name);
+        return;
+    }
     if (!feed->workloads) {
         feed->remove(engine, identity);
         return;

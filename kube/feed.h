@@ -7,12 +7,21 @@
 
 struct feed;
 
-/* One for each built-in kind and each workload kind. */
+/* One for each built-in kind, then each workload kind after its companions. They only grow. */
 size_t feed_count(void);
 const struct feed *feed_at(size_t index);
 
 /* NULL if the engine has no use for this kind, such as "Service". */
 const struct feed *feed_for_kind(const char *kind);
+
+/* The same where two projects share a kind's name. A NULL version means the first of them. */
+const struct feed *feed_find(const char *kind, const char *api_version);
+
+/* Whether the collection comes with a CRD that a cluster need not have. */
+bool feed_is_optional(const struct feed *feed);
+
+/* The name of that CRD. The caller frees it. */
+char *feed_definition_name(const struct feed *feed);
 
 const char *feed_kind(const struct feed *feed);
 

@@ -18,7 +18,9 @@
 #define SHORTEST_HEALTHY_WATCH (500 * MILLISECOND)
 
 enum {
-    SILENT_PERIODS_BEFORE_A_LIST = 15
+    SILENT_PERIODS_BEFORE_A_LIST = 15,
+    /* A new CRD is served a moment after it is seen, or 5 s where there are several servers. */
+    LISTS_BEFORE_A_VERSION_IS_MISSING = 10,
 };
 
 struct kube_watch {
@@ -28,10 +30,14 @@ struct kube_watch {
     struct pager pager;
     struct event *pause;   /* before the next list */
     struct event *overdue; /* for as long as we stay current with no watch open */
+    bool optional;
+    bool missing;          /* it is optional, and was not served when last asked for */
+    unsigned missed_lists; /* since its CRD changed */
     bool current;
     unsigned failed_lists; /* in a row */
     unsigned failed_watches;
     bool complained;
+    struct error failure;    /* if it has complained */
     duration_t last_news_at; /* monotonic; of a list or an event */
     char *version;           /* to resume from */
 
@@ -39,7 +45,8 @@ struct kube_watch {
     struct framer framer;
     duration_t accepted_at; /* monotonic, or 0 */
     bool heard_event;
-    bool expired; /* the server no longer has our version, which is routine */
+    bool ended_by_server; /* as a change to its CRD does */
+    bool expired;         /* the server no longer has our version, which is routine */
 };
 
 static void set_current(struct kube_watch *watch, bool current)
@@ -66,7 +73,9 @@ static duration_t grace_of(const struct kube_watch *watch)
 static void recover(struct kube_watch *watch, const struct kube_response *response,
                     unsigned *failures, duration_t longest_pause)
 {
-    bool routine = (watch->expired || response->status == 410) && !*failures;
+    bool withdrawn = watch->optional && (response->status == 404 || watch->ended_by_server);
+    bool routine = (watch->expired || response->status == 410 || withdrawn) && !*failures;
+    watch->failure = response->error;
     if (!routine && !watch->complained) {
         log_warn("cannot follow %s, and will keep trying: %s", watch->path, response->error.text);
         watch->complained = true;
@@ -137,6 +146,7 @@ static void on_stream_end(const struct kube_response *response, void *context)
 {
     struct kube_watch *watch = context;
     watch->stream = NULL;
+    watch->ended_by_server = kube_succeeded(response);
     evtimer_del(watch->overdue);
     bool worked =
         watch->heard_event ||
@@ -180,15 +190,35 @@ static void open_stream(struct kube_watch *watch)
     framer_reset(&watch->framer);
     watch->accepted_at = 0;
     watch->heard_event = false;
-    watch->stream = kube_stream_open(watch->client, path, seconds * SECOND + grace, on_piece,
-                                     on_stream_end, watch);
+    const char *accept =
+        watch->mirror.listener.touched ? ACCEPT_ONLY("PartialObjectMetadata") : NULL;
+    watch->stream = kube_stream_open(watch->client, path, accept, seconds * SECOND + grace,
+                                     on_piece, on_stream_end, watch);
     timer_arm(watch->overdue, grace);
     free(path);
+}
+
+static void note_missing(struct kube_watch *watch)
+{
+    mirror_begin_list(&watch->mirror);
+    mirror_end_list(&watch->mirror);
+    evtimer_del(watch->overdue);
+    watch->missing = true;
+    watch->complained = false;
+    watch->failed_lists = watch->failed_watches = 0;
+    set_current(watch, true);
 }
 
 static void on_listed(const struct kube_response *response, void *context)
 {
     struct kube_watch *watch = context;
+    watch->missing = false;
+    if (watch->optional && response->status == 404) {
+        if (++watch->missed_lists < LISTS_BEFORE_A_VERSION_IS_MISSING)
+            timer_arm(watch->pause, FIRST_PAUSE << (watch->missed_lists - 1));
+        note_missing(watch);
+        return;
+    }
     if (!kube_succeeded(response)) {
         recover(watch, response, &watch->failed_lists, LONGEST_PAUSE);
         return;
@@ -206,7 +236,7 @@ static void on_list_due(evutil_socket_t socket, short what, void *context)
     (void)socket;
     (void)what;
     struct kube_watch *watch = context;
-    watch->expired = false;
+    watch->expired = watch->ended_by_server = false;
     mirror_begin_list(&watch->mirror);
     pager_start(&watch->pager);
 }
@@ -230,12 +260,51 @@ struct kube_watch *kube_watch_start(struct kube_client *client, const char *path
     return watch;
 }
 
+struct kube_watch *kube_watch_start_optional(struct kube_client *client, const char *path,
+                                             const struct kube_listener *listener)
+{
+    struct kube_watch *watch = kube_watch_start(client, path, listener);
+    watch->optional = watch->missing = true;
+    evtimer_del(watch->pause);
+    return watch;
+}
+
+static void stop_asking(struct kube_watch *watch)
+{
+    if (watch->stream)
+        kube_stream_cancel(watch->stream);
+    watch->stream = NULL;
+    pager_cancel(&watch->pager);
+    evtimer_del(watch->pause);
+}
+
+void kube_watch_set_defined(struct kube_watch *watch, bool defined)
+{
+    watch->missed_lists = 0;
+    if (!defined) {
+        stop_asking(watch);
+        note_missing(watch);
+    } else if (watch->missing) {
+        stop_asking(watch);
+        timer_arm(watch->pause, 0);
+    }
+}
+
+bool kube_watch_has(const struct kube_watch *watch, const char *name)
+{
+    return mirror_has(&watch->mirror, name);
+}
+
+const char *kube_watch_failure(const struct kube_watch *watch)
+{
+    return watch->complained ? watch->failure.text : NULL;
+}
+
 void kube_watch_stop(struct kube_watch *watch)
 {
     if (!watch)
         return;
-    if (watch->stream)
-        kube_stream_cancel(watch->stream);
+    stop_asking(watch);
     pager_free(&watch->pager);
     mirror_free(&watch->mirror);
     framer_reset(&watch->framer);

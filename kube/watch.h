@@ -25,6 +25,8 @@ struct kube_listener {
     /* kube_watch_is_current has changed. */
     void (*freshness_changed)(void *context);
     void *context;
+    /* In place of put, if names are enough: only metadata is fetched, and nothing is parsed. */
+    void (*touched)(const struct kube_identity *identity, void *context);
 };
 
 struct kube_watch;
@@ -33,6 +35,22 @@ struct kube_watch;
 struct kube_watch *kube_watch_start(struct kube_client *client, const char *path,
                                     const struct kube_listener *listener);
 void kube_watch_stop(struct kube_watch *watch);
+
+/*
+ * For a collection that comes with a CRD. It asks nothing until kube_watch_set_defined says that
+ * the CRD exists. While the collection is undefined or not served, it is empty and current.
+ */
+struct kube_watch *kube_watch_start_optional(struct kube_client *client, const char *path,
+                                             const struct kube_listener *listener);
+
+/* Call it whenever the CRD has changed, since that may change which versions are served. */
+void kube_watch_set_defined(struct kube_watch *watch, bool defined);
+
+/* Whether the collection holds the cluster-scoped object of this name. */
+bool kube_watch_has(const struct kube_watch *watch, const char *name);
+
+/* Why the latest list or watch failed, until one works again; else NULL. */
+const char *kube_watch_failure(const struct kube_watch *watch);
 
 /* True from the end of a complete list for as long as the watch shows signs of life. */
 bool kube_watch_is_current(const struct kube_watch *watch);

@@ -113,13 +113,17 @@ static void add_kind(json_t *object, struct span list)
 static void tell_put(const struct kube_listener *listener, const struct mirror_entry *entry,
                      struct span object, struct span metadata, struct span list)
 {
+    struct kube_identity identity = identity_of(entry);
+    if (listener->touched) {
+        listener->touched(&identity, listener->context);
+        return;
+    }
     json_error_t problem;
     json_t *parsed = parse_object(object, metadata, &problem);
     if (parsed && listener->put) {
         add_kind(parsed, list);
         listener->put(parsed, listener->context);
     } else if (!parsed && listener->unreadable) {
-        struct kube_identity identity = identity_of(entry);
         struct error why;
         error_format(&why, "its JSON cannot be read: %s", problem.text);
         listener->unreadable(&identity, why.text, listener->context);
@@ -154,7 +158,7 @@ void mirror_remove(struct mirror *mirror, struct span object)
     struct mirror_entry *old = find_namesake(mirror, entry);
     if (old && same_uid(old, entry))
         forget(mirror, old);
-    json_t *last = parse_object(object, metadata, NULL);
+    json_t *last = mirror->listener.touched ? NULL : parse_object(object, metadata, NULL);
     tell_removed(mirror, entry, last);
     json_decref(last);
     free(entry);
@@ -175,6 +179,17 @@ void mirror_end_list(struct mirror *mirror)
             forget(mirror, entry);
         }
     }
+}
+
+bool mirror_has(const struct mirror *mirror, const char *name)
+{
+    struct text key = {0};
+    text_append(&key, "", 1);
+    text_append(&key, name, strlen(name) + 1);
+    struct mirror_entry *found;
+    HASH_FIND(hh, mirror->entries, key.bytes, (unsigned)key.length, found);
+    text_free(&key);
+    return found != NULL;
 }
 
 void mirror_free(struct mirror *mirror)

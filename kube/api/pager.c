@@ -41,7 +41,10 @@ static void request_page(struct pager *pager, const char *token)
     char *path = token ? path_with_query(pager->path, "limit=500&continue=", token)
                        : path_with_query(pager->path, "limit=500", "");
     framer_reset(&pager->framer);
-    pager->page = kube_stream_open(pager->client, path, PAGE_TIMEOUT, on_piece, on_page_end, pager);
+    const char *accept =
+        pager->mirror->listener.touched ? ACCEPT_ONLY("PartialObjectMetadataList") : NULL;
+    pager->page =
+        kube_stream_open(pager->client, path, accept, PAGE_TIMEOUT, on_piece, on_page_end, pager);
     free(path);
 }
 
@@ -81,10 +84,16 @@ void pager_start(struct pager *pager)
     request_page(pager, NULL);
 }
 
-void pager_free(struct pager *pager)
+void pager_cancel(struct pager *pager)
 {
     if (pager->page)
         kube_stream_cancel(pager->page);
+    pager->page = NULL;
+}
+
+void pager_free(struct pager *pager)
+{
+    pager_cancel(pager);
     framer_reset(&pager->framer);
     free(pager->version);
 }

@@ -22,7 +22,8 @@ struct pager {
 
 void pager_start(struct pager *pager);
 
-/* Also ends a list that is under way, without a call of `done`. */
+/* Both end a list that is under way, without a call of `done`. */
+void pager_cancel(struct pager *pager);
 void pager_free(struct pager *pager);
 
 /* `path` with `query` added to any that it has, and one escaped value. The caller frees it. */

@@ -4,14 +4,17 @@
 
 #include "kube/client.h"
 
+#define ACCEPT_ONLY(kind) "application/json;as=" kind ";g=meta.k8s.io;v=v1"
+
 struct kube_exchange;
 
 /* The next piece of a successful answer; the first may be empty. False ends it with that error. */
 typedef bool kube_piece_fn(const char *bytes, size_t length, void *context, struct error *error);
 
-/* A GET that waits for no turn. The handle is good until `reply` is called. */
+/* A GET that waits for no turn. The handle is good until `reply` is called. `accept` is static, or
+ * NULL. */
 struct kube_exchange *kube_stream_open(struct kube_client *client, const char *path,
-                                       duration_t timeout, kube_piece_fn *piece,
+                                       const char *accept, duration_t timeout, kube_piece_fn *piece,
                                        kube_reply_fn *reply, void *context);
 
 /* No reply follows. Not from its own callbacks. */

@@ -229,7 +229,8 @@ static void set_connection_options(const struct transport *transport, CURL *hand
 static void set_request_options(struct transfer *transfer, const struct http_request *request)
 {
     CURL *handle = transfer->handle;
-    header_add(&transfer->headers, "Accept", "application/json");
+    header_add(&transfer->headers, "Accept",
+               request->accept ? request->accept : "application/json");
     if (request->body) {
         header_add(&transfer->headers, "Content-Type", request->content_type);
         header_add(&transfer->headers, "Expect", ""); /* saves a round trip */

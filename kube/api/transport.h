@@ -12,6 +12,7 @@ struct transfer;
 struct http_request {
     const char *method;
     const char *path;
+    const char *accept; /* NULL means plain JSON */
     const char *content_type;
     const char *body; /* may be NULL; borrowed until the transfer ends */
     duration_t timeout;

@@ -73,7 +73,8 @@ TEST(every_collection_has_a_feed)
         {"PodDisruptionBudget", "/apis/policy/v1/poddisruptionbudgets"},
         {"Job", "/apis/batch/v1/jobs"},
     };
-    assert_int_equal(feed_count(), COUNT_OF(rows));
+    for (size_t i = COUNT_OF(rows); i < feed_count(); i++)
+        assert_true(feed_is_optional(feed_at(i)));
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         assert_ptr_equal(feed_for_kind(rows[i][0]), feed_at(i));
         char *path = feed_path(feed_at(i));

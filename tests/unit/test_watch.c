@@ -51,7 +51,10 @@ static void on_freshness(void *context)
     text_add(&heard, kube_watch_is_current(watch) ? "current; " : "stale; ");
 }
 
-static const struct kube_listener listener = {on_put, on_remove, on_unreadable, on_freshness, NULL};
+static const struct kube_listener listener = {.put = on_put,
+                                              .remove = on_remove,
+                                              .unreadable = on_unreadable,
+                                              .freshness_changed = on_freshness};
 
 static int tear_down(void **state)
 {

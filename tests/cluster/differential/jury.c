@@ -62,8 +62,10 @@ void jury_destroy(struct jury *jury)
 struct strings jury_feed_paths(void)
 {
     struct strings paths = {0};
-    for (size_t i = 0; i < feed_count(); i++)
-        ARRAY_PUSH(&paths, feed_path(feed_at(i)));
+    for (size_t i = 0; i < feed_count(); i++) {
+        if (!feed_is_optional(feed_at(i)))
+            ARRAY_PUSH(&paths, feed_path(feed_at(i)));
+    }
     return paths;
 }
 
