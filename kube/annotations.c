@@ -11,12 +11,20 @@ enum {
     MAX_LABEL_LENGTH = 63,
     MAX_COUNT_DIGITS = 9,
     MAX_TOPOLOGY_LEVELS = 8,
+    MAX_PREDECESSORS = 1000,
     MAX_SHOWN_LENGTH = 80,
 };
 
 const char *const annotation_stamps[] = {
-    STAMP_SUBMITTED, STAMP_SUBMITTER, STAMP_ADMITTED, STAMP_STATE, NULL,
+    STAMP_SUBMITTED, STAMP_SUBMITTER, STAMP_ADMITTED, STAMP_STATE, STAMP_MET, STAMP_ID, NULL,
 };
+
+instant_t object_stamp(const json_t *object, const char *stamp, instant_t fallback)
+{
+    const char *text = object_annotation(object, stamp);
+    instant_t instant;
+    return text && instant_parse(text, &instant) ? instant : fallback;
+}
 
 static bool read_boolean(const char *value, bool *result, struct error *error)
 {
@@ -83,12 +91,106 @@ static bool read_runtime(const char *value, struct queue_options *options, struc
     return read_duration(value, &options->runtime, error);
 }
 
-static bool read_min_members(const char *value, struct queue_options *options, struct error *error)
+static bool read_count(const char *value, uint32_t *count, const char *of, struct error *error)
 {
     size_t digits = strspn(value, "0123456789");
     if (digits && digits <= MAX_COUNT_DIGITS && !value[digits])
-        options->min_members = (uint32_t)strtoul(value, NULL, 10);
-    return options->min_members || FAIL(error, "use a whole number of pods, \"1\" or more");
+        *count = (uint32_t)strtoul(value, NULL, 10);
+    return *count || FAIL(error, "use a whole number of %s, \"1\" or more", of);
+}
+
+static bool read_min_members(const char *value, struct queue_options *options, struct error *error)
+{
+    return read_count(value, &options->min_members, "pods", error);
+}
+
+static bool read_gang_size(const char *value, struct queue_options *options, struct error *error)
+{
+    return read_count(value, &options->gang_size, "pods", error);
+}
+
+static bool read_group_limit(const char *value, struct queue_options *options, struct error *error)
+{
+    return read_count(value, &options->group_limit, "workloads", error);
+}
+
+/* Spelled as a label's value is. */
+static bool is_word(const char *word, size_t longest)
+{
+    size_t length = 0;
+    while (isalnum((unsigned char)word[length]) || (word[length] && strchr("-_.", word[length])))
+        length++;
+    return length && length <= longest && !word[length] && isalnum((unsigned char)word[0]) &&
+           isalnum((unsigned char)word[length - 1]);
+}
+
+/* Wide enough for a label's value and for an object's name, since either may be copied here. */
+static bool read_name(const char *value, char **name, struct error *error)
+{
+    if (!is_word(value, MAX_NAME_LENGTH))
+        return FAIL(error,
+                    "use up to %d letters, digits, '-', '_' and '.', with a letter or a "
+                    "digit at each end",
+                    MAX_NAME_LENGTH);
+    replace_string(name, value);
+    return true;
+}
+
+static bool read_gang(const char *value, struct queue_options *options, struct error *error)
+{
+    return read_name(value, &options->gang, error);
+}
+
+static bool read_group(const char *value, struct queue_options *options, struct error *error)
+{
+    return read_name(value, &options->group, error);
+}
+
+struct strings annotation_items(const char *value)
+{
+    static const char blanks[] = " \t\n";
+    struct strings items = {0};
+    while (value) {
+        value += strspn(value, blanks);
+        size_t length = strcspn(value, ",");
+        const char *next = value[length] ? value + length + 1 : NULL;
+        while (length && strchr(blanks, value[length - 1]))
+            length--;
+        ARRAY_PUSH(&items, xstrndup(value, length));
+        value = next;
+    }
+    return items;
+}
+
+/* NULL if it is not valid. `kubectl -o name` prints "job.batch/NAME"; the group is dropped. */
+static char *spell_predecessor(const char *item)
+{
+    const char *slash = strchr(item, '/');
+    if (!slash)
+        return is_object_name(item) ? xstrdup(item) : NULL;
+    char *kind = xstrndup(item, strcspn(item, "./"));
+    bool valid = is_word(kind, MAX_LABEL_LENGTH) && is_object_name(slash + 1);
+    char *predecessor = valid ? xasprintf("%s%s", kind, slash) : NULL;
+    free(kind);
+    return predecessor;
+}
+
+static bool read_after(const char *value, struct queue_options *options, struct error *error)
+{
+    struct strings items = annotation_items(value);
+    bool valid = items.count <= MAX_PREDECESSORS;
+    for (size_t i = 0; valid && i < items.count; i++) {
+        char *predecessor = spell_predecessor(items.items[i]);
+        valid = predecessor != NULL;
+        if (valid && !strings_contain(&options->after, predecessor))
+            strings_add(&options->after, predecessor);
+        free(predecessor);
+    }
+    strings_free(&items);
+    return valid || FAIL(error,
+                         "use up to %d workloads of this namespace, each as NAME or "
+                         "KIND/NAME, with commas between them",
+                         MAX_PREDECESSORS);
 }
 
 static bool read_preemptible(const char *value, struct queue_options *options, struct error *error)
@@ -104,14 +206,9 @@ static bool read_preemptible(const char *value, struct queue_options *options, s
 static bool is_label_key(const char *key)
 {
     const char *slash = strchr(key, '/');
-    const char *name = slash ? slash + 1 : key;
-    size_t length = 0;
-    while (isalnum((unsigned char)name[length]) || (name[length] && strchr("-_.", name[length])))
-        length++;
     char *prefix = slash ? xstrndup(key, (size_t)(slash - key)) : NULL;
-    bool valid = (!prefix || is_object_name(prefix)) && length && length <= MAX_LABEL_LENGTH &&
-                 !name[length] && isalnum((unsigned char)name[0]) &&
-                 isalnum((unsigned char)name[length - 1]);
+    bool valid =
+        (!prefix || is_object_name(prefix)) && is_word(slash ? slash + 1 : key, MAX_LABEL_LENGTH);
     free(prefix);
     return valid;
 }
@@ -128,27 +225,22 @@ static bool read_topology_required(const char *value, struct queue_options *opti
 static bool read_topology_preferred(const char *value, struct queue_options *options,
                                     struct error *error)
 {
-    struct strings *keys = &options->topology.preferred;
-    do {
-        value += strspn(value, " ");
-        char *key = xstrndup(value, strcspn(value, ", "));
-        value += strlen(key);
-        value += strspn(value, " ");
-        bool valid = is_label_key(key) && !strings_contain(keys, key) &&
-                     keys->count < MAX_TOPOLOGY_LEVELS && (!*value || *value == ',');
-        ARRAY_PUSH(keys, key);
-        if (!valid)
-            return FAIL(error,
-                        "use up to %d different node label keys, narrowest first, with "
-                        "commas between them",
-                        MAX_TOPOLOGY_LEVELS);
-    } while (*value++);
-    return true;
+    struct strings keys = annotation_items(value);
+    struct strings *preferred = &options->topology.preferred;
+    bool valid = keys.count <= MAX_TOPOLOGY_LEVELS;
+    for (size_t i = 0; valid && i < keys.count; i++) {
+        valid = is_label_key(keys.items[i]) && !strings_contain(preferred, keys.items[i]);
+        strings_add(preferred, keys.items[i]);
+    }
+    strings_free(&keys);
+    return valid || FAIL(error,
+                         "use up to %d different node label keys, narrowest first, with "
+                         "commas between them",
+                         MAX_TOPOLOGY_LEVELS);
 }
 
 static const struct annotation {
     const char *name; /* after the prefix */
-    /* NULL if the name is set aside for a feature that this version lacks. */
     bool (*read)(const char *value, struct queue_options *options, struct error *error);
 } annotations[] = {
     {"queued", read_queued},
@@ -157,13 +249,13 @@ static const struct annotation {
     {"start-timeout", read_start_timeout},
     {"runtime", read_runtime},
     {"min-members", read_min_members},
-    {"gang", NULL},
-    {"gang-size", NULL},
-    {"group", NULL},
-    {"group-limit", NULL},
+    {"gang", read_gang},
+    {"gang-size", read_gang_size},
+    {"group", read_group},
+    {"group-limit", read_group_limit},
     {"topology-required", read_topology_required},
     {"topology-preferred", read_topology_preferred},
-    {"after", NULL},
+    {"after", read_after},
     {"preemptible", read_preemptible},
 };
 
@@ -180,45 +272,28 @@ static bool is_written_by_user(const char *key)
     for (const char *const *stamp = annotation_stamps; *stamp; stamp++)
         if (text_equal(*stamp, key))
             return false;
-    return text_starts_with(key, MUSTER_PREFIX);
-}
-
-static void add_nearest_key(struct text *message, const char *name)
-{
-    struct spelling spelling = {.typed = name};
-    for (size_t i = 0; i < COUNT_OF(annotations); i++)
-        spelling_offer(&spelling, annotations[i].name);
-    if (!spelling.nearest)
-        return;
-    bool supported = annotation_named(spelling.nearest)->read;
-    text_printf(message,
-                supported ? " Did you mean %s%s?"
-                          : " The nearest, %s%s, is not supported by this version.",
-                MUSTER_PREFIX, spelling.nearest);
+    return text_starts_with(key, MUSTER_PREFIX) && !text_equal(key, MARK_MEMBER_OF) &&
+           !text_equal(key, MARK_ROLE);
 }
 
 static bool refuse_key(const char *name, struct error *error)
 {
-    struct text message = {0};
-    char *shown = text_message(name, MAX_SHOWN_LENGTH);
-    text_printf(&message, "annotation %s%s ", MUSTER_PREFIX, shown);
-    free(shown);
-    if (annotation_named(name)) {
-        text_add(&message, "is not supported by this version of Muster.");
-    } else {
-        text_add(&message, "is unknown.");
-        add_nearest_key(&message, name);
-    }
+    struct spelling spelling = {.typed = name};
     struct text valid = {0};
     for (size_t i = 0; i < COUNT_OF(annotations); i++) {
-        if (annotations[i].read) {
-            text_separate(&valid, ", ");
-            text_printf(&valid, "%s%s", MUSTER_PREFIX, annotations[i].name);
-        }
+        spelling_offer(&spelling, annotations[i].name);
+        text_separate(&valid, ", ");
+        text_printf(&valid, "%s%s", MUSTER_PREFIX, annotations[i].name);
     }
-    error_format(error, "%s The valid keys are %s", text_string(&message), text_string(&valid));
+    struct text guess = {0};
+    if (spelling.nearest)
+        text_printf(&guess, " Did you mean %s%s?", MUSTER_PREFIX, spelling.nearest);
+    char *shown = text_message(name, MAX_SHOWN_LENGTH);
+    error_format(error, "annotation %s%s is unknown.%s The valid keys are %s", MUSTER_PREFIX, shown,
+                 text_string(&guess), text_string(&valid));
+    free(shown);
+    text_free(&guess);
     text_free(&valid);
-    text_free(&message);
     return false;
 }
 
@@ -227,7 +302,7 @@ static bool read_one(const char *key, const json_t *json, struct queue_options *
 {
     const char *name = key + strlen(MUSTER_PREFIX);
     const struct annotation *annotation = annotation_named(name);
-    if (!annotation || !annotation->read)
+    if (!annotation)
         return refuse_key(name, error);
     const char *value = json_string_value(json);
     if (!value)
@@ -240,6 +315,29 @@ static bool read_one(const char *key, const json_t *json, struct queue_options *
     error_prefix(error, "annotation %s cannot be \"%s\"", key, shown);
     free(shown);
     return false;
+}
+
+static bool stands_alone(const json_t *object, const char *key, const char *needed)
+{
+    return object_annotation(object, key) && !object_annotation(object, needed);
+}
+
+static bool check_pairs(const json_t *object, const json_t *old, struct error *error)
+{
+    static const struct {
+        const char *key;
+        const char *needed;
+    } pairs[] = {
+        {ANNOTATION_GANG_SIZE, ANNOTATION_GANG},
+        {ANNOTATION_GROUP_LIMIT, ANNOTATION_GROUP},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        if (stands_alone(object, pairs[i].key, pairs[i].needed) &&
+            !stands_alone(old, pairs[i].key, pairs[i].needed))
+            return FAIL(error, "annotation %s needs %s, the name that its workloads share",
+                        pairs[i].key, pairs[i].needed);
+    }
+    return true;
 }
 
 static bool read_changes(const json_t *object, const json_t *old, struct queue_options *options,
@@ -255,7 +353,7 @@ static bool read_changes(const json_t *object, const json_t *old, struct queue_o
             !read_one(key, value, options, error))
             return false;
     }
-    return true;
+    return check_pairs(object, old, error);
 }
 
 bool annotations_read(const json_t *object, struct queue_options *options, struct error *error)

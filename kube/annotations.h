@@ -8,11 +8,21 @@
 #include "queue/objects/workload.h"
 
 #define ANNOTATION_QUEUED MUSTER_PREFIX "queued"
+#define ANNOTATION_GANG MUSTER_PREFIX "gang"
+#define ANNOTATION_GANG_SIZE MUSTER_PREFIX "gang-size"
+#define ANNOTATION_GROUP MUSTER_PREFIX "group"
+#define ANNOTATION_GROUP_LIMIT MUSTER_PREFIX "group-limit"
 
 /* The keys that Muster alone writes. Ends with NULL. */
 extern const char *const annotation_stamps[];
 
-/* True if any muster.dev/ key but a stamp is there, unless `queued` is "false". Any thread. */
+/* The time in one of the stamps. */
+instant_t object_stamp(const json_t *object, const char *stamp, instant_t fallback);
+
+/* The items of a value with commas in it, without the blanks round them. NULL has none. */
+struct strings annotation_items(const char *value);
+
+/* True for any muster.dev/ key but a stamp or a mark, unless `queued` is "false". Any thread. */
 bool annotations_ask_for_queue(const json_t *object);
 
 /*

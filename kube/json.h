@@ -31,4 +31,22 @@ instant_t field_instant(const json_t *object, const char *path);
 const char *object_annotation(const json_t *object, const char *key);
 const char *object_label(const json_t *object, const char *key);
 
+/* Borrowed: the owner reference that is the object's controller, or NULL. */
+const json_t *object_controller(const json_t *object);
+
+/* Takes the value, and makes the objects on the way to it. */
+void field_set(json_t *object, const char *path, json_t *value);
+
+/* A NULL value removes it. */
+void object_annotate(json_t *object, const char *key, const char *value);
+
+/* Borrowed: the value at a JSON pointer such as "/spec/roles/0", or NULL if missing or null. */
+json_t *pointer_find(const json_t *root, const char *pointer);
+
+/* Borrowed: the object there, made with those on the way if need be. NULL if it cannot be made. */
+json_t *pointer_make(json_t *root, const char *pointer);
+
+/* The pointer to this key of the object at `pointer`. The caller frees it. */
+char *pointer_extend(const char *pointer, const char *key);
+
 #endif

@@ -1,9 +1,10 @@
 #include "kube/decode/decode.h"
 
+#include "kube/annotations.h"
 #include "kube/decode/parts.h"
 #include "kube/decode/pod_spec.h"
 #include "kube/json.h"
-#include "kube/kinds/kind.h"
+#include "kube/kinds/marks.h"
 
 enum {
     LONGEST_TROUBLE = 300
@@ -72,10 +73,7 @@ bool decode_pod(const json_t *object, struct pod_info *pod, struct error *error)
     pod->gone_by = field_instant(object, "metadata.deletionTimestamp");
     read_verdict(object, pod);
     read_progress(object, pod);
-    for (size_t i = 0; i < workload_kind_count(); i++) {
-        const struct workload_kind *kind = workload_kind_at(i);
-        if (kind->claim_pod && kind->claim_pod(kind, object, pod))
-            break;
-    }
+    pod->admitted = object_stamp(object, STAMP_ADMITTED, 0);
+    marks_claim_pod(object, pod);
     return cursor_ok(&root);
 }

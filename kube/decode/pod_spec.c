@@ -70,14 +70,10 @@ struct pod_spec *decode_template_spec(const struct cursor *spec)
 
 static const char *daemon_set_of(const json_t *pod)
 {
-    const json_t *owners = field(pod, "metadata.ownerReferences");
-    for (size_t i = 0; i < json_array_size(owners); i++) {
-        const json_t *owner = json_array_get(owners, i);
-        if (field_true(owner, "controller") && field_is(owner, "kind", "DaemonSet") &&
-            field_is(owner, "apiVersion", "apps/v1"))
-            return field_text(owner, "name");
-    }
-    return NULL;
+    const json_t *owner = object_controller(pod);
+    bool is_daemon =
+        field_is(owner, "kind", "DaemonSet") && field_is(owner, "apiVersion", "apps/v1");
+    return is_daemon ? field_text(owner, "name") : NULL;
 }
 
 struct pod_spec *decode_spec_of_pod(const struct cursor *pod)

@@ -9,7 +9,6 @@
 #define COMPLETION_INDEX "batch.kubernetes.io/job-completion-index"
 #define FAILURE_RULES "spec.podFailurePolicy.rules"
 #define EVICTED_CONDITION "DisruptionTarget"
-#define LONGEST_RUNTIME (3650 * DAY) /* a later deadline stands for none */
 
 enum {
     MOST_FAILURE_RULES = 20 /* that the API server takes */
@@ -138,9 +137,7 @@ static bool read_roles(const struct workload_kind *kind, const json_t *object,
     struct cursor spec = cursor_at(&root, "spec.template.spec");
     role->spec = decode_template_spec(&spec);
     workload->sheds_members = ignores_evictions(object);
-    int64_t deadline = cursor_integer(&root, "spec.activeDeadlineSeconds", 0, INT64_MAX, 0);
-    if (!workload->options.runtime && deadline <= LONGEST_RUNTIME / SECOND)
-        workload->options.runtime = deadline * SECOND;
+    workload_read_deadline(&root, "spec.activeDeadlineSeconds", workload);
     return cursor_ok(&root);
 }
 
@@ -168,17 +165,13 @@ static int32_t completion_index(const json_t *pod)
 
 static bool claim_pod(const struct workload_kind *kind, const json_t *pod, struct pod_info *info)
 {
-    const json_t *owners = field(pod, "metadata.ownerReferences");
-    for (size_t i = 0; i < json_array_size(owners); i++) {
-        const json_t *owner = json_array_get(owners, i);
-        if (field_true(owner, "controller") && field_is(owner, "kind", kind->name) &&
-            field_is(owner, "apiVersion", kind->api_version) && field_text(owner, "uid")) {
-            info->owner = xstrdup(field_text(owner, "uid"));
-            info->rank = completion_index(pod);
-            return true;
-        }
-    }
-    return false;
+    const json_t *owner = object_controller(pod);
+    if (!field_is(owner, "kind", kind->name) || !field_is(owner, "apiVersion", kind->api_version))
+        return false;
+    if (!info->owner)
+        info->owner = xstrdup(field_text(owner, "uid"));
+    info->rank = completion_index(pod);
+    return true;
 }
 
 const struct workload_kind job_kind = {

@@ -5,8 +5,11 @@
 #include "kube/decode/pod_spec.h"
 #include "kube/json.h"
 #include "kube/kinds/job.h"
+#include "kube/kinds/marks.h"
 #include "kube/names.h"
 #include "kube/path.h"
+
+#define LONGEST_RUNTIME (3650 * DAY) /* a later deadline stands for none */
 
 static const struct workload_kind *const built_in[] = {&job_kind};
 
@@ -53,44 +56,80 @@ char *workload_kind_path(const struct workload_kind *kind, const char *ns, const
     return kube_path(kind->api_version, ns, kind->plural, name);
 }
 
-/* The adapters' pointers hold no escapes. */
-static const json_t *follow_pointer(const json_t *value, const char *pointer)
+static bool has_gate(const json_t *object, const struct pod_template *template)
 {
-    while (*pointer == '/') {
-        const char *step = pointer + 1;
-        pointer = step + strcspn(step, "/");
-        value = json_is_array(value) ? json_array_get(value, strtoul(step, NULL, 10))
-                                     : json_object_getn(value, step, (size_t)(pointer - step));
-    }
-    return value;
+    return spec_has_our_gate(pointer_find(object, template->spec));
+}
+
+static bool has_mark(const json_t *object, const struct pod_template *template)
+{
+    return json_object_get(pointer_find(object, template->annotations), MARK_MEMBER_OF) != NULL;
+}
+
+static bool any_template(const struct workload_kind *kind, const json_t *object,
+                         bool (*test)(const json_t *object, const struct pod_template *template))
+{
+    struct pod_templates templates = {0};
+    kind->find_templates(kind, object, &templates);
+    bool found = false;
+    ARRAY_EACH (template, &templates)
+        found = found || test(object, template);
+    pod_templates_free(&templates);
+    return found;
+}
+
+/* A pod that creates workloads, as a pipeline's step does, has booked nothing for them. */
+static bool books_for_children(const json_t *owner)
+{
+    const struct workload_kind *kind =
+        workload_kind_find(field_text(owner, "kind"), field_text(owner, "apiVersion"));
+    return kind && kind->restraint != RESTRAINT_BARE;
+}
+
+bool workload_is_child(const struct workload_kind *kind, const json_t *object)
+{
+    const json_t *owner = object_controller(object);
+    if (owner)
+        return books_for_children(owner) || any_template(kind, object, has_mark);
+    return kind->restraint == RESTRAINT_BARE && any_template(kind, object, has_mark) &&
+           any_template(kind, object, has_gate);
 }
 
 bool workload_is_queued(const struct workload_kind *kind, const json_t *object)
 {
-    if (object_annotation(object, STAMP_SUBMITTED))
-        return true;
-    struct pod_templates templates = {0};
-    kind->find_templates(kind, object, &templates);
-    bool gated = false;
-    ARRAY_EACH (template, &templates)
-        gated = gated || spec_has_our_gate(follow_pointer(object, template->spec));
-    pod_templates_free(&templates);
-    return gated;
+    bool stamped = object_annotation(object, STAMP_SUBMITTED) != NULL;
+    bool held = kind->restraint == RESTRAINT_BARE
+                    ? stamped && !object_annotation(object, MARK_MEMBER_OF)
+                    : stamped || any_template(kind, object, has_gate);
+    return held && !workload_is_child(kind, object);
 }
 
-static instant_t stamped_instant(const json_t *object, const char *stamp, instant_t fallback)
+bool workload_check_kind(const struct workload_kind *kind, const json_t *object,
+                         struct error *error)
 {
-    const char *text = object_annotation(object, stamp);
-    instant_t instant;
-    return text && instant_parse(text, &instant) ? instant : fallback;
+    if (kind->is_replicated && object_annotation(object, ANNOTATION_GANG))
+        return FAIL(error,
+                    "annotation %s cannot be used on a %s, each replica of which is a gang "
+                    "of its own",
+                    ANNOTATION_GANG, kind->name);
+    return true;
+}
+
+void workload_read_deadline(const struct cursor *parent, const char *path,
+                            struct workload *workload)
+{
+    int64_t deadline = cursor_integer(parent, path, 0, INT64_MAX, 0);
+    if (!workload->options.runtime && deadline <= LONGEST_RUNTIME / SECOND)
+        workload->options.runtime = deadline * SECOND;
 }
 
 static void read_stamps(const json_t *object, struct workload *workload)
 {
     instant_t created = field_instant(object, "metadata.creationTimestamp");
-    workload->submitted = stamped_instant(object, STAMP_SUBMITTED, created);
+    workload->submitted = object_stamp(object, STAMP_SUBMITTED, created);
     workload->submitter = xstrdup(object_annotation(object, STAMP_SUBMITTER));
-    workload->admitted = stamped_instant(object, STAMP_ADMITTED, 0);
+    workload->admitted = object_stamp(object, STAMP_ADMITTED, 0);
+    workload->met = annotation_items(object_annotation(object, STAMP_MET));
     if (!gang_state_parse(object_annotation(object, STAMP_STATE), &workload->stamped_state))
         workload->stamped_state = GANG_WAITING;
 }
@@ -104,7 +143,7 @@ static bool read_common_fields(const struct workload_kind *kind, const json_t *o
     workload->uid = decode_uid(&root);
     workload->version = xstrdup(cursor_text(&root, "metadata.resourceVersion", ""));
     workload->generation = cursor_integer(&root, "metadata.generation", 0, INT64_MAX, 0);
-    workload->suspended = cursor_flag(&root, kind->suspend_path);
+    workload->suspended = kind->suspend_path && cursor_flag(&root, kind->suspend_path);
     /* Other projects have kinds of the same name. Objects in a list do not state theirs. */
     if (!text_equal(cursor_text(&root, "apiVersion", kind->api_version), kind->api_version))
         cursor_complain(&root, "apiVersion: must be %s for a %s", kind->api_version, kind->name);
@@ -122,14 +161,17 @@ struct workload workload_decode(const struct workload_kind *kind, const json_t *
     struct workload workload = {.kind = kind->name,
                                 .api_version = kind->api_version,
                                 .restraint = kind->restraint,
+                                .is_replicated = kind->is_replicated,
                                 .outcome = kind->read_outcome(kind, object)};
     read_stamps(object, &workload);
     struct error error;
     if (!read_common_fields(kind, object, &workload, &error))
         note_problem(&workload, &error);
-    if (!annotations_read(object, &workload.options, &error))
+    if (!annotations_read(object, &workload.options, &error) ||
+        !workload_check_kind(kind, object, &error))
         note_problem(&workload, &error);
-    if (!kind->read_roles(kind, object, &workload, &error))
+    if (!kind->read_roles(kind, object, &workload, &error) || !marks_check(kind, object, &error))
         note_problem(&workload, &error);
+    marks_name_workload(kind, object, &workload);
     return workload;
 }

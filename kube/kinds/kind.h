@@ -9,6 +9,7 @@
 
 #include <jansson.h>
 
+#include "kube/decode/cursor.h"
 #include "queue/objects/pod_info.h"
 #include "queue/objects/workload.h"
 
@@ -41,6 +42,7 @@ struct workload_kind {
     const char *plural;       /* "jobs" */
     const char *suspend_path; /* dotted: "spec.suspend"; NULL unless the restraint is to suspend */
     enum restraint restraint;
+    bool is_replicated;                         /* as in struct workload */
     bool is_custom;                             /* it comes with a CRD, which may be missing */
     const struct kind_description *description; /* NULL if the functions need none */
     const struct companion_kind *companions;    /* ends with a NULL name; may be NULL */
@@ -78,7 +80,10 @@ struct workload_kind {
     bool (*claim_pod)(const struct workload_kind *kind, const json_t *pod, struct pod_info *info);
 };
 
-/* The built-in kinds, and then those that have been configured. The count only grows. */
+/*
+ * The built-in kinds, and then those that have been configured. The count only grows. A kind that
+ * is described anew keeps its index and gets a new address.
+ */
 size_t workload_kind_count(void);
 const struct workload_kind *workload_kind_at(size_t index);
 
@@ -88,8 +93,25 @@ const struct workload_kind *workload_kind_find(const char *name, const char *api
 /* The API path of one object, of a namespace's (name NULL), or of all (both NULL). Caller frees. */
 char *workload_kind_path(const struct workload_kind *kind, const char *ns, const char *name);
 
-/* True if the webhook has put it in the queue: it has the submitted stamp, or our gate. */
+/*
+ * True if it is a part of another workload, whatever was copied onto it: its controller is of a
+ * kind that is queued, or has handed down a mark. A child is never queued or changed. Any thread.
+ */
+bool workload_is_child(const struct workload_kind *kind, const json_t *object);
+
+/* Fails if its annotations ask for something that this kind cannot do. Any thread. */
+bool workload_check_kind(const struct workload_kind *kind, const json_t *object,
+                         struct error *error);
+
+/*
+ * True if the webhook has put it in the queue, and it is no child: it has the submitted stamp, or
+ * our gate in a template. A bare pod needs the stamp. Any thread.
+ */
 bool workload_is_queued(const struct workload_kind *kind, const json_t *object);
+
+/* For read_roles: a limit in seconds is the run time, unless an annotation gave one. */
+void workload_read_deadline(const struct cursor *parent, const char *path,
+                            struct workload *workload);
 
 /* Never fails: what cannot be read is described in `problem`. */
 struct workload workload_decode(const struct workload_kind *kind, const json_t *object);

@@ -18,6 +18,9 @@ TEST(any_key_of_a_user_asks_for_the_queue)
         {"'other.dev/queued':'true','x.muster.dev/queued':'true'", false},
         {"'muster.dev/queued':'true'", true},
         {"'muster.dev/hold':'false'", true},
+        {"'muster.dev/member-of':'x','muster.dev/role':'x','muster.dev/id':'x',"
+         "'muster.dev/met':'x'",
+         false},
         {"'muster.dev/queeud':'true'", true},
         {"'muster.dev/hold':'true','muster.dev/queued':'false'", false},
         {"'muster.dev/submitted':'x','muster.dev/submitter':'x','muster.dev/admitted':'x',"
@@ -65,6 +68,39 @@ TEST(sharing_and_topology_options_are_read)
     json_decref(object);
 }
 
+TEST(gangs_groups_and_predecessors_are_read)
+{
+    json_t *object = annotated("'muster.dev/gang':'Run_1','muster.dev/gang-size':'8',"
+                               "'muster.dev/group':'sweep','muster.dev/group-limit':'3',"
+                               "'muster.dev/after':'a, RayJob/b ,job.batch/c.d,a\\n'");
+    struct queue_options options;
+    struct error error;
+    assert_true(annotations_read(object, &options, &error));
+    assert_string_equal(options.gang, "Run_1");
+    assert_int_equal(options.gang_size, 8);
+    assert_string_equal(options.group, "sweep");
+    assert_int_equal(options.group_limit, 3);
+    require(options.after.count == 3);
+    assert_string_equal(options.after.items[0], "a");
+    assert_string_equal(options.after.items[1], "RayJob/b");
+    assert_string_equal(options.after.items[2], "job/c.d");
+    queue_options_free(&options);
+    json_decref(object);
+}
+
+TEST(a_limit_cannot_lose_its_group_but_can_change_alone)
+{
+    json_t *old = annotated("'muster.dev/group':'a','muster.dev/group-limit':'1'");
+    json_t *raised = annotated("'muster.dev/group':'a','muster.dev/group-limit':'2'");
+    json_t *nameless = annotated("'muster.dev/group-limit':'1'");
+    struct error error;
+    assert_true(annotations_check_changes(raised, old, &error));
+    assert_false(annotations_check_changes(nameless, old, &error));
+    json_decref(nameless);
+    json_decref(raised);
+    json_decref(old);
+}
+
 static const struct {
     const char *annotation;
     const char *says;
@@ -82,7 +118,7 @@ static const struct {
     {"'muster.dev/queue':'true'", "muster.dev/queue is unknown. Did you mean muster.dev/queued?"},
     {"'muster.dev/priorityClass':'a'", "Did you mean muster.dev/priority-class?"},
     {"'muster.dev/runtme':'1h'", "Did you mean muster.dev/runtime?"},
-    {"'muster.dev/gang-sise':'1'", "The nearest, muster.dev/gang-size, is not supported"},
+    {"'muster.dev/gang-sise':'1'", "Did you mean muster.dev/gang-size?"},
     {"'muster.dev/runtime':'90'", "such as 90s"},
     {"'muster.dev/min-members':'0'", "a whole number of pods"},
     {"'muster.dev/min-members':'2.5'", "a whole number of pods"},
@@ -94,9 +130,18 @@ static const struct {
     {"'muster.dev/topology-preferred':'rack zone'", "node label keys, narrowest first"},
     {"'muster.dev/topology-preferred':'rack,rack'", "different node label keys"},
     {"'muster.dev/zzz':'1'", "is unknown. The valid keys are muster.dev/queued, "},
-    {"'muster.dev/gang':'a'",
-     "muster.dev/gang is not supported by this version of Muster. The valid keys are "
-     "muster.dev/queued, muster.dev/priority-class, muster.dev/hold, muster.dev/start-timeout"},
+    {"'muster.dev/zzz':'1'", "muster.dev/after, muster.dev/preemptible"},
+    {"'muster.dev/gang':'a/b'", "letters, digits"},
+    {"'muster.dev/group':''", "letters, digits"},
+    {"'muster.dev/gang':'a','muster.dev/gang-size':'0'", "a whole number of pods"},
+    {"'muster.dev/group':'a','muster.dev/group-limit':'-1'", "a whole number of workloads"},
+    {"'muster.dev/gang-size':'2'", "muster.dev/gang-size needs muster.dev/gang,"},
+    {"'muster.dev/group-limit':'2'", "muster.dev/group-limit needs muster.dev/group,"},
+    {"'muster.dev/after':''", "NAME or KIND/NAME"},
+    {"'muster.dev/after':'a b'", "NAME or KIND/NAME"},
+    {"'muster.dev/after':'a,'", "NAME or KIND/NAME"},
+    {"'muster.dev/after':'/a'", "NAME or KIND/NAME"},
+    {"'muster.dev/after':'ns/job/a'", "NAME or KIND/NAME"},
 };
 
 TEST(a_refusal_names_the_key_and_what_would_be_valid)
@@ -143,6 +188,8 @@ int main(void)
         cmocka_unit_test(any_key_of_a_user_asks_for_the_queue),
         cmocka_unit_test(options_are_read_and_stamps_skipped),
         cmocka_unit_test(sharing_and_topology_options_are_read),
+        cmocka_unit_test(gangs_groups_and_predecessors_are_read),
+        cmocka_unit_test(a_limit_cannot_lose_its_group_but_can_change_alone),
         cmocka_unit_test(a_refusal_names_the_key_and_what_would_be_valid),
         cmocka_unit_test(a_long_or_unprintable_value_leaves_the_advice_readable),
         cmocka_unit_test(only_changes_are_checked_against_an_old_object),
