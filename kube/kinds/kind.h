@@ -34,6 +34,13 @@ struct companion_kind {
     const char *name;
     const char *api_version;
     const char *plural;
+    bool is_namespaced;
+};
+
+enum queueability {
+    QUEUEABLE,
+    NOT_QUEUEABLE,    /* its operator could not hold it, so it is refused */
+    NOTHING_TO_QUEUE, /* it runs in another workload's pods, so it is left alone */
 };
 
 struct workload_kind {
@@ -46,6 +53,18 @@ struct workload_kind {
     bool is_custom;                             /* it comes with a CRD, which may be missing */
     const struct kind_description *description; /* NULL if the functions need none */
     const struct companion_kind *companions;    /* ends with a NULL name; may be NULL */
+
+    /*
+     * The error says why, unless it is QUEUEABLE. It can be sized either way. May be NULL.
+     * Any thread.
+     */
+    enum queueability (*check_queueable)(const json_t *object, struct error *error);
+
+    /*
+     * Edits a child whose controller owner is of this kind, where the operator does not hand the
+     * gate and marks down as it should. Doing it twice changes nothing. May be NULL. Any thread.
+     */
+    void (*adjust_child)(const struct workload_kind *child_kind, json_t *child);
 
     /*
      * Writes out each template that the operator would otherwise make up, so that it can be gated.

@@ -3,6 +3,7 @@
 #include "kube/annotations.h"
 #include "kube/decode/pod_spec.h"
 #include "kube/json.h"
+#include "kube/kinds/gate.h"
 #include "kube/kinds/job.h"
 #include "kube/kinds/pod.h"
 
@@ -68,10 +69,24 @@ void marks_write(const struct workload_kind *kind, json_t *object, const char *i
     free(own);
 }
 
+void marks_set_with_gate(json_t *object, const struct pod_template *template, const char *member_of,
+                         const char *role)
+{
+    set_mark(object, template, MARK_MEMBER_OF, xstrdup(member_of));
+    set_mark(object, template, MARK_ROLE, member_of ? xstrdup(role) : NULL);
+    if (member_of)
+        gate_add(pointer_find(object, template->spec), SIZE_MAX);
+    else
+        gate_remove(pointer_find(object, template->spec));
+}
+
 /* NULL if it lacks nothing. */
 static const char *first_loss(const json_t *object, const struct pod_template *template,
                               const char *id)
 {
+    /* Without a pod spec it only carries the marks to a child, which is gated in its turn. */
+    if (!pointer_find(object, template->spec))
+        return NULL;
     char *member_of = member_of_mark(object, id);
     char *role = role_mark(object, id, template->role);
     const char *loss = NULL;

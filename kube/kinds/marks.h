@@ -23,6 +23,13 @@
  */
 void marks_write(const struct workload_kind *kind, json_t *object, const char *id);
 
+/*
+ * Gives one template of a child our gate and these marks; `role` may be NULL. A NULL `member_of`
+ * takes all three off.
+ */
+void marks_set_with_gate(json_t *object, const struct pod_template *template, const char *member_of,
+                         const char *role);
+
 /* Fails, saying what to do, if the pods of a queued workload would be ungated or untraceable. */
 bool marks_check(const struct workload_kind *kind, const json_t *object, struct error *error);
 
