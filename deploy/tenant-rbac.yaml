@@ -13,7 +13,8 @@ rules:
   resources: [jobqueues]
   verbs: [get, list, watch]
 ---
-# The Lease tells the CLI whether musterd is up, and since when it is not.
+# The Lease tells the CLI whether musterd is up, and since when it is not. The ConfigMap
+# tells it which further kinds of workload are queued.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -24,6 +25,10 @@ rules:
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
   resourceNames: [muster]
+  verbs: [get]
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [muster-kinds]
   verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -6,104 +6,28 @@
 #include "kube/kinds/kind.h"
 #include "kube/names.h"
 #include "kube/path.h"
-
-/* So that one absurd workload cannot crowd the others out of the object. */
-enum {
-    LONGEST_TEXT = 600,
-    MOST_RESOURCES = 32,
-};
+#include "kube/values.h"
 
 static const char *const total_keys[] = {
     [GANG_WAITING] = "waiting",   [GANG_HELD] = "held",       [GANG_BLOCKED] = "blocked",
     [GANG_STARTING] = "starting", [GANG_RUNNING] = "running", [GANG_STOPPING] = "stopping",
 };
 
-static json_t *encode_text(const char *text)
-{
-    if (!text || !*text)
-        return NULL;
-    char *safe = text_message(text, LONGEST_TEXT);
-    json_t *json = json_string(safe);
-    free(safe);
-    return json;
-}
-
-static char *decode_text(const json_t *json)
-{
-    const char *text = json_string_value(json);
-    return text && *text ? text_message(text, LONGEST_TEXT) : NULL;
-}
-
-static json_t *encode_count(size_t count)
-{
-    return count ? json_integer((json_int_t)count) : NULL;
-}
-
-static uint32_t decode_count(const json_t *object, const char *key)
-{
-    int64_t count = field_integer(object, key, 0);
-    return count < 0 || count > UINT32_MAX ? 0 : (uint32_t)count;
-}
-
-static json_t *encode_instant(instant_t instant)
-{
-    return instant && instant != INSTANT_NEVER ? json_string(instant_format(instant).text) : NULL;
-}
-
-static json_t *encode_amount(amount_t amount, bool in_bytes)
-{
-    return json_string(quantity_format(amount, in_bytes).text);
-}
-
-static amount_t decode_amount(const json_t *json)
-{
-    amount_t amount;
-    struct error ignored;
-    const char *text = json_string_value(json);
-    return text && quantity_parse(text, &amount, &ignored) ? amount : 0;
-}
-
-/* Takes the value, and leaves the key out if there is none. */
-static void put(json_t *object, const char *key, json_t *value)
-{
-    if (value)
-        json_object_set_new(object, key, value);
-}
-
 json_t *jobqueue_resources_encode(const struct resources *resources)
 {
-    json_t *json = json_object();
-    ARRAY_EACH (entry, resources) {
-        if (json_object_size(json) == MOST_RESOURCES)
-            break;
-        put(json, entry->resource->name, encode_amount(entry->amount, entry->resource->in_bytes));
-    }
-    return json;
-}
-
-static struct resources decode_resources(json_t *json)
-{
-    struct resources resources = {0};
-    const char *key;
-    json_t *value;
-    json_object_foreach (json, key, value) {
-        char *name = text_message(key, LONGEST_TEXT);
-        resources_set(&resources, resource_named(name), decode_amount(value));
-        free(name);
-    }
-    return resources;
+    return to_json_resources(resources);
 }
 
 static json_t *encode_check(const struct check *check)
 {
     if (!check->detail)
         return NULL;
-    return json_pack("{sb so*}", "ok", check->ok, "detail", encode_text(check->detail));
+    return json_pack("{sb so*}", "ok", check->ok, "detail", to_json_text(check->detail));
 }
 
 static struct check decode_check(const json_t *json)
 {
-    struct check check = {field_true(json, "ok"), decode_text(field(json, "detail"))};
+    struct check check = {field_true(json, "ok"), from_json_text(field(json, "detail"))};
     if (json && !check.detail)
         check.detail = xstrdup("");
     return check;
@@ -121,14 +45,14 @@ static enum reason decode_reason(const char *name)
 static json_t *encode_standing(const struct standing *standing)
 {
     json_t *json = json_object();
-    put(json, "state", encode_text(gang_state_name(standing->state)));
-    put(json, "reason", encode_text(reason_name(standing->reason)));
-    put(json, "message", encode_text(standing->message));
-    put(json, "priority", json_integer(standing->priority));
-    put(json, "members", json_integer(standing->members));
-    put(json, "resources", jobqueue_resources_encode(&standing->resources));
-    put(json, "quota", encode_check(&standing->quota));
-    put(json, "nodes", encode_check(&standing->nodes));
+    json_put(json, "state", to_json_text(gang_state_name(standing->state)));
+    json_put(json, "reason", to_json_text(reason_name(standing->reason)));
+    json_put(json, "message", to_json_text(standing->message));
+    json_put(json, "priority", json_integer(standing->priority));
+    json_put(json, "members", json_integer(standing->members));
+    json_put(json, "resources", to_json_resources(&standing->resources));
+    json_put(json, "quota", encode_check(&standing->quota));
+    json_put(json, "nodes", encode_check(&standing->nodes));
     return json;
 }
 
@@ -141,57 +65,36 @@ static bool decode_standing(const json_t *json, struct standing *standing)
     *standing = (struct standing){
         .state = state,
         .reason = decode_reason(field_text(json, "reason")),
-        .message = decode_text(field(json, "message")),
+        .message = from_json_text(field(json, "message")),
         .priority = (int32_t)field_integer(json, "priority", 0),
-        .members = decode_count(json, "members"),
-        .resources = decode_resources(field(json, "resources")),
+        .members = from_json_count(json, "members"),
+        .resources = from_json_resources(field(json, "resources")),
         .quota = decode_check(field(json, "quota")),
         .nodes = decode_check(field(json, "nodes")),
     };
     return true;
 }
 
-/* A limit of 0 cuts nothing. */
-static json_t *encode_texts(const struct strings *texts, size_t limit)
-{
-    size_t count = limit ? MIN_OF(texts->count, limit) : texts->count;
-    json_t *json = count ? json_array() : NULL;
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(json, encode_text(texts->items[i]));
-    return json;
-}
-
-static struct strings decode_texts(const json_t *json)
-{
-    struct strings texts = {0};
-    for (size_t i = 0; i < json_array_size(json); i++) {
-        char *text = decode_text(json_array_get(json, i));
-        if (text)
-            ARRAY_PUSH(&texts, text);
-    }
-    return texts;
-}
-
 static json_t *encode_gang(const struct gang_report *gang, size_t node_limit)
 {
     json_t *json = json_object();
-    put(json, "uid", encode_text(gang->uid));
-    put(json, "name", encode_text(gang->name));
-    put(json, "kind", encode_text(gang->kind));
-    put(json, "submitter", encode_text(gang->submitter));
-    put(json, "standing", encode_standing(&gang->standing));
-    put(json, "position", encode_count(gang->position));
-    put(json, "bound", encode_count(gang->bound));
-    put(json, "nodes", encode_texts(&gang->nodes, node_limit));
-    put(json, "evictions", encode_count(gang->evictions));
-    put(json, "lastSetback", encode_text(gang->last_setback));
-    put(json, "submitted", encode_instant(gang->submitted));
-    put(json, "admitted", encode_instant(gang->admitted));
-    put(json, "estimatedStart", encode_instant(gang->estimated_start));
-    put(json, "estimatedEnd", encode_instant(gang->estimated_end));
-    put(json, "estimateNote", encode_text(gang->estimate_note));
-    put(json, "reservedNodes", encode_texts(&gang->reserved_nodes, node_limit));
-    put(json, "eviction", encode_check(&gang->eviction));
+    json_put(json, "uid", to_json_text(gang->uid));
+    json_put(json, "name", to_json_text(gang->name));
+    json_put(json, "kind", to_json_text(gang->kind));
+    json_put(json, "submitter", to_json_text(gang->submitter));
+    json_put(json, "standing", encode_standing(&gang->standing));
+    json_put(json, "position", to_json_count(gang->position));
+    json_put(json, "bound", to_json_count(gang->bound));
+    json_put(json, "nodes", to_json_texts(&gang->nodes, node_limit));
+    json_put(json, "evictions", to_json_count(gang->evictions));
+    json_put(json, "lastSetback", to_json_text(gang->last_setback));
+    json_put(json, "submitted", to_json_instant(gang->submitted));
+    json_put(json, "admitted", to_json_instant(gang->admitted));
+    json_put(json, "estimatedStart", to_json_instant(gang->estimated_start));
+    json_put(json, "estimatedEnd", to_json_instant(gang->estimated_end));
+    json_put(json, "estimateNote", to_json_text(gang->estimate_note));
+    json_put(json, "reservedNodes", to_json_texts(&gang->reserved_nodes, node_limit));
+    json_put(json, "eviction", encode_check(&gang->eviction));
     return json;
 }
 
@@ -204,22 +107,22 @@ static void decode_gang(const json_t *json, struct queue_report *report)
         !decode_standing(field(json, "standing"), &standing))
         return;
     *ARRAY_ADD(&report->gangs) = (struct gang_report){
-        .uid = decode_text(field(json, "uid")),
-        .name = decode_text(field(json, "name")),
+        .uid = from_json_text(field(json, "uid")),
+        .name = from_json_text(field(json, "name")),
         .kind = kind->name,
-        .submitter = decode_text(field(json, "submitter")),
+        .submitter = from_json_text(field(json, "submitter")),
         .standing = standing,
-        .position = decode_count(json, "position"),
-        .bound = decode_count(json, "bound"),
-        .nodes = decode_texts(field(json, "nodes")),
-        .evictions = decode_count(json, "evictions"),
-        .last_setback = decode_text(field(json, "lastSetback")),
+        .position = from_json_count(json, "position"),
+        .bound = from_json_count(json, "bound"),
+        .nodes = from_json_texts(field(json, "nodes")),
+        .evictions = from_json_count(json, "evictions"),
+        .last_setback = from_json_text(field(json, "lastSetback")),
         .submitted = field_instant(json, "submitted"),
         .admitted = field_instant(json, "admitted"),
         .estimated_start = field_instant(json, "estimatedStart"),
         .estimated_end = field_instant(json, "estimatedEnd"),
-        .estimate_note = decode_text(field(json, "estimateNote")),
-        .reserved_nodes = decode_texts(field(json, "reservedNodes")),
+        .estimate_note = from_json_text(field(json, "estimateNote")),
+        .reserved_nodes = from_json_texts(field(json, "reservedNodes")),
         .eviction = decode_check(field(json, "eviction")),
     };
 }
@@ -235,7 +138,7 @@ static json_t *encode_group(const struct group_report *group)
 static void decode_group(const json_t *json, struct queue_report *report)
 {
     const char *likeness = field_text(json, "likeness");
-    struct group_report group = {.count = decode_count(json, "count")};
+    struct group_report group = {.count = from_json_count(json, "count")};
     if (!likeness || !decode_standing(field(json, "standing"), &group.standing))
         return;
     group.likeness = strtoull(likeness, NULL, 16);
@@ -244,14 +147,14 @@ static void decode_group(const json_t *json, struct queue_report *report)
 
 static json_t *encode_subject(const char *pool, const struct resource *resource)
 {
-    return json_pack("{so* so*}", "pool", encode_text(pool), "resource",
-                     encode_text(resource->name));
+    return json_pack("{so* so*}", "pool", to_json_text(pool), "resource",
+                     to_json_text(resource->name));
 }
 
 /* NULL if it names none. */
 static const struct resource *decode_resource(const json_t *json)
 {
-    char *name = decode_text(field(json, "resource"));
+    char *name = from_json_text(field(json, "resource"));
     const struct resource *resource = name ? resource_named(name) : NULL;
     free(name);
     return resource;
@@ -263,11 +166,11 @@ static json_t *encode_shares(const struct queue_report *report)
     ARRAY_EACH (share, &report->shares) {
         bool in_bytes = share->resource->in_bytes;
         json_t *json = encode_subject(share->pool, share->resource);
-        put(json, "used", encode_amount(share->used, in_bytes));
+        json_put(json, "used", to_json_amount(share->used, in_bytes));
         if (share->guarantee >= 0)
-            put(json, "guarantee", encode_amount(share->guarantee, in_bytes));
+            json_put(json, "guarantee", to_json_amount(share->guarantee, in_bytes));
         if (share->limit >= 0)
-            put(json, "limit", encode_amount(share->limit, in_bytes));
+            json_put(json, "limit", to_json_amount(share->limit, in_bytes));
         json_array_append_new(list, json);
     }
     return list;
@@ -281,11 +184,11 @@ static void decode_share(const json_t *json, struct queue_report *report)
     if (!resource)
         return;
     *ARRAY_ADD(&report->shares) = (struct share_report){
-        .pool = decode_text(field(json, "pool")),
+        .pool = from_json_text(field(json, "pool")),
         .resource = resource,
-        .used = decode_amount(field(json, "used")),
-        .guarantee = guarantee ? decode_amount(guarantee) : -1,
-        .limit = limit ? decode_amount(limit) : -1,
+        .used = from_json_amount(field(json, "used")),
+        .guarantee = guarantee ? from_json_amount(guarantee) : -1,
+        .limit = limit ? from_json_amount(limit) : -1,
     };
 }
 
@@ -294,9 +197,9 @@ static json_t *encode_budgets(const struct queue_report *report)
     json_t *list = report->budgets.count ? json_array() : NULL;
     ARRAY_EACH (budget, &report->budgets) {
         json_t *json = encode_subject(budget->pool, budget->resource);
-        put(json, "period", encode_text(period_name(budget->period)));
-        put(json, "hours", encode_amount(budget->hours, budget->resource->in_bytes));
-        put(json, "spent", encode_amount(budget->spent, budget->resource->in_bytes));
+        json_put(json, "period", to_json_text(period_name(budget->period)));
+        json_put(json, "hours", to_json_amount(budget->hours, budget->resource->in_bytes));
+        json_put(json, "spent", to_json_amount(budget->spent, budget->resource->in_bytes));
         json_array_append_new(list, json);
     }
     return list;
@@ -311,11 +214,11 @@ static void decode_budget(const json_t *json, struct queue_report *report)
     if (!resource || period > PERIOD_MONTH)
         return;
     *ARRAY_ADD(&report->budgets) = (struct budget_report){
-        .pool = decode_text(field(json, "pool")),
+        .pool = from_json_text(field(json, "pool")),
         .resource = resource,
         .period = period,
-        .hours = decode_amount(field(json, "hours")),
-        .spent = decode_amount(field(json, "spent")),
+        .hours = from_json_amount(field(json, "hours")),
+        .spent = from_json_amount(field(json, "spent")),
     };
 }
 
@@ -323,15 +226,16 @@ static json_t *encode_gpus(const struct gpu_summary *gpus)
 {
     if (!gpus->total)
         return NULL;
-    return json_pack("{so so so}", "total", encode_amount(gpus->total, false), "inUse",
-                     encode_amount(gpus->in_use, false), "down", encode_amount(gpus->down, false));
+    return json_pack("{so so so}", "total", to_json_amount(gpus->total, false), "inUse",
+                     to_json_amount(gpus->in_use, false), "down",
+                     to_json_amount(gpus->down, false));
 }
 
 json_t *jobqueue_status_encode(const struct jobqueue_status *status)
 {
     json_t *totals = json_object();
     for (size_t state = 0; state < COUNT_OF(total_keys); state++)
-        put(totals, total_keys[state], json_integer(status->report.totals[state]));
+        json_put(totals, total_keys[state], json_integer(status->report.totals[state]));
     bool cut = false;
     json_t *gangs = json_array();
     ARRAY_EACH (gang, &status->report.gangs) {
@@ -343,27 +247,27 @@ json_t *jobqueue_status_encode(const struct jobqueue_status *status)
         json_array_append_new(groups, encode_group(group));
 
     json_t *json = json_pack("{so so so}", "totals", totals, "gangs", gangs, "groups", groups);
-    put(json, "shares", encode_shares(&status->report));
-    put(json, "budgets", encode_budgets(&status->report));
-    put(json, "warnings", encode_texts(&status->report.warnings, 0));
-    put(json, "nodeLimit", encode_count(cut ? status->node_limit : 0));
-    put(json, "published", encode_instant(status->published));
-    put(json, "gpus", encode_gpus(&status->gpus));
+    json_put(json, "shares", encode_shares(&status->report));
+    json_put(json, "budgets", encode_budgets(&status->report));
+    json_put(json, "warnings", to_json_texts(&status->report.warnings, 0));
+    json_put(json, "nodeLimit", to_json_count(cut ? status->node_limit : 0));
+    json_put(json, "published", to_json_instant(status->published));
+    json_put(json, "gpus", encode_gpus(&status->gpus));
     return json;
 }
 
 struct jobqueue_status jobqueue_status_decode(const json_t *json)
 {
     struct jobqueue_status status = {
-        .report.warnings = decode_texts(field(json, "warnings")),
-        .node_limit = decode_count(json, "nodeLimit"),
+        .report.warnings = from_json_texts(field(json, "warnings")),
+        .node_limit = from_json_count(json, "nodeLimit"),
         .published = field_instant(json, "published"),
-        .gpus.total = decode_amount(field(json, "gpus.total")),
-        .gpus.in_use = decode_amount(field(json, "gpus.inUse")),
-        .gpus.down = decode_amount(field(json, "gpus.down")),
+        .gpus.total = from_json_amount(field(json, "gpus.total")),
+        .gpus.in_use = from_json_amount(field(json, "gpus.inUse")),
+        .gpus.down = from_json_amount(field(json, "gpus.down")),
     };
     for (size_t state = 0; state < COUNT_OF(total_keys); state++)
-        status.report.totals[state] = decode_count(field(json, "totals"), total_keys[state]);
+        status.report.totals[state] = from_json_count(field(json, "totals"), total_keys[state]);
     size_t index;
     json_t *item;
     json_array_foreach (field(json, "gangs"), index, item)

@@ -83,3 +83,40 @@ sqlite3 *database_open(const char *path, struct error *error)
     sqlite3_close(database);
     return NULL;
 }
+
+/* Takes an absolute path. */
+static char *reading_uri(const char *path)
+{
+    struct text uri = {0};
+    text_add(&uri, "file:");
+    for (const char *at = path; *at; at++)
+        text_printf(&uri, strchr("%?#", *at) ? "%%%02X" : "%c", *at);
+    /* Without a log nobody is writing, and a reader must leave no log of its own behind. */
+    char *log = xasprintf("%s-wal", path);
+    text_add(&uri, access(log, F_OK) == 0 ? "" : "?immutable=1");
+    free(log);
+    return text_take(&uri);
+}
+
+sqlite3 *database_open_to_read(const char *path, struct error *error)
+{
+    char *absolute = realpath(path, NULL);
+    if (!absolute || access(absolute, R_OK) != 0) {
+        error_format(error, "%s", strerror(errno));
+        free(absolute);
+        return NULL;
+    }
+    char *uri = reading_uri(absolute);
+    sqlite3 *database;
+    bool opened =
+        sqlite3_open_v2(uri, &database, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL) == SQLITE_OK;
+    free(uri);
+    free(absolute);
+    if (!opened)
+        error_format(error, "%s", sqlite3_errmsg(database));
+    else if (sql_run(database, "PRAGMA busy_timeout = 1000", error) &&
+             schema_check(database, error))
+        return database;
+    sqlite3_close(database);
+    return NULL;
+}

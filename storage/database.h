@@ -16,4 +16,7 @@ int data_dir_lock(const char *data_dir, struct error *error);
 /* Checked, set up and migrated, or NULL. A file that fails the checks is left as it was. */
 sqlite3 *database_open(const char *path, struct error *error);
 
+/* Checked, or NULL. It takes no lock that a writer would wait for. */
+sqlite3 *database_open_to_read(const char *path, struct error *error);
+
 #endif

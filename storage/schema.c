@@ -74,7 +74,8 @@ static const char *const migrations[] = {
     ") STRICT, WITHOUT ROWID;\n"
 
     "CREATE TABLE history (\n"
-    "    uid TEXT PRIMARY KEY,\n"
+    "    id INTEGER PRIMARY KEY,\n"
+    "    uid TEXT NOT NULL,\n"
     "    namespace TEXT NOT NULL,\n"
     "    name TEXT NOT NULL,\n"
     "    kind TEXT NOT NULL,\n"
@@ -87,15 +88,16 @@ static const char *const migrations[] = {
     "    setback_message TEXT,\n"
     "    outcome TEXT NOT NULL,\n"
     "    ended INTEGER NOT NULL,\n"
-    "    members INTEGER NOT NULL CHECK (members >= 0)\n"
+    "    members INTEGER NOT NULL CHECK (members >= 0),\n"
+    "    UNIQUE (uid, submitted)\n"
     ") STRICT;\n"
-    "CREATE INDEX history_order ON history (ended);\n"
+    "CREATE INDEX history_order ON history (namespace, ended);\n"
 
     "CREATE TABLE history_resources (\n"
-    "    uid TEXT NOT NULL REFERENCES history ON DELETE CASCADE,\n"
+    "    id INTEGER NOT NULL REFERENCES history ON DELETE CASCADE,\n"
     "    resource TEXT NOT NULL,\n"
     "    quantity TEXT NOT NULL,\n"
-    "    PRIMARY KEY (uid, resource)\n"
+    "    PRIMARY KEY (id, resource)\n"
     ") STRICT, WITHOUT ROWID;\n",
 };
 

@@ -74,3 +74,13 @@ char *sql_ask(sqlite3 *database, const char *sql, struct error *error)
     sqlite3_finalize(query.statement);
     return answer;
 }
+
+bool sql_prepare(sqlite3 *database, const char *const *texts, size_t count,
+                 sqlite3_stmt **statements, struct error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (sqlite3_prepare_v2(database, texts[i], -1, &statements[i], NULL) != SQLITE_OK)
+            return FAIL(error, "%s", sqlite3_errmsg(database));
+    }
+    return true;
+}

@@ -31,6 +31,10 @@ double query_real(struct query *query);
 /* Runs the statement to its end, if that is still to do, and readies it for the next use. */
 bool query_finish(struct query *query, struct error *error);
 
+/* The caller finalizes the statements, also after a failure. */
+bool sql_prepare(sqlite3 *database, const char *const *texts, size_t count,
+                 sqlite3_stmt **statements, struct error *error);
+
 /* For statements that are run once. */
 bool sql_run(sqlite3 *database, const char *sql, struct error *error);
 

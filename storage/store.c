@@ -3,13 +3,9 @@
 #include <unistd.h>
 
 #include "storage/database.h"
-#include "storage/sql.h"
+#include "storage/gang_columns.h"
 
-/* In the order of bind_gang and read_gang, and of bind_standing and read_standing. */
-#define GANG_COLUMNS                                                                               \
-    "uid, namespace, name, kind, submitter, priority, submitted, admitted, evictions, setback, "   \
-    "setback_message"
-#define GANG_VALUES "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
+/* In the order of bind_standing and read_standing. */
 #define STANDING_COLUMNS                                                                           \
     "phase, phase_since, deadline, deadline_for, retry_at, failures, generation, "                 \
     "waits_with_pods, running_since, claimed_at, senior_since, is_guest"
@@ -25,10 +21,6 @@ enum statement {
     REMOVE_GANG,
     READ_SLOTS,
     ADD_SLOT,
-    READ_ENDINGS,
-    ADD_ENDING,
-    READ_RESOURCES,
-    ADD_RESOURCE,
     READ_USAGES,
     ADD_USAGE,
     REMOVE_USAGE,
@@ -52,12 +44,6 @@ static const char *const statement_texts[STATEMENT_COUNT] = {
     [REMOVE_GANG] = "DELETE FROM queue WHERE uid = ?",
     [READ_SLOTS] = "SELECT role, node FROM slots WHERE uid = ? ORDER BY position",
     [ADD_SLOT] = "INSERT INTO slots (uid, position, role, node) VALUES (?, ?, ?, ?)",
-    [READ_ENDINGS] = "SELECT " GANG_COLUMNS ", outcome, ended, members FROM history "
-                     "WHERE ?1 IS NULL OR namespace = ?1 ORDER BY ended DESC, rowid DESC LIMIT ?2",
-    [ADD_ENDING] = "INSERT INTO history (" GANG_COLUMNS ", outcome, ended, members) "
-                   "VALUES (" GANG_VALUES ", ?, ?, ?) ON CONFLICT (uid) DO NOTHING",
-    [READ_RESOURCES] = "SELECT resource, quantity FROM history_resources WHERE uid = ?",
-    [ADD_RESOURCE] = "INSERT INTO history_resources (uid, resource, quantity) VALUES (?, ?, ?)",
     [READ_USAGES] = "SELECT namespace, as_of FROM usage ORDER BY namespace",
     [ADD_USAGE] = "INSERT INTO usage (namespace, as_of) VALUES (?, ?)",
     /* This deletes its recent and daily rows too. */
@@ -76,18 +62,17 @@ struct store {
     int lock;
     sqlite3 *database;
     sqlite3_stmt *statements[STATEMENT_COUNT];
+    struct history *history;
     char *identity;
     bool has_failed;
 };
 
 static bool prepare_statements(struct store *store, struct error *error)
 {
-    for (size_t i = 0; i < STATEMENT_COUNT; i++) {
-        if (sqlite3_prepare_v2(store->database, statement_texts[i], -1, &store->statements[i],
-                               NULL) != SQLITE_OK)
-            return FAIL(error, "%s", sqlite3_errmsg(store->database));
-    }
-    return true;
+    if (!sql_prepare(store->database, statement_texts, STATEMENT_COUNT, store->statements, error))
+        return false;
+    store->history = history_attach(store->database, error);
+    return store->history != NULL;
 }
 
 struct store *store_open(const char *data_dir, struct error *error)
@@ -115,6 +100,7 @@ void store_close(struct store *store)
         return;
     for (size_t i = 0; i < STATEMENT_COUNT; i++)
         sqlite3_finalize(store->statements[i]);
+    history_detach(store->history);
     sqlite3_close(store->database);
     close(store->lock);
     free(store->identity);
@@ -143,36 +129,6 @@ static bool run(const struct store *store, enum statement statement, struct erro
 {
     struct query query = start(store, statement);
     return query_finish(&query, error);
-}
-
-static void bind_gang(struct query *query, const struct gang_record *record)
-{
-    query_bind_text(query, record->uid);
-    query_bind_text(query, record->ns);
-    query_bind_text(query, record->name);
-    query_bind_text(query, record->kind);
-    query_bind_text(query, record->submitter);
-    query_bind_integer(query, record->priority);
-    query_bind_integer(query, record->progress.submitted);
-    query_bind_integer(query, record->progress.admitted);
-    query_bind_integer(query, record->progress.evictions);
-    query_bind_integer(query, record->progress.setback);
-    query_bind_text(query, record->progress.setback_message);
-}
-
-static void read_gang(struct query *query, struct gang_record *record)
-{
-    record->uid = xstrdup(query_text(query));
-    record->ns = xstrdup(query_text(query));
-    record->name = xstrdup(query_text(query));
-    record->kind = xstrdup(query_text(query));
-    record->submitter = xstrdup(query_text(query));
-    record->priority = (int32_t)query_integer(query);
-    record->progress.submitted = query_integer(query);
-    record->progress.admitted = query_integer(query);
-    record->progress.evictions = (uint32_t)query_integer(query);
-    record->progress.setback = (enum setback)query_integer(query);
-    record->progress.setback_message = xstrdup(query_text(query));
 }
 
 /* The part of a gang's progress that means nothing once it has ended. */
@@ -261,35 +217,11 @@ static bool save_gang(const struct store *store, const struct gang_record *recor
     return saved;
 }
 
-static bool add_resources(const struct store *store, const struct gang_ending *ending,
-                          struct error *error)
-{
-    ARRAY_EACH (entry, &ending->resources) {
-        struct quantity_text quantity = quantity_format(entry->amount, entry->resource->in_bytes);
-        struct query query = start_for(store, ADD_RESOURCE, ending->record.uid);
-        query_bind_text(&query, entry->resource->name);
-        query_bind_text(&query, quantity.text);
-        if (!query_finish(&query, error))
-            return false;
-    }
-    return true;
-}
-
 static bool end_gang(const struct store *store, const struct gang_ending *ending,
                      struct error *error)
 {
     struct query query = start_for(store, REMOVE_GANG, ending->record.uid);
-    if (!query_finish(&query, error))
-        return false;
-    query = start(store, ADD_ENDING);
-    bind_gang(&query, &ending->record);
-    query_bind_text(&query, outcome_name(ending->outcome));
-    query_bind_integer(&query, ending->ended);
-    query_bind_integer(&query, ending->members);
-    if (!query_finish(&query, error))
-        return false;
-    bool ended_before = sqlite3_changes(store->database) == 0;
-    return ended_before || add_resources(store, ending, error);
+    return query_finish(&query, error) && history_add(store->history, ending, error);
 }
 
 static bool read_uses(const struct store *store, struct usage_record *record, struct error *error)
@@ -412,53 +344,16 @@ bool store_commit(struct store *store, instant_t now, struct error *error)
     return (query_finish(&query, error) && run(store, COMMIT, error)) || give_up(store, error);
 }
 
-static enum outcome outcome_named(const char *name)
-{
-    enum outcome outcome = OUTCOME_DELETED;
-    while (outcome != OUTCOME_NONE && !text_equal(outcome_name(outcome), name))
-        outcome--;
-    return outcome;
-}
-
-static bool read_resources(const struct store *store, struct gang_ending *ending,
-                           struct error *error)
-{
-    struct query query = start_for(store, READ_RESOURCES, ending->record.uid);
-    bool whole = true;
-    while (whole && query_next_row(&query)) {
-        const struct resource *resource = resource_named(query_text(&query));
-        amount_t amount = 0;
-        whole = quantity_parse(query_text(&query), &amount, error);
-        resources_set(&ending->resources, resource, amount);
-    }
-    return query_finish(&query, error) && whole;
-}
-
 bool store_read_history(struct store *store, const char *ns, size_t limit,
                         struct gang_endings *history, struct error *error)
 {
-    *history = (struct gang_endings){0};
-    struct query query = start(store, READ_ENDINGS);
-    query_bind_text(&query, ns);
-    query_bind_integer(&query, (int64_t)MIN_OF(limit, (size_t)INT32_MAX));
-    bool whole = true;
-    while (whole && query_next_row(&query)) {
-        struct gang_ending *ending = ARRAY_ADD(history);
-        read_gang(&query, &ending->record);
-        ending->outcome = outcome_named(query_text(&query));
-        ending->ended = query_integer(&query);
-        ending->members = (uint32_t)query_integer(&query);
-        whole = read_resources(store, ending, error);
-    }
-    if (query_finish(&query, error) && whole)
-        return true;
-    gang_endings_free(history);
-    return FAIL_IN(error, "cannot read %s", store->path);
+    return history_read(store->history, ns, limit, history, error) ||
+           FAIL_IN(error, "cannot read %s", store->path);
 }
 
-void gang_endings_free(struct gang_endings *history)
+bool store_history_news(struct store *store, int64_t *seen, struct strings *namespaces,
+                        struct error *error)
 {
-    ARRAY_EACH (ending, history)
-        gang_ending_free(ending);
-    ARRAY_FREE(history);
+    return history_news(store->history, seen, namespaces, error) ||
+           FAIL_IN(error, "cannot read %s", store->path);
 }

@@ -9,8 +9,7 @@
 #define MUSTER_STORAGE_STORE_H
 
 #include "queue/effects.h"
-
-#define STORE_FILE "muster.db"
+#include "storage/history.h"
 
 struct store;
 
@@ -37,8 +36,8 @@ bool store_load(struct store *store, struct gang_records *records, instant_t *la
 bool store_load_usage(struct store *store, struct usage_records *records, struct error *error);
 
 /*
- * The saves, the endings and the usages. A gang enters the history once: a second ending changes
- * nothing.
+ * The saves, the endings and the usages. A gang, known by its UID and the time of its submission,
+ * enters the history once: a second ending changes nothing.
  */
 bool store_stage(struct store *store, const struct effects *effects, struct error *error);
 bool store_has_staged(const struct store *store);
@@ -46,16 +45,10 @@ bool store_has_staged(const struct store *store);
 /* Returns once it is on disk. With nothing staged it still records `now` as last_alive. */
 bool store_commit(struct store *store, instant_t now, struct error *error);
 
-struct gang_endings {
-    ARRAY_FIELDS(struct gang_ending);
-};
-
-/*
- * The latest `limit` endings, newest first, of one namespace or (NULL) of all. Of a record's
- * progress it keeps `submitted`, `admitted`, `evictions` and the setback. The caller frees it.
- */
+/* See history_read and history_news. Both see what is staged too. */
 bool store_read_history(struct store *store, const char *ns, size_t limit,
                         struct gang_endings *history, struct error *error);
-void gang_endings_free(struct gang_endings *history);
+bool store_history_news(struct store *store, int64_t *seen, struct strings *namespaces,
+                        struct error *error);
 
 #endif

@@ -294,6 +294,51 @@ TEST(an_ending_moves_a_gang_to_the_history_once)
     store_close(store);
 }
 
+static void expect_history_file(const char *expected)
+{
+    struct gang_endings history;
+    struct error error;
+    if (!history_read_file(data_dir, NULL, &history, &error))
+        fail_now("%s", error.text);
+    struct text seen = {0};
+    ARRAY_EACH (ending, &history) {
+        text_separate(&seen, " ");
+        text_printf(&seen, "%s@%d", ending->record.name, (int)ending->record.progress.submitted);
+    }
+    assert_string_equal(text_string(&seen), expected);
+    text_free(&seen);
+    gang_endings_free(&history);
+}
+
+TEST(a_uid_that_is_submitted_again_has_a_history_each_time)
+{
+    struct store *store = opened();
+    end(store, (struct gang_ending){gang("team", "pods", 0, 1), OUTCOME_FAILED, 20, 0, {0}});
+    commit(store, 20);
+    end(store, (struct gang_ending){gang("team", "pods", 0, 25), OUTCOME_SUCCEEDED, 30, 0, {0}});
+    expect_history_file("pods@1");
+    commit(store, 30);
+    expect_history_file("pods@25 pods@1");
+    store_close(store);
+    expect_history_file("pods@25 pods@1");
+}
+
+TEST(the_history_forgets_its_oldest_entries)
+{
+    struct store *store = opened();
+    end(store, (struct gang_ending){gang("team", "old", 0, 1), OUTCOME_FAILED, 20, 1,
+                                    shorthand_resources("cpu=1")});
+    end(store, (struct gang_ending){gang("team", "recent", 0, 2), OUTCOME_FAILED, 21, 0, {0}});
+    commit(store, 21);
+    char *many_later = xasprintf("UPDATE history SET id = %d WHERE id = 2", HISTORY_KEPT);
+    run_sql(many_later);
+    free(many_later);
+    end(store, (struct gang_ending){gang("team", "new", 0, 3), OUTCOME_FAILED, 22, 0, {0}});
+    commit(store, 22);
+    expect_history_file("new@3 recent@2");
+    store_close(store);
+}
+
 TEST(a_directory_has_one_writer_and_any_number_of_readers)
 {
     struct store *store = opened();
@@ -457,6 +502,8 @@ int main(void)
         STORE_TEST(gangs_load_in_line_order),
         STORE_TEST(a_save_replaces_the_slots_and_counts_only_once_committed),
         STORE_TEST(an_ending_moves_a_gang_to_the_history_once),
+        STORE_TEST(a_uid_that_is_submitted_again_has_a_history_each_time),
+        STORE_TEST(the_history_forgets_its_oldest_entries),
         STORE_TEST(a_directory_has_one_writer_and_any_number_of_readers),
         STORE_TEST(a_file_that_is_not_ours_to_write_is_left_untouched),
         STORE_TEST(a_damaged_file_is_refused),
