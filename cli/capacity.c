@@ -3,9 +3,22 @@
 #include "cli/proposals.h"
 #include "kube/jobqueue.h"
 
+static const struct flag members_flag = {"members", "N",
+                                         .summary = "count gangs of this many pods"};
+static const struct flag gpus_flag = {"gpus", "N", .summary = "nvidia.com/gpu for each pod"};
+static const struct flag cpu_flag = {"cpu", "AMOUNT",
+                                     .summary = "CPU for each pod, such as 8 or 500m"};
+static const struct flag memory_flag = {"memory", "AMOUNT",
+                                        .summary = "memory for each pod, such as 64Gi"};
+static const struct flag resource_flag = {"resource", "NAME=AMOUNT",
+                                          .summary = "any other resource; may be repeated"};
+static const struct flag selector_flag = {
+    "selector", "KEY=VALUE", "only nodes with this label; may be repeated", .letter = 'l'};
+static const struct flag tolerate_flag = {"tolerate", "KEY",
+                                          .summary = "also nodes with this taint; may be repeated"};
+
 #define SHAPE_FLAGS                                                                                \
-    (FLAG_BIT(FLAG_GPUS) | FLAG_BIT(FLAG_CPU) | FLAG_BIT(FLAG_MEMORY) | FLAG_BIT(FLAG_RESOURCE) |  \
-     FLAG_BIT(FLAG_SELECTOR) | FLAG_BIT(FLAG_TOLERATE))
+    &gpus_flag, &cpu_flag, &memory_flag, &resource_flag, &selector_flag, &tolerate_flag
 
 /* The parts of a pod's spec that flags can give. */
 struct sketch {
@@ -58,21 +71,15 @@ static bool add_toleration(struct sketch *sketch, const char *key, struct error 
 static bool add_to_sketch(struct sketch *sketch, const struct option_given *option,
                           struct error *error)
 {
-    const char *name = option->flag->id == FLAG_GPUS ? "nvidia.com/gpu" : option->flag->name;
-    switch (option->flag->id) {
-    case FLAG_GPUS:
-    case FLAG_CPU:
-    case FLAG_MEMORY:
+    const struct flag *flag = option->flag;
+    const char *name = flag == &gpus_flag ? "nvidia.com/gpu" : flag->name;
+    if (flag == &gpus_flag || flag == &cpu_flag || flag == &memory_flag)
         return add_amount(sketch, name, strlen(name), option->value, error);
-    case FLAG_RESOURCE:
+    if (flag == &resource_flag)
         return add_named_amount(sketch, option->value, error);
-    case FLAG_SELECTOR:
+    if (flag == &selector_flag)
         return add_labels(sketch, option->value, error);
-    case FLAG_TOLERATE:
-        return add_toleration(sketch, option->value, error);
-    default:
-        return true;
-    }
+    return flag != &tolerate_flag || add_toleration(sketch, option->value, error);
 }
 
 static bool propose_from_flags(struct proposals *proposals, const struct arguments *arguments,
@@ -107,10 +114,10 @@ static bool set_members(struct workload *workload, const char *text, struct erro
 static bool propose(struct proposals *proposals, const struct arguments *arguments, const char *ns,
                     struct console *console, struct error *error)
 {
-    bool has_file = arguments_value(arguments, FLAG_FILENAME) != NULL;
+    bool has_file = arguments_value(arguments, &filename_flag) != NULL;
     bool has_flags = false;
-    ARRAY_EACH (option, &arguments->options)
-        has_flags = has_flags || (FLAG_BIT(option->flag->id) & SHAPE_FLAGS);
+    for (const struct flag *const *flag = FLAGS(SHAPE_FLAGS); *flag; flag++)
+        has_flags = has_flags || arguments_value(arguments, *flag);
     if (has_file == has_flags)
         return FAIL(error, "give the pod either with -f FILE or with flags such as --gpus 8");
     if (!(has_file ? proposals_read(proposals, arguments, ns, console, error)
@@ -118,7 +125,7 @@ static bool propose(struct proposals *proposals, const struct arguments *argumen
         return false;
     if (proposals->count > 1)
         return FAIL(error, "-f names %zu Jobs or Pods; capacity counts one", proposals->count);
-    const char *members = arguments_value(arguments, FLAG_MEMBERS);
+    const char *members = arguments_value(arguments, &members_flag);
     return !members || set_members(&proposals->workloads.items[0], members, error);
 }
 
@@ -190,8 +197,9 @@ static enum exit_code run_capacity(const struct arguments *arguments, struct con
 
 const struct command capacity_command = {
     .name = "capacity",
+    .section = SECTION_PLANNING,
     .operands = "",
-    .flags = FLAG_BIT(FLAG_FILENAME) | FLAG_BIT(FLAG_MEMBERS) | SHAPE_FLAGS | PICTURE_FLAGS,
+    .flags = FLAGS(&filename_flag, &members_flag, SHAPE_FLAGS, PICTURE_FLAGS),
     .summary = "Count how many more pods or gangs of a shape fit",
     .examples = {{"capacity --gpus 1 --memory 64Gi", "single pods"},
                  {"capacity --gpus 8 --members 4", "gangs of four pods"},

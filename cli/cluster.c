@@ -1,5 +1,7 @@
 #include "cli/cluster.h"
 
+#include "kube/json.h"
+
 bool cluster_open(struct cluster *cluster, const struct arguments *arguments, struct error *error)
 {
     *cluster = (struct cluster){.loop = event_base_new()};
@@ -22,6 +24,24 @@ void cluster_close(struct cluster *cluster)
     if (cluster->loop)
         event_base_free(cluster->loop);
     free(cluster->ns);
+}
+
+char *cluster_user(const struct cluster *cluster, struct error *error)
+{
+    json_t *review =
+        json_pack("{ss ss}", "apiVersion", "authentication.k8s.io/v1", "kind", "SelfSubjectReview");
+    struct kube_request request = {.verb = KUBE_CREATE,
+                                   .path = "/apis/authentication.k8s.io/v1/selfsubjectreviews",
+                                   .body = review};
+    struct kube_response response = kube_call(cluster->client, &request);
+    char *user = xstrdup(field_text(response.body, "status.userInfo.username"));
+    if (!kube_succeeded(&response))
+        cluster_explain(&response, &(struct right){"create", "selfsubjectreviews", NULL}, error);
+    else if (!user)
+        error_format(error, "the cluster does not say who you are");
+    json_decref(response.body);
+    json_decref(review);
+    return user;
 }
 
 void cluster_explain(const struct kube_response *failure, const struct right *right,

@@ -15,6 +15,9 @@ struct cluster {
 bool cluster_open(struct cluster *cluster, const struct arguments *arguments, struct error *error);
 void cluster_close(struct cluster *cluster);
 
+/* Who the API server takes the user for, as in the submitter stamp. NULL on failure; free it. */
+char *cluster_user(const struct cluster *cluster, struct error *error);
+
 /* What a request needs, as RBAC names it. */
 struct right {
     const char *verb;

@@ -3,8 +3,11 @@
 #include "base/spelling.h"
 
 const struct command *const commands[] = {
-    &status_command,   &why_command,     &fit_command,  &capacity_command,
-    &simulate_command, &version_command, &help_command, NULL,
+    &status_command,  &why_command,      &queues_command,   &nodes_command, &top_command,
+    &history_command, &usage_command,    &submit_command,   &wait_command,  &hold_command,
+    &release_command, &requeue_command,  &cancel_command,   &set_command,   &size_command,
+    &fit_command,     &capacity_command, &simulate_command, &pause_command, &resume_command,
+    &doctor_command,  &import_command,   &version_command,  &help_command,  NULL,
 };
 
 const struct command *command_find(const char *name, struct console *console)
@@ -22,6 +25,27 @@ const struct command *command_find(const char *name, struct console *console)
     return NULL;
 }
 
+struct syntax command_syntax(const struct command *command)
+{
+    return command ? (struct syntax){command->flags, command->formats} : (struct syntax){0};
+}
+
+/* Only a command's own flags tell which of the words before it are their values. */
+const struct command *command_of_line(const char *const *words)
+{
+    for (const struct command *const *command = commands; *command; command++) {
+        struct syntax syntax = command_syntax(*command);
+        struct arguments arguments;
+        struct error ignored;
+        arguments_parse(words, &syntax, &arguments, &ignored);
+        bool named = text_equal(arguments.command, (*command)->name);
+        arguments_free(&arguments);
+        if (named)
+            return *command;
+    }
+    return NULL;
+}
+
 static enum exit_code dispatch(struct arguments *arguments, struct console *console)
 {
     if (arguments->version)
@@ -35,12 +59,6 @@ static enum exit_code dispatch(struct arguments *arguments, struct console *cons
     const struct command *command = command_find(arguments->command, console);
     if (!command)
         return EXIT_USAGE;
-    ARRAY_EACH (option, &arguments->options) {
-        if (!(command->flags & FLAG_BIT(option->flag->id))) {
-            console_warn(console, "%s does not take --%s", command->name, option->flag->name);
-            return EXIT_USAGE;
-        }
-    }
     size_t count = arguments->operands.count;
     if (count < command->fewest_operands || count > command->most_operands) {
         console_warn(console, "too %s arguments; usage: %s %s%s%s",
@@ -53,12 +71,14 @@ static enum exit_code dispatch(struct arguments *arguments, struct console *cons
 
 enum exit_code command_line_run(const char *const *words, struct console *console)
 {
+    const struct command *command = command_of_line(words);
+    struct syntax syntax = command_syntax(command);
     struct arguments arguments;
     struct error error;
     enum exit_code code = EXIT_USAGE;
-    if (arguments_parse(words, &arguments, &error))
+    if (arguments_parse(words, &syntax, &arguments, &error))
         code = dispatch(&arguments, console);
-    else
+    else if (!arguments.command || command_find(arguments.command, console))
         console_warn(console, "%s", error.text);
     arguments_free(&arguments);
     return code;

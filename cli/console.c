@@ -1,23 +1,125 @@
 #include "cli/console.h"
 
 #include <errno.h>
+#include <langinfo.h>
+#include <locale.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #include "kube/yaml.h"
 
+#define ERASE_LINE "\r\033[K"
+#define ERASE_SCREEN "\033[H\033[J"
+
 enum {
-    LONGEST_LINE = 16 * 1024
+    LONGEST_LINE = 16 * 1024,
+    USUAL_WIDTH = 80,
+    USUAL_HEIGHT = 24,
+    WIDEST_PROSE = 100,
 };
+
+static bool locale_is_unicode(void)
+{
+    locale_t locale = newlocale(LC_CTYPE_MASK, "", (locale_t)0);
+    if (!locale)
+        return false;
+    bool unicode = text_equal(nl_langinfo_l(CODESET, locale), "UTF-8");
+    freelocale(locale);
+    return unicode;
+}
+
+struct console console_open(const char *program)
+{
+    struct console console = {.program = program, .unicode = locale_is_unicode(), .live = true};
+    if (!isatty(STDOUT_FILENO))
+        return console;
+    struct winsize size = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    console.width = size.ws_col ? size.ws_col : USUAL_WIDTH;
+    console.height = size.ws_row ? size.ws_row : USUAL_HEIGHT;
+    const char *terminal = getenv("TERM"), *no_colour = getenv("NO_COLOR");
+    console.redraws = terminal && *terminal && !text_equal(terminal, "dumb");
+    console.colour = console.redraws && !(no_colour && *no_colour);
+    return console;
+}
+
+PRINTF_LIKE(2, 0)
+static void add_safely(struct text *stream, const char *format, va_list arguments)
+{
+    struct text raw = {0};
+    text_vprintf(&raw, format, arguments);
+    char *safe = text_message(text_string(&raw), LONGEST_LINE);
+    text_add(stream, safe);
+    free(safe);
+    text_free(&raw);
+}
 
 PRINTF_LIKE(2, 0)
 static void add_line(struct text *stream, const char *format, va_list arguments)
 {
-    struct text line = {0};
-    text_vprintf(&line, format, arguments);
-    char *safe = text_message(text_string(&line), LONGEST_LINE);
-    text_printf(stream, "%s\n", safe);
-    free(safe);
-    text_free(&line);
+    add_safely(stream, format, arguments);
+    text_add(stream, "\n");
+}
+
+void console_span(struct console *console, enum style style, const char *format, ...)
+{
+    static const int codes[] = {[STYLE_BOLD] = 1,     [STYLE_DIM] = 2,  [STYLE_GOOD] = 32,
+                                [STYLE_WARNING] = 33, [STYLE_BAD] = 31, [STYLE_ACCENT] = 36};
+    bool styled = console->colour && style != STYLE_PLAIN;
+    if (styled)
+        text_printf(&console->out, "\033[%dm", codes[style]);
+    va_list arguments;
+    va_start(arguments, format);
+    add_safely(&console->out, format, arguments);
+    va_end(arguments);
+    if (styled)
+        text_add(&console->out, "\033[0m");
+}
+
+void console_end_line(struct console *console)
+{
+    text_add(&console->out, "\n");
+}
+
+/* How much of the text goes on a line with this much room. A word is never split. */
+static size_t line_length(const char *text, size_t room)
+{
+    size_t length = strlen(text);
+    if (length <= room)
+        return length;
+    const char *space = memrchr(text, ' ', room + 1);
+    return space ? (size_t)(space - text) : strcspn(text, " ");
+}
+
+void console_wrapped(struct console *console, size_t indent, const char *text)
+{
+    size_t width = console->width ? MIN_OF(console->width, WIDEST_PROSE) : USUAL_WIDTH;
+    size_t room = MAX_OF(width, indent + USUAL_WIDTH / 4) - indent;
+    for (;;) {
+        size_t length = line_length(text, room);
+        console_line(console, "%.*s", (int)length, text);
+        text += length + strspn(text + length, " ");
+        if (!*text)
+            return;
+        text_printf(&console->out, "%*s", (int)indent, "");
+    }
+}
+
+char *console_bar(const struct console *console, int64_t part, int64_t whole, size_t width)
+{
+    size_t filled = part > 0 ? width : 0;
+    /* A little never looks like nothing, nor nearly all like all. */
+    if (part > 0 && part < whole && width > 1) {
+        size_t rounded = (size_t)((double)part / (double)whole * (double)width + 0.5);
+        filled = MIN_OF(MAX_OF(rounded, 1), width - 1);
+    }
+    const char *full = console->unicode ? "\u2588" : "#";
+    const char *empty = console->unicode ? "\u2591" : ".";
+    struct text bar = {0};
+    for (size_t i = 0; i < width; i++)
+        text_add(&bar, i < filled ? full : empty);
+    return text_take(&bar);
 }
 
 void console_line(struct console *console, const char *format, ...)
@@ -30,7 +132,7 @@ void console_line(struct console *console, const char *format, ...)
 
 void console_blank_line(struct console *console)
 {
-    text_add(&console->out, "\n");
+    console_end_line(console);
 }
 
 void console_warn(struct console *console, const char *format, ...)
@@ -62,14 +164,75 @@ json_t *console_string(const char *text)
     return json;
 }
 
+/* To a terminal that is not UTF-8, the later bytes of a character may be control codes. */
+static void reduce_to_ascii(struct text *text)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < text->length; i++) {
+        unsigned char byte = (unsigned char)text->bytes[i];
+        if (byte < 0x80)
+            text->bytes[kept++] = (char)byte;
+        else if (byte >= 0xc0)
+            text->bytes[kept++] = '?';
+    }
+    text->length = kept;
+}
+
+static bool write_out(const struct console *console, struct text *text, FILE *stream)
+{
+    if (!console->unicode && isatty(fileno(stream)))
+        reduce_to_ascii(text);
+    bool ok =
+        fwrite(text_string(text), 1, text->length, stream) == text->length && fflush(stream) != EOF;
+    int cause = errno;
+    text_free(text);
+    errno = cause;
+    return ok;
+}
+
+void console_progress(struct console *console, const char *format, ...)
+{
+    if (!console->redraws || !console_show(console) || !isatty(STDERR_FILENO))
+        return;
+    struct text line = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    add_safely(&line, format, arguments);
+    va_end(arguments);
+    /* A line that wraps could not be erased. */
+    char *fitting = text_message(text_string(&line), MAX_OF(console->width, 4) - 1);
+    text_add(&console->err, fitting);
+    write_out(console, &console->err, stderr);
+    console->shows_progress = true;
+    free(fitting);
+    text_free(&line);
+}
+
+void console_clear_screen(struct console *console)
+{
+    if (console->redraws)
+        text_add(&console->out, ERASE_SCREEN);
+}
+
+bool console_show(struct console *console)
+{
+    if (console->live)
+        console_flush(console);
+    return !console->abandoned;
+}
+
 bool console_flush(struct console *console)
 {
-    bool ok = (fputs(text_string(&console->out), stdout) != EOF && fflush(stdout) != EOF) ||
-              errno == EPIPE;
-    if (!ok)
-        console_warn(console, "cannot write the output: %s", strerror(errno));
-    fputs(text_string(&console->err), stderr);
+    if (console->shows_progress)
+        fputs(ERASE_LINE, stderr);
+    console->shows_progress = false;
+    if (!console->abandoned && !write_out(console, &console->out, stdout)) {
+        console->abandoned = true;
+        console->failed = errno != EPIPE;
+        if (console->failed)
+            console_warn(console, "cannot write the output: %s", strerror(errno));
+    }
     text_free(&console->out);
-    text_free(&console->err);
-    return ok;
+    write_out(console, &console->err, stderr);
+    return !console->failed;
 }

@@ -119,7 +119,7 @@ static enum exit_code answer_all(struct fit *fit, struct console *console)
 
 static enum exit_code run_fit(const struct arguments *arguments, struct console *console)
 {
-    if (!arguments_value(arguments, FLAG_FILENAME)) {
+    if (!arguments_value(arguments, &filename_flag)) {
         console_warn(console, "name the manifest: %s fit -f FILE", console->program);
         return EXIT_ERROR;
     }
@@ -139,8 +139,9 @@ static enum exit_code run_fit(const struct arguments *arguments, struct console 
 
 const struct command fit_command = {
     .name = "fit",
+    .section = SECTION_PLANNING,
     .operands = "-f FILE",
-    .flags = FLAG_BIT(FLAG_FILENAME) | PICTURE_FLAGS,
+    .flags = FLAGS(&filename_flag, PICTURE_FLAGS),
     .summary = "Say whether a Job would start now, and where",
     .examples = {{"fit -f train.yaml", "exit 0 yes, 1 no, 2 error"},
                  {"fit -f train.yaml --snapshot c.json", "without a cluster"}},

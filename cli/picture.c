@@ -7,6 +7,12 @@
 #include "kube/scheduler_config.h"
 #include "queue/cluster_events.h"
 
+const struct flag snapshot_flag = {"snapshot", "FILE...",
+                                   "output of kubectl get, in place of a cluster",
+                                   .completes = COMPLETE_FILES};
+const struct flag scheduler_config_flag = {
+    "scheduler-config", "FILE", "kube-scheduler's configuration", .completes = COMPLETE_FILES};
+
 enum {
     MOST_COMPLAINTS = 5
 };
@@ -145,7 +151,7 @@ static bool load_snapshot(struct loader *loader, const struct arguments *argumen
     struct strings kinds = {0};
     bool ok = true;
     ARRAY_EACH (option, &arguments->options) {
-        if (ok && option->flag->id == FLAG_SNAPSHOT)
+        if (ok && option->flag == &snapshot_flag)
             ok = load_file(loader, option->value, &kinds, error);
     }
     for (size_t i = 0; i < feed_count(); i++) {
@@ -186,10 +192,10 @@ bool picture_open(struct picture *picture, const struct arguments *arguments, st
         return FAIL(error, "only one file can come from standard input");
     if (arguments->all_namespaces)
         return FAIL(error, "a pod goes into one namespace: use -n, not -A");
-    const char *scheduler_config = arguments_value(arguments, FLAG_SCHEDULER_CONFIG);
+    const char *scheduler_config = arguments_value(arguments, &scheduler_config_flag);
     if (scheduler_config && !load_scheduler_config(picture->engine, scheduler_config, error))
         return false;
-    if (!arguments_value(arguments, FLAG_SNAPSHOT) &&
+    if (!arguments_value(arguments, &snapshot_flag) &&
         !cluster_open(&picture->cluster, arguments, error))
         return false;
     picture->ns = arguments->ns ? arguments->ns : picture->cluster.ns;

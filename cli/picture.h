@@ -6,7 +6,10 @@
 #include "cli/console.h"
 #include "queue/engine.h"
 
-#define PICTURE_FLAGS (FLAG_BIT(FLAG_SNAPSHOT) | FLAG_BIT(FLAG_SCHEDULER_CONFIG))
+extern const struct flag snapshot_flag;
+extern const struct flag scheduler_config_flag;
+
+#define PICTURE_FLAGS &snapshot_flag, &scheduler_config_flag
 
 struct picture {
     struct cluster cluster; /* zeroed if the picture comes from files */

@@ -117,7 +117,7 @@ bool proposals_read(struct proposals *proposals, const struct arguments *argumen
     struct manifests manifests = {0};
     bool ok = true;
     ARRAY_EACH (option, &arguments->options) {
-        if (ok && option->flag->id == FLAG_FILENAME)
+        if (ok && option->flag == &filename_flag)
             ok = manifests_read(&manifests, option->value, error);
     }
     for (size_t i = 0; ok && i < manifests.count; i++) {

@@ -8,6 +8,31 @@
 #include "cli/simulation/report.h"
 #include "cli/simulation/values.h"
 
+static const struct flag trace_flag = {"trace", "FILE",
+                                       "past jobs, in CSV or the Standard Workload Format",
+                                       .completes = COMPLETE_FILES};
+static const struct flag nodes_flag = {"nodes", "N", .summary = "make up this many nodes"};
+static const struct flag gpus_per_node_flag = {
+    "gpus-per-node", "N", .summary = "GPUs on each; also the most for one pod"};
+static const struct flag runtimes_flag = {"runtimes", "KIND",
+                                          "declared (the default), exact or none",
+                                          .choices = CHOICES("declared", "exact", "none")};
+static const struct flag ordering_flag = {"ordering", "KIND",
+                                          "backfill (the default), strict or shortest",
+                                          .choices = CHOICES("backfill", "strict", "shortest")};
+static const struct flag half_life_flag = {"half-life", "DURATION",
+                                           .summary = "of the usage that fair share compares"};
+static const struct flag min_run_time_flag = {"min-run-time", "DURATION",
+                                              .summary = "before a gang can be preempted"};
+static const struct flag widen_after_flag = {"widen-after", "DURATION",
+                                             .summary = "before a reservation with no time widens"};
+static const struct flag defragment_flag = {"defragment", NULL,
+                                            .summary = "move preemptible gangs to make room whole"};
+static const struct flag estimates_flag = {
+    "estimates", "N", .summary = "check the start estimates at every Nth arrival"};
+static const struct flag report_flag = {"report", "FILE", "also write a web page with charts",
+                                        .completes = COMPLETE_FILES};
+
 #define PROGRESS_INTERVAL (SECOND / 2)
 #define ERASE_LINE "\r\033[K"
 
@@ -74,45 +99,42 @@ static bool read_option(const struct option_given *option, struct request *reque
 {
     struct engine_config *config = &request->plan.config;
     const char *value = option->value;
-    switch (option->flag->id) {
-    case FLAG_NODES:
+    if (option->flag == &nodes_flag)
         return read_count(value, MOST_NODES, &request->plan.nodes, error);
-    case FLAG_GPUS_PER_NODE:
+    if (option->flag == &gpus_per_node_flag)
         return read_count(value, MOST_GPUS_PER_NODE, &request->plan.gpus_per_node, error);
-    case FLAG_ESTIMATES:
+    if (option->flag == &estimates_flag)
         return read_count(value, INT32_MAX, &request->options.estimate_every, error);
-    case FLAG_RUNTIMES:
+    if (option->flag == &runtimes_flag)
         return read_runtimes(value, &request->options.runtimes, error);
-    case FLAG_ORDERING:
+    if (option->flag == &ordering_flag)
         return read_ordering(value, &request->plan.ordering, error);
-    case FLAG_HALF_LIFE:
+    if (option->flag == &half_life_flag)
         return value_duration(value, &config->half_life, error) &&
                (config->half_life || FAIL(error, "it must be longer than 0s"));
-    case FLAG_MIN_RUN_TIME:
+    if (option->flag == &min_run_time_flag)
         return value_duration(value, &config->min_run_time, error);
-    case FLAG_WIDEN_AFTER:
+    if (option->flag == &widen_after_flag)
         return value_duration(value, &config->widen_after, error);
-    default:
-        return true;
-    }
+    return true;
 }
 
 static bool read_request(const struct arguments *arguments, struct request *request,
                          struct error *error)
 {
     *request = (struct request){
-        .trace = arguments_value(arguments, FLAG_TRACE),
-        .report = arguments_value(arguments, FLAG_REPORT),
+        .trace = arguments_value(arguments, &trace_flag),
+        .report = arguments_value(arguments, &report_flag),
         .plan = {.config = engine_default_config()},
     };
-    request->plan.config.defragment = arguments_value(arguments, FLAG_DEFRAGMENT) != NULL;
+    request->plan.config.defragment = arguments_value(arguments, &defragment_flag) != NULL;
     ARRAY_EACH (option, &arguments->options) {
         if (!read_option(option, request, error))
             return FAIL_IN(error, "--%s", option->flag->name);
     }
     if (!request->trace)
         return FAIL(error, "simulate needs --trace FILE");
-    if (!arguments_value(arguments, FLAG_FILENAME) &&
+    if (!arguments_value(arguments, &filename_flag) &&
         !(request->plan.nodes && request->plan.gpus_per_node))
         return FAIL(error, "simulate needs --nodes and --gpus-per-node, or Node manifests with -f");
     return true;
@@ -122,7 +144,7 @@ static bool read_manifests(const struct arguments *arguments, struct manifests *
                            struct error *error)
 {
     ARRAY_EACH (option, &arguments->options) {
-        if (option->flag->id == FLAG_FILENAME && !manifests_read(manifests, option->value, error))
+        if (option->flag == &filename_flag && !manifests_read(manifests, option->value, error))
             return false;
     }
     return true;
@@ -173,7 +195,7 @@ static bool save_report(const struct results *results, const struct arguments *a
     struct text settings = {0};
     text_add(&settings, "muster simulate");
     ARRAY_EACH (option, &arguments->options) {
-        if (option->flag->id != FLAG_REPORT)
+        if (option->flag != &report_flag)
             text_printf(&settings, " --%s%s%s", option->flag->name, option->flag->value ? " " : "",
                         option->flag->value ? option->value : "");
     }
@@ -245,11 +267,11 @@ static enum exit_code run_simulate(const struct arguments *arguments, struct con
 
 const struct command simulate_command = {
     .name = "simulate",
+    .section = SECTION_PLANNING,
     .operands = "",
-    .flags = FLAG_BIT(FLAG_FILENAME) | FLAG_BIT(FLAG_TRACE) | FLAG_BIT(FLAG_NODES) |
-             FLAG_BIT(FLAG_GPUS_PER_NODE) | FLAG_BIT(FLAG_RUNTIMES) | FLAG_BIT(FLAG_ORDERING) |
-             FLAG_BIT(FLAG_HALF_LIFE) | FLAG_BIT(FLAG_MIN_RUN_TIME) | FLAG_BIT(FLAG_WIDEN_AFTER) |
-             FLAG_BIT(FLAG_DEFRAGMENT) | FLAG_BIT(FLAG_ESTIMATES) | FLAG_BIT(FLAG_REPORT),
+    .flags = FLAGS(&filename_flag, &trace_flag, &nodes_flag, &gpus_per_node_flag, &runtimes_flag,
+                   &ordering_flag, &half_life_flag, &min_run_time_flag, &widen_after_flag,
+                   &defragment_flag, &estimates_flag, &report_flag),
     .summary = "Replay past jobs under a policy, with no cluster",
     .examples =
         {

@@ -238,6 +238,7 @@ static enum exit_code run_status(const struct arguments *arguments, struct conso
 
 const struct command status_command = {
     .name = "status",
+    .section = SECTION_LOOKING,
     .operands = "[NAME...]",
     .most_operands = SIZE_MAX,
     .summary = "Show what runs and what waits, in order",

@@ -30,15 +30,30 @@ static const char *skip_characters(const char *text, size_t count)
     return text;
 }
 
-void table_cell(struct table *table, const char *format, ...)
+PRINTF_LIKE(3, 0)
+static void push_cell(struct table *table, enum style style, const char *format, va_list arguments)
 {
     struct text cell = {0};
+    text_vprintf(&cell, format, arguments);
+    ARRAY_PUSH(&table->cells, text_message(text_string(&cell), LONGEST_CELL));
+    ARRAY_PUSH(&table->styles, style);
+    text_free(&cell);
+}
+
+void table_cell(struct table *table, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    text_vprintf(&cell, format, arguments);
+    push_cell(table, STYLE_PLAIN, format, arguments);
     va_end(arguments);
-    ARRAY_PUSH(&table->cells, text_message(text_string(&cell), LONGEST_CELL));
-    text_free(&cell);
+}
+
+void table_styled_cell(struct table *table, enum style style, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    push_cell(table, style, format, arguments);
+    va_end(arguments);
 }
 
 static size_t natural_width(const struct table *table, size_t column)
@@ -72,38 +87,44 @@ static size_t *choose_widths(const struct table *table, size_t limit)
     return widths;
 }
 
-static void add_cell(struct text *line, const struct column *column, size_t width, const char *cell)
+static void print_cell(struct console *console, const struct column *column, size_t width,
+                       enum style style, const char *cell)
 {
     size_t length = count_characters(cell);
     if (length <= width) {
-        int padding = (int)(width - length);
-        text_printf(line, "%*s%s%*s", column->align_right ? padding : 0, "", cell,
-                    column->align_right ? 0 : padding, "");
+        console_span(console, style, "%s", cell);
         return;
     }
     size_t kept = width - strlen(ELLIPSIS);
     size_t tail = column->keeps_end ? kept / 2 : 0;
-    text_append(line, cell, (size_t)(skip_characters(cell, kept - tail) - cell));
-    text_printf(line, ELLIPSIS "%s", skip_characters(cell, length - tail));
+    console_span(console, style, "%.*s" ELLIPSIS "%s",
+                 (int)(skip_characters(cell, kept - tail) - cell), cell,
+                 skip_characters(cell, length - tail));
 }
 
-/* NULL cells stand for the headings. */
+/* NULL cells stand for the headings. Padding is put off, so that no line ends in it. */
 static void print_row(const struct table *table, const size_t *widths, char *const *cells,
                       struct console *console)
 {
-    struct text line = {0};
+    size_t owed = 0;
     for (size_t i = 0; i < table->column_count; i++) {
         const struct column *column = &table->columns[i];
         if (column->hidden)
             continue;
-        add_cell(&line, column, widths[i], cells ? cells[i] : column->heading);
-        text_printf(&line, "%*s", GAP, "");
+        const char *cell = cells ? cells[i] : column->heading;
+        size_t length = count_characters(cell);
+        size_t padding = widths[i] - MIN_OF(length, widths[i]);
+        owed += column->align_right ? padding : 0;
+        if (length) {
+            enum style style =
+                cells ? table->styles.items[&cells[i] - table->cells.items] : STYLE_BOLD;
+            console_span(console, STYLE_PLAIN, "%*s", (int)owed, "");
+            print_cell(console, column, widths[i], style, cell);
+            owed = 0;
+        }
+        owed += (column->align_right ? 0 : padding) + GAP;
     }
-    size_t length = line.length;
-    while (length && line.bytes[length - 1] == ' ')
-        length--;
-    console_line(console, "%.*s", (int)length, text_string(&line));
-    text_free(&line);
+    console_end_line(console);
 }
 
 void table_print(const struct table *table, struct console *console, size_t width)
@@ -119,4 +140,5 @@ void table_print(const struct table *table, struct console *console, size_t widt
 void table_free(struct table *table)
 {
     strings_free(&table->cells);
+    ARRAY_FREE(&table->styles);
 }

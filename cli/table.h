@@ -16,12 +16,15 @@ struct table {
     const struct column *columns;
     size_t column_count;
     struct strings cells;
+    ARRAY(enum style) styles; /* of each cell */
 };
 
 #define TABLE_OF(array) ((struct table){.columns = (array), .column_count = COUNT_OF(array)})
 
 /* Adds the next cell, row by row, hidden columns included. */
 void table_cell(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
+void table_styled_cell(struct table *table, enum style style, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 
 /* The last columns shrink first. A width of 0 cuts nothing. */
 void table_print(const struct table *table, struct console *console, size_t width);

@@ -18,19 +18,23 @@ static const struct workload_kind *find_kind(const char *operand)
     return found;
 }
 
+bool target_parse(const char *operand, struct target *target, struct console *console)
+{
+    const char *slash = strchr(operand, '/');
+    *target = (struct target){slash ? find_kind(operand) : NULL, slash ? slash + 1 : operand};
+    if (*target->name && (!slash || target->kind))
+        return true;
+    console_warn(console, "\"%s\" is not NAME or KIND/NAME; a namespace goes after -n", operand);
+    return false;
+}
+
 bool targets_parse(const struct arguments *arguments, struct targets *targets,
                    struct console *console)
 {
     *targets = (struct targets){0};
     ARRAY_EACH (operand, &arguments->operands) {
-        const char *slash = strchr(*operand, '/');
-        struct target target = {slash ? find_kind(*operand) : NULL, slash ? slash + 1 : *operand};
-        if (!*target.name || (slash && !target.kind)) {
-            console_warn(console, "\"%s\" is not NAME or job/NAME; a namespace goes after -n",
-                         *operand);
+        if (!target_parse(*operand, ARRAY_ADD(targets), console))
             return false;
-        }
-        ARRAY_PUSH(targets, target);
     }
     return true;
 }

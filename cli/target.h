@@ -14,6 +14,9 @@ struct targets {
     ARRAY_FIELDS(struct target);
 };
 
+/* Says so if it is neither. */
+bool target_parse(const char *operand, struct target *target, struct console *console);
+
 /* Reads every operand, or says which is wrong. Free the array either way. */
 bool targets_parse(const struct arguments *arguments, struct targets *targets,
                    struct console *console);

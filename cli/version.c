@@ -11,6 +11,7 @@ static enum exit_code run_version(const struct arguments *arguments, struct cons
 
 const struct command version_command = {
     .name = "version",
+    .section = SECTION_OTHER,
     .operands = "",
     .summary = "Show the version of this program",
     .run = run_version,

@@ -319,6 +319,7 @@ static enum exit_code run_why(const struct arguments *arguments, struct console 
 
 const struct command why_command = {
     .name = "why",
+    .section = SECTION_LOOKING,
     .operands = "NAME",
     .fewest_operands = 1,
     .most_operands = 1,

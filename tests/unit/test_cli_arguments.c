@@ -20,7 +20,7 @@ TEST(every_kubectl_spelling_means_the_same)
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct arguments arguments;
         struct error error;
-        if (!arguments_parse(rows[i], &arguments, &error))
+        if (!arguments_parse(rows[i], &(struct syntax){0}, &arguments, &error))
             fail_now("row %zu: %s", i, error.text);
         assert_string_equal(arguments.command, "status");
         require(arguments.operands.count == 1);
@@ -38,7 +38,7 @@ TEST(values_may_be_empty_or_look_like_flags)
                            "-h",        NULL};
     struct arguments arguments;
     struct error error;
-    require(arguments_parse(words, &arguments, &error));
+    require(arguments_parse(words, &(struct syntax){0}, &arguments, &error));
     assert_string_equal(arguments.context, "-A");
     assert_string_equal(arguments.kubeconfig, "a=b");
     assert_null(arguments.ns);
@@ -70,7 +70,7 @@ TEST(a_mistake_gets_one_line_and_the_nearest_word)
         {{"help", "whyy"}, EXIT_USAGE, "did you mean why?"},
         {{"status", "--namespce=a"}, EXIT_USAGE, "--namespce; did you mean --namespace?"},
         {{"status", "-context", "a"}, EXIT_USAGE, "did you mean --context?"},
-        {{"status", "-x"}, EXIT_USAGE, "unknown flag -x"},
+        {{"status", "-x"}, EXIT_USAGE, "status does not take -x"},
         {{"status", "-ojsn"}, EXIT_USAGE, "use json, yaml or wide"},
         {{"status", "-n"}, EXIT_USAGE, "--namespace needs a value"},
         {{"status", "-A=maybe"}, EXIT_USAGE, "takes true or false"},
@@ -98,7 +98,7 @@ TEST(help_and_version_need_no_cluster_and_fit_80_columns)
         const char *says;
     } rows[] = {
         {{NULL}, "Usage: kubectl muster COMMAND"},
-        {{"--help"}, "status [NAME...]"},
+        {{"--help"}, "\n  status  "},
         {{"help"}, "-A, --all-namespaces"},
         {{"help", "status"}, "kubectl muster status -A"},
         {{"why", "train", "-h"}, "Usage: kubectl muster why NAME"},
