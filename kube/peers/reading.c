@@ -1,5 +1,4 @@
 #include "base/text.h"
-#include "controller/webhook/json_patch.h"
 #include "kube/json.h"
 #include "kube/names.h"
 #include "kube/peers/dialect.h"
@@ -21,7 +20,7 @@ static struct metadata template_metadata(const json_t *object, const struct pod_
 {
     const char *last = strrchr(template->annotations, '/');
     char *pointer = xstrndup(template->annotations, (size_t)(last - template->annotations));
-    const json_t *parent = json_at_pointer((json_t *)object, pointer);
+    const json_t *parent = pointer_find(object, pointer);
     free(pointer);
     return (struct metadata){field(parent, "labels"), json_object_get(parent, last + 1)};
 }

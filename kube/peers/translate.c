@@ -3,7 +3,6 @@
  * what the old object's keys stood for.
  */
 #include "base/text.h"
-#include "controller/webhook/json_patch.h"
 #include "kube/annotations.h"
 #include "kube/json.h"
 #include "kube/peers/dialect.h"
@@ -13,7 +12,7 @@
 static const char *peer_scheduler(const struct dialect *dialect, const json_t *object,
                                   const struct pod_template *template)
 {
-    const json_t *spec = json_at_pointer((json_t *)object, template->spec);
+    const json_t *spec = pointer_find(object, template->spec);
     for (const char *const *name = dialect->schedulers; *name; name++)
         if (field_is(spec, SCHEDULER, *name))
             return *name;
@@ -59,17 +58,6 @@ static const char *meaning_of(const struct reading *reading, const char *name)
     return NULL;
 }
 
-static void set_annotation(json_t *object, const char *key, const char *value)
-{
-    json_t *metadata = field(object, "metadata");
-    if (value && !field(metadata, "annotations"))
-        json_object_set_new(metadata, "annotations", json_object());
-    if (value)
-        json_object_set_new(field(metadata, "annotations"), key, json_string(value));
-    else
-        json_object_del(field(metadata, "annotations"), key);
-}
-
 static bool check_meaning(const struct meaning *meaning, const char *key, struct error *error)
 {
     json_t *alone = json_pack("{s{s{ss}}}", "metadata", "annotations", key, meaning->value);
@@ -105,7 +93,7 @@ static bool write_meaning(struct translation *translation, const struct meaning 
     bool valid = true;
     if (follows_peer(translation, meaning->name, key, meaning->value)) {
         valid = check_meaning(meaning, key, error);
-        set_annotation(translation->object, key, meaning->value);
+        object_annotate(translation->object, key, meaning->value);
     } else if (current && !text_equal(current, meaning->value) &&
                !text_equal(meaning->value, meaning_of(&translation->before, meaning->name))) {
         reading_warn(&translation->now, "%s is ignored, since %s is set", meaning->source, key);
@@ -122,7 +110,7 @@ static void drop_lost_meanings(struct translation *translation)
         char *key = xasprintf(MUSTER_PREFIX "%s", lost->name);
         if (!text_equal(key, ANNOTATION_QUEUED) && !meaning_of(&translation->now, lost->name) &&
             follows_peer(translation, lost->name, key, NULL))
-            set_annotation(translation->object, key, NULL);
+            object_annotate(translation->object, key, NULL);
         free(key);
     }
 }
@@ -137,7 +125,7 @@ static void use_default_scheduler(const struct peers *peers, const struct worklo
         for (enum peer peer = 0; peer < PEER_COUNT; peer++) {
             if (peers->enabled[peer] && peer_scheduler(dialect_of(peer), object, template) &&
                 !peer_scheduler(dialect_of(peer), old, template))
-                json_object_set_new(json_at_pointer(object, template->spec), SCHEDULER,
+                json_object_set_new(pointer_find(object, template->spec), SCHEDULER,
                                     json_string("default-scheduler"));
         }
     }
