@@ -4,6 +4,8 @@
 #include <utlist.h>
 
 #include "queue/handoff/deadlines.h"
+#include "queue/intake/assembly.h"
+#include "queue/intake/dependencies.h"
 #include "queue/lifecycle.h"
 #include "queue/line.h"
 #include "queue/pass.h"
@@ -51,14 +53,17 @@ void engine_destroy(struct engine *engine)
         return;
     while (engine->pods)
         pod_destroy(engine, engine->pods);
-    while (engine->families)
-        gang_destroy(engine, engine->families->gang);
+    while (engine->gangs)
+        gang_destroy(engine, engine->gangs);
+    assemblies_free(engine);
+    dependencies_free(engine);
     while (engine->accounts)
         account_destroy(engine, engine->accounts);
     resources_free(&engine->capacity);
     ARRAY_FREE(&engine->windows);
     ARRAY_FREE(&engine->stopping);
     gang_records_free(&engine->restored);
+    strings_free(&engine->unseen_kinds);
     cluster_free(&engine->cluster);
     free(engine);
 }
@@ -196,6 +201,8 @@ struct effects engine_step(struct engine *engine, instant_t now)
     if (engine->paused)
         return (struct effects){0};
     engine->now = now;
+    if (engine->config.handoff != HANDOFF_INSTANT)
+        assemblies_add_up(engine);
     engine->changed = false;
     recovery_close_unclaimed(engine);
     engine_catch_up(engine);

@@ -63,6 +63,9 @@ void engine_restore_usage(struct engine *engine, struct usage_records *records);
 /* From the history, oldest first: a success counts for `after` even when its workload has gone. */
 void engine_restore_ending(struct engine *engine, const struct gang_ending *ending);
 
+/* While a kind's workloads cannot be listed, the stored gangs of that kind are not given up. */
+void engine_set_kind_unseen(struct engine *engine, const char *kind, bool unseen);
+
 /* Pause while the picture is incomplete or stale. Paused time counts toward no deadline. */
 void engine_pause(struct engine *engine, instant_t now);
 void engine_resume(struct engine *engine, instant_t now);
@@ -97,6 +100,9 @@ void engine_put_limit_range(struct engine *engine, struct limit_range *range);
 void engine_remove_limit_range(struct engine *engine, const char *ns, const char *name);
 void engine_put_priority_class(struct engine *engine, struct priority_class *priority);
 void engine_remove_priority_class(struct engine *engine, const char *name);
+/* A class that ranks gangs but that no pod can name. It goes before a PriorityClass of its name. */
+void engine_put_workload_class(struct engine *engine, struct priority_class *priority);
+void engine_remove_workload_class(struct engine *engine, const char *name);
 void engine_put_runtime_class(struct engine *engine, struct runtime_class *runtime);
 void engine_remove_runtime_class(struct engine *engine, const char *name);
 void engine_put_policy(struct engine *engine, struct queue_policy *policy);

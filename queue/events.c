@@ -1,9 +1,9 @@
 /* What the engine is told. These only record; engine_step decides. */
 #include <utlist.h>
 
+#include "queue/cluster/named.h"
 #include "queue/handoff/writes.h"
 #include "queue/line.h"
-#include "queue/recovery.h"
 
 static void node_changed(struct engine *engine, const struct node *node)
 {
@@ -41,28 +41,6 @@ void engine_remove_pod(struct engine *engine, const char *uid)
         return;
     pod_destroy(engine, pod);
     engine->changed = true;
-}
-
-void engine_put_workload(struct engine *engine, struct workload *workload)
-{
-    struct gang *gang = gang_find(engine, workload->uid);
-    struct gang_record *stored = gang ? NULL : recovery_claim(engine, workload->uid);
-    if (gang)
-        gang_update(engine, gang, workload);
-    else if (stored || workload->outcome == OUTCOME_NONE)
-        gang_create(engine, workload, stored);
-    else
-        workload_free(workload);
-    *workload = (struct workload){0};
-}
-
-void engine_remove_workload(struct engine *engine, const char *uid)
-{
-    struct gang *gang = gang_find(engine, uid);
-    if (!gang || gang->workload.outcome != OUTCOME_NONE)
-        return;
-    gang->workload.outcome = OUTCOME_DELETED;
-    gang_wake(engine, gang);
 }
 
 void engine_put_quota(struct engine *engine, struct resource_quota *quota)
@@ -121,6 +99,18 @@ void engine_put_priority_class(struct engine *engine, struct priority_class *pri
 void engine_remove_priority_class(struct engine *engine, const char *name)
 {
     cluster_remove_priority_class(&engine->cluster, name);
+    refresh_all_lines(engine);
+}
+
+void engine_put_workload_class(struct engine *engine, struct priority_class *priority)
+{
+    PUT_NAMED(&engine->cluster.workload_classes, priority, priority_class_free);
+    refresh_all_lines(engine);
+}
+
+void engine_remove_workload_class(struct engine *engine, const char *name)
+{
+    REMOVE_NAMED(&engine->cluster.workload_classes, name, priority_class_free);
     refresh_all_lines(engine);
 }
 

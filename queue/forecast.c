@@ -2,6 +2,7 @@
 
 #include <utlist.h>
 
+#include "queue/intake/dependencies.h"
 #include "queue/share/round.h"
 #include "queue/slots.h"
 #include "queue/standing.h"
@@ -73,7 +74,7 @@ static void leave_the_cluster(struct engine *engine, instant_t now)
     for (const struct line *line = engine->lines; line; line = line->hh.next) {
         struct gang *gang;
         DL_FOREACH (line->others, gang) {
-            if (gang_is_admitted(gang) || !gang_has_live_pods(gang))
+            if (gang_is_admitted(gang) || !gang_has_pods_to_stop(gang))
                 gang_wake(engine, gang);
         }
     }
@@ -97,6 +98,16 @@ static void step(struct forecast *forecast, instant_t now)
     effects_free(&effects);
 }
 
+static void end_well(struct engine *engine, struct gang *gang)
+{
+    struct workload *workload = &gang->workload;
+    gang_destroy_pods(engine, gang);
+    workload->outcome = OUTCOME_SUCCEEDED;
+    dependencies_note(engine, &(struct outsider){workload->uid, workload->ns, workload->name,
+                                                 workload->kind, OUTCOME_SUCCEEDED});
+    gang_wake(engine, gang);
+}
+
 /* Ends those whose time is up at `then`, and returns the first known end that is after it. */
 static instant_t end_gangs(struct engine *engine, instant_t then)
 {
@@ -109,8 +120,7 @@ static instant_t end_gangs(struct engine *engine, instant_t then)
                 next = MIN_OF(next, end);
                 continue;
             }
-            gang_destroy_pods(engine, gang);
-            engine_remove_workload(engine, gang->workload.uid);
+            end_well(engine, gang);
         }
     }
     return next;
@@ -130,7 +140,8 @@ static bool holds_what_is_short(const struct slot *slot, const struct shape *wan
 static int suspicion(const struct gang *gang, const struct gang *waiting, enum reason reason)
 {
     bool is_own = gang->line == waiting->line;
-    if (reason == REASON_QUOTA || reason == REASON_LIMIT || reason == REASON_MAX_RUNNING)
+    if (reason == REASON_QUOTA || reason == REASON_LIMIT || reason == REASON_MAX_RUNNING ||
+        reason == REASON_GROUP_LIMIT)
         return is_own;
     ARRAY_EACH (slot, &gang->slots) {
         ARRAY_EACH (role, &waiting->roles) {
@@ -144,7 +155,9 @@ static int suspicion(const struct gang *gang, const struct gang *waiting, enum r
 /* What still runs at the end has no known end. One of its own namespace can be named. */
 static char *explain_unknown(struct engine *engine, struct gang *waiting)
 {
-    enum reason reason = demand_verdict(engine, waiting, VIEW_NOW)->reason;
+    enum reason reason = gang_obstacle(waiting);
+    if (reason != REASON_GROUP_LIMIT)
+        reason = demand_verdict(engine, waiting, VIEW_NOW)->reason;
     if (reason == REASON_PAUSED || reason == REASON_BUDGET)
         return NULL;
     const struct gang *culprit = NULL;

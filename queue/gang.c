@@ -1,14 +1,35 @@
 #include "queue/gang.h"
 
+#include <assert.h>
 #include <utlist.h>
 
+#include "queue/intake/assembly.h"
+#include "queue/intake/dependencies.h"
+#include "queue/intake/groups.h"
 #include "queue/line.h"
 #include "queue/slots.h"
 
 struct gang *gang_find(const struct engine *engine, const char *uid)
 {
-    const struct family *family = family_find(engine, uid);
-    return family ? family->gang : NULL;
+    struct gang *gang;
+    HASH_FIND_STR(engine->gangs, uid, gang);
+    return gang;
+}
+
+struct parent *parent_create(const struct workload *workload, uint32_t index)
+{
+    struct parent *parent = NEW(struct parent);
+    *parent = (struct parent){xstrdup(workload->uid), xstrdup(workload->name), index == 0};
+    return parent;
+}
+
+static void parent_destroy(struct parent *parent)
+{
+    if (!parent)
+        return;
+    free(parent->uid);
+    free(parent->name);
+    free(parent);
 }
 
 bool gang_is_admitted(const struct gang *gang)
@@ -41,68 +62,10 @@ void gang_list_sort(struct gang_list *gangs)
     ARRAY_SORT(gangs, compare_gangs);
 }
 
-struct shape *role_shape(const struct role *role)
-{
-    return role->observed ? role->observed : role->expected;
-}
-
-size_t gang_role_of(const struct gang *gang, const struct pod *pod)
-{
-    size_t role = 0;
-    while (pod->info.role && role < gang->roles.count &&
-           !text_equal(gang->workload.roles.items[role].name, pod->info.role))
-        role++;
-    return role;
-}
-
-uint32_t gang_role_members(const struct gang *gang, size_t role)
-{
-    uint32_t succeeded = 0;
-    const struct pod *pod;
-    DL_FOREACH (gang->family->pods, pod)
-        succeeded += pod->info.progress == POD_SUCCEEDED && gang_role_of(gang, pod) == role;
-    const struct role_info *info = &gang->workload.roles.items[role];
-    return role_members(info, MAX_OF(succeeded, info->succeeded));
-}
-
-uint32_t gang_members(const struct gang *gang)
-{
-    uint64_t members = 0;
-    for (size_t role = 0; role < gang->roles.count; role++)
-        members += gang_role_members(gang, role);
-    return (uint32_t)MIN_OF(members, UINT32_MAX);
-}
-
-uint32_t gang_role_pods(const struct gang *gang, size_t role)
-{
-    uint32_t pods = 0;
-    const struct pod *pod;
-    DL_FOREACH (gang->family->pods, pod)
-        pods += pod_is_active(pod) && gang_role_of(gang, pod) == role;
-    return pods;
-}
-
-/* The widest roles give up members first, so that a lone leader stays. */
-uint32_t gang_role_minimum(const struct gang *gang, size_t role)
-{
-    uint32_t minimum = gang->workload.options.min_members;
-    uint32_t members = gang_role_members(gang, role);
-    if (!minimum || !members)
-        return members;
-    uint32_t all = gang_members(gang);
-    uint32_t spare = all - MIN_OF(all, minimum);
-    for (size_t other = 0; other < gang->roles.count; other++) {
-        uint32_t width = gang_role_members(gang, other);
-        if (width > members || (width == members && other > role))
-            spare -= MIN_OF(spare, width - 1);
-    }
-    return members - MIN_OF(spare, members - 1);
-}
-
 instant_t gang_end_if_started(const struct gang *gang, instant_t start)
 {
     duration_t runtime = gang->workload.options.runtime;
-    if (gang->progress.phase == PHASE_RUNNING)
+    if (gang_is_admitted(gang) && gang->progress.running_since)
         start = gang->progress.running_since;
     return runtime && start != INSTANT_NEVER ? start + runtime : INSTANT_NEVER;
 }
@@ -127,11 +90,16 @@ void gang_forget_outlook(struct gang *gang)
     gang->outlook = NULL;
 }
 
-bool gang_has_live_pods(const struct gang *gang)
+bool gang_waits_gated(const struct gang *gang)
+{
+    return gang->workload.restraint != RESTRAINT_SUSPEND;
+}
+
+bool gang_has_pods_to_stop(const struct gang *gang)
 {
     const struct pod *pod;
     DL_FOREACH (gang->family->pods, pod) {
-        if (pod_is_live(pod))
+        if (pod_is_live(pod) && !pod_may_wait(pod))
             return true;
     }
     return false;
@@ -181,13 +149,17 @@ enum reason gang_obstacle(const struct gang *gang)
         return REASON_INVALID;
     if (gang->workload.options.hold)
         return REASON_HOLD;
+    if (gang->workload.incomplete)
+        return REASON_MISSING_MEMBERS;
+    if (gang->awaited.count)
+        return REASON_DEPENDENCY;
     if (!has_width(&gang->workload))
         return REASON_NO_MEMBERS;
-    if (gang->progress.waits_with_pods && gang_foreign_gate(gang))
+    if ((gang->progress.waits_with_pods || gang_waits_gated(gang)) && gang_foreign_gate(gang))
         return REASON_FOREIGN_GATE;
     if (gang->progress.retry_at)
         return gang->progress.retry_at == INSTANT_NEVER ? REASON_PARKED : REASON_BACK_OFF;
-    return REASON_NONE;
+    return group_is_full(gang) ? REASON_GROUP_LIMIT : REASON_NONE;
 }
 
 void gang_enter_phase(struct engine *engine, struct gang *gang, enum gang_phase phase)
@@ -197,37 +169,20 @@ void gang_enter_phase(struct engine *engine, struct gang *gang, enum gang_phase 
     gang->progress.phase_since = engine->now;
     gang->attempt.crowd = 0;
     gang->unsaved = true;
-    if (phase == PHASE_RUNNING)
+    if (phase == PHASE_RUNNING && !gang->progress.running_since)
         gang->progress.running_since = engine->now;
     line_join(engine, gang);
-    if (phase == PHASE_STOPPING)
+    if (phase == PHASE_STOPPING || (gang_waits_gated(gang) && phase <= PHASE_BOOKED))
         family_recharge(engine, gang->family);
-}
-
-/* What was learnt from a real pod is forgotten when the template or its defaults change. */
-static void refresh_role(struct engine *engine, struct gang *gang, size_t index)
-{
-    struct role *role = &gang->roles.items[index];
-    struct role_info *info = &gang->workload.roles.items[index];
-    struct shape *before = role->expected;
-    role->expected = shape_acquire(&engine->cluster, gang->workload.ns, info->spec,
-                                   SHAPE_OF_TEMPLATE, gang->ranked_as);
-    struct pod_spec *own = info->spec;
-    info->spec = pod_spec_retain(role->expected->spec);
-    pod_spec_release(own);
-    if (before != role->expected) {
-        shape_release(&engine->cluster, role->observed);
-        role->observed = NULL;
-        gang->attempt.outdated = true;
-    }
-    shape_release(&engine->cluster, before);
+    if (gang->assembly && !gang_is_admitted(gang))
+        assembly_mark_stale(engine, gang->assembly);
 }
 
 static int32_t find_priority(const struct engine *engine, const struct gang *gang)
 {
     if (gang->ranked_as) {
         const struct priority_class *named =
-            cluster_priority_class(&engine->cluster, gang->ranked_as);
+            cluster_ranking_class(&engine->cluster, gang->ranked_as);
         return named ? named->value : 0;
     }
     int32_t priority = gang->roles.count ? INT32_MIN : 0;
@@ -240,8 +195,10 @@ static bool find_never_preempts(const struct engine *engine, const struct gang *
 {
     bool never = false;
     ARRAY_EACH (role, &gang->roles) {
-        const char *name = gang->ranked_as ? gang->ranked_as : role->expected->priority_class;
-        const struct priority_class *named = cluster_priority_class(&engine->cluster, name);
+        const struct priority_class *named =
+            gang->ranked_as
+                ? cluster_ranking_class(&engine->cluster, gang->ranked_as)
+                : cluster_priority_class(&engine->cluster, role->expected->priority_class);
         never |= named && named->never_preempts;
     }
     return never;
@@ -251,7 +208,10 @@ static char *find_fault(const struct engine *engine, const struct gang *gang)
 {
     if (gang->workload.problem)
         return xstrdup(gang->workload.problem);
-    if (gang->ranked_as && !cluster_priority_class(&engine->cluster, gang->ranked_as))
+    if (gang->workload.family && !text_equal(gang->workload.family, gang->family->uid))
+        return xstrdup(
+            "its pods could not be told from another workload's; delete it and create it again");
+    if (gang->ranked_as && !cluster_ranking_class(&engine->cluster, gang->ranked_as))
         return xasprintf("PriorityClass \"%s\" does not exist", gang->ranked_as);
     ARRAY_EACH (role, &gang->roles) {
         if (role->expected->problem)
@@ -276,8 +236,7 @@ static void refresh_class(struct engine *engine, struct gang *gang)
 void gang_refresh(struct engine *engine, struct gang *gang)
 {
     refresh_class(engine, gang);
-    for (size_t role = 0; role < gang->roles.count; role++)
-        refresh_role(engine, gang, role);
+    roles_refresh(engine, gang);
     free(gang->fault);
     gang->fault = find_fault(engine, gang);
     gang->never_preempts = find_never_preempts(engine, gang);
@@ -293,32 +252,12 @@ void gang_refresh(struct engine *engine, struct gang *gang)
     gang_wake(engine, gang);
 }
 
-static void free_roles(struct engine *engine, struct gang *gang)
+/* A copy that got past the webhook must not take the pods of its original. */
+static struct family *choose_family(struct engine *engine, const struct workload *workload)
 {
-    slots_drop_all(engine, gang);
-    ARRAY_EACH (role, &gang->roles) {
-        shape_release(&engine->cluster, role->expected);
-        shape_release(&engine->cluster, role->observed);
-        labels_free(&role->labels);
-    }
-    ARRAY_FREE(&gang->roles);
-}
-
-/* The labels move into the roles, whose addresses last, since charges point at them. */
-static void take_roles(struct engine *engine, struct gang *gang)
-{
-    if (gang->roles.count != gang->workload.roles.count) {
-        free_roles(engine, gang);
-        while (gang->roles.count < gang->workload.roles.count)
-            ARRAY_ADD(&gang->roles)->pool = POOL_UNKNOWN;
-    }
-    for (size_t i = 0; i < gang->roles.count; i++) {
-        struct labels *given = &gang->workload.roles.items[i].labels;
-        if (!labels_equal(&gang->roles.items[i].labels, given))
-            slots_relabel(engine, gang, i, given);
-        labels_free(given);
-        *given = (struct labels){0};
-    }
+    const struct family *taken = workload->family ? family_find(engine, workload->family) : NULL;
+    bool is_free = workload->family && !(taken && taken->gang);
+    return family_obtain(engine, is_free ? workload->family : workload->uid);
 }
 
 struct gang *gang_create(struct engine *engine, struct workload *workload,
@@ -336,12 +275,13 @@ struct gang *gang_create(struct engine *engine, struct workload *workload,
     gang->restored = restored;
     gang->is_new = true;
     gang->unsaved = !restored;
-    gang->family = family_obtain(engine, gang->workload.uid);
+    HASH_ADD_KEYPTR(hh, engine->gangs, gang->workload.uid, strlen(gang->workload.uid), gang);
+    gang->family = choose_family(engine, &gang->workload);
     gang->family->gang = gang;
     gang->family->queued = true;
     gang->line = line_obtain(engine, gang->workload.ns);
     line_join(engine, gang);
-    take_roles(engine, gang);
+    roles_take(engine, gang, &(struct workload){0});
     gang_refresh(engine, gang);
     family_recharge(engine, gang->family);
     return gang;
@@ -353,6 +293,15 @@ void gang_update(struct engine *engine, struct gang *gang, struct workload *work
     gang->workload = *workload;
     *workload = (struct workload){0};
 
+    /* The UID stays where it is: the hash table points at it. */
+    char *uid = before.uid;
+    before.uid = gang->workload.uid;
+    gang->workload.uid = uid;
+    if (!gang->in_line && !text_equal(before.options.group, gang->workload.options.group)) {
+        group_leave(engine, gang);
+        group_join(gang);
+    }
+
     /* It may have passed others on the strength of these. */
     if (gang->attempt.resumed && !gang->workload.suspended) {
         gang->workload.options.runtime = before.options.runtime;
@@ -360,12 +309,12 @@ void gang_update(struct engine *engine, struct gang *gang, struct workload *work
     }
 
     /* A gang that is running is not disturbed because an edit made its workload unreadable. */
-    if (gang->workload.problem && before.roles.count) {
+    if (gang->workload.problem && before.roles.count && !gang->assembly) {
         __typeof__(before.roles) unreadable = gang->workload.roles;
         gang->workload.roles = before.roles;
         before.roles = unreadable;
     } else {
-        take_roles(engine, gang);
+        roles_take(engine, gang, &before);
     }
     workload_free(&before);
     gang_refresh(engine, gang);
@@ -373,7 +322,9 @@ void gang_update(struct engine *engine, struct gang *gang, struct workload *work
 
 void gang_destroy(struct engine *engine, struct gang *gang)
 {
-    free_roles(engine, gang);
+    roles_free(engine, gang);
+    dependencies_forget(engine, gang);
+    group_leave(engine, gang);
     line_leave(engine, gang);
     demand_forget(engine, gang);
     line_drop_if_empty(engine, gang->line);
@@ -381,7 +332,13 @@ void gang_destroy(struct engine *engine, struct gang *gang)
     family_recharge(engine, gang->family);
     family_drop_if_empty(engine, gang->family);
     gang_leave_agenda(engine, gang);
+    assert(engine->gangs);
+    HASH_DEL(engine->gangs, gang);
+    if (gang->assembly)
+        gang->assembly->gang = NULL;
 
+    parent_destroy(gang->parent);
+    strings_free(&gang->met);
     if (gang->restored)
         gang_record_free(gang->restored);
     free(gang->restored);

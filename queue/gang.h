@@ -2,24 +2,14 @@
 #ifndef MUSTER_QUEUE_GANG_H
 #define MUSTER_QUEUE_GANG_H
 
-#include "queue/pod.h"
-
-#define POOL_UNKNOWN SIZE_MAX
-
-/* One for each of the workload's roles. */
-struct role {
-    struct shape *expected; /* from the template */
-    struct shape *observed; /* a real pod's, once one has been seen */
-    struct labels labels;
-    size_t pool;      /* where its slots last had a node */
-    uint32_t granted; /* the most members that it may have while it stays admitted */
-};
+#include "queue/roles.h"
 
 /* What is known of the current admission only; zeroed when the slots go. */
 struct attempt {
     bool resumed;           /* the workload has been seen with this admission's stamp */
     bool outdated;          /* what was booked is no longer what it asks for */
     bool outgrew;           /* its real pods ask for more than was booked */
+    bool enlarged;          /* a template has been edited since, to ask for more */
     bool announce;          /* the notice of admission is still to be given */
     size_t crowd;           /* the most pods in flight, cluster-wide, during this phase */
     instant_t nominated_at; /* when all its gated members were first seen nominated */
@@ -42,12 +32,30 @@ struct outlook {
     char *note;
 };
 
+/* The replicated workload of which a gang is one replica. */
+struct parent {
+    char *uid;
+    char *name;
+    bool is_first; /* this replica keeps the parent's stamps */
+};
+
+struct parent *parent_create(const struct workload *workload, uint32_t index);
+
+/* One of its `after` that has not succeeded. */
+struct awaited {
+    char *reference;
+    struct namesakes *namesakes;
+};
+
 struct gang {
     struct workload workload;
     struct gang_progress progress;
     struct family *family;
     struct line *line;
-    struct gang *prev, *next; /* among its namespace's gangs that are not in line */
+    struct assembly *assembly; /* NULL unless its workload is a roster's sum */
+    struct parent *parent;     /* NULL unless it is a replica */
+    struct group *group;       /* in which it is counted as running */
+    struct gang *prev, *next;  /* among its namespace's gangs that are not in line */
 
     /* From the workload and the cluster's classes. */
     ARRAY(struct role) roles;
@@ -56,6 +64,10 @@ struct gang {
     uint64_t likeness;
     int32_t priority;
     bool never_preempts;
+
+    struct strings met;
+    ARRAY(struct awaited) awaited;
+    uint64_t visited_in; /* the latest search for a cycle that came by */
 
     bool in_line;
     bool lifted;           /* in a trial */
@@ -74,6 +86,7 @@ struct gang {
     bool watchful; /* it waits for something that any event may bring */
     instant_t wake_at;
     struct gang *prev_due, *next_due;
+    UT_hash_handle hh;
 };
 
 struct gang *gang_find(const struct engine *engine, const char *uid);
@@ -95,28 +108,17 @@ struct rank gang_rank(const struct gang *gang);
 int gang_compare(const struct gang *a, const struct gang *b);
 void gang_list_sort(struct gang_list *gangs);
 
-struct shape *role_shape(const struct role *role);
-
-/* The index of the pod's role, or the number of roles if it has none. */
-size_t gang_role_of(const struct gang *gang, const struct pod *pod);
-
-/* How many pods the role needs at once. Pods succeed up to a second before their owner says so. */
-uint32_t gang_role_members(const struct gang *gang, size_t role);
-uint32_t gang_members(const struct gang *gang);
-
-/* How many of its pods are live and not being deleted. */
-uint32_t gang_role_pods(const struct gang *gang, size_t role);
-
-/* How many members it must have to run at all: fewer only with min-members. */
-uint32_t gang_role_minimum(const struct gang *gang, size_t role);
-
 /* When it said that it would end, if it is not yet running and starts then; or INSTANT_NEVER. */
 instant_t gang_end_if_started(const struct gang *gang, instant_t start);
 
 struct outlook *gang_outlook(struct gang *gang);
 void gang_forget_outlook(struct gang *gang);
 
-bool gang_has_live_pods(const struct gang *gang);
+/* Whether it has pods even while it is in line, since suspending it would not remove them. */
+bool gang_waits_gated(const struct gang *gang);
+
+/* Those that may wait gated aside. */
+bool gang_has_pods_to_stop(const struct gang *gang);
 
 /* Only where there is no cluster to say that they have gone. */
 void gang_destroy_pods(struct engine *engine, struct gang *gang);

@@ -6,6 +6,8 @@
 #include "queue/handoff/handoff.h"
 #include "queue/handoff/take_back.h"
 #include "queue/handoff/writes.h"
+#include "queue/intake/assembly.h"
+#include "queue/intake/dependencies.h"
 #include "queue/recovery.h"
 #include "queue/share/elastic.h"
 
@@ -25,11 +27,12 @@ static void review_back_off(struct engine *engine, struct gang *gang)
     gang->unsaved = true;
 }
 
-static bool has_bound_pods(const struct gang *gang)
+/* No suspension would remove a pod that outlasts one, so it must not even be on its way. */
+static bool has_pods_on_the_loose(const struct gang *gang)
 {
     const struct pod *pod;
     DL_FOREACH (gang->family->pods, pod) {
-        if (pod_is_live(pod) && pod->info.node)
+        if (pod_is_live(pod) && (pod->info.node || (pod->outlasts_suspension && !pod->info.gated)))
             return true;
     }
     return false;
@@ -42,7 +45,7 @@ static void advance_queued(struct engine *engine, struct gang *gang)
         gang->unsaved = true;
         family_recharge(engine, gang->family);
     }
-    if (has_bound_pods(gang)) {
+    if (has_pods_on_the_loose(gang)) {
         gang_enter_phase(engine, gang, PHASE_STOPPING);
         return;
     }
@@ -57,6 +60,8 @@ static void end(struct engine *engine, struct gang *gang)
     if (engine->config.handoff != HANDOFF_INSTANT)
         recovery_save_ending(engine, gang);
     engine->lines_changed = true;
+    if (gang->assembly)
+        assembly_mark_stale(engine, gang->assembly);
     gang_destroy(engine, gang);
 }
 
@@ -66,7 +71,7 @@ void lifecycle_recover(struct engine *engine, struct gang *gang)
         recovery_adopt(engine, gang);
     if (gang->restored)
         recovery_rebook(engine, gang);
-    if (gang_is_admitted(gang) && gang->workload.admitted)
+    if (gang_is_admitted(gang) && (gang->workload.admitted || gang_waits_gated(gang)))
         slots_settle(engine, gang);
 }
 
@@ -104,6 +109,7 @@ void lifecycle_advance(struct engine *engine, struct gang *gang)
     gang_leave_agenda(engine, gang);
     bool was_in_line = gang->in_line;
     bool is_instant = engine->config.handoff == HANDOFF_INSTANT;
+    dependencies_review(engine, gang);
     if (is_instant)
         advance_instantly(engine, gang);
     else

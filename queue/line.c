@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <utlist.h>
 
+#include "queue/intake/groups.h"
 #include "queue/share/account.h"
 
 struct line *line_find(const struct engine *engine, const char *ns)
@@ -75,8 +76,10 @@ void line_join(struct engine *engine, struct gang *gang)
     gang->in_line = gang->progress.phase == PHASE_QUEUED;
     if (gang->in_line) {
         ARRAY_INSERT(&gang->line->waiting, line_position(gang), gang);
+        group_leave(engine, gang);
     } else {
         DL_APPEND(gang->line->others, gang);
         demand_forget(engine, gang);
+        group_join(gang);
     }
 }

@@ -11,6 +11,7 @@ struct line {
     struct gang_list waiting; /* every queued gang, Held and Blocked ones too, by rank */
     struct gang *others;
     struct demand *demands;
+    struct group *groups; /* by name: those of which some gang is not in line */
     UT_hash_handle hh;
 };
 

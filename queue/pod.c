@@ -50,6 +50,11 @@ bool pod_is_active(const struct pod *pod)
     return pod_is_live(pod) && !pod->info.deleting;
 }
 
+bool pod_may_wait(const struct pod *pod)
+{
+    return pod->outlasts_suspension && pod->info.gated && pod_is_active(pod);
+}
+
 static struct gang *pod_gang(const struct pod *pod)
 {
     return pod->family ? pod->family->gang : NULL;
@@ -64,8 +69,9 @@ static bool is_queued_work(const struct pod *pod)
 static bool is_standing(const struct pod *pod)
 {
     const struct gang *gang = pod_gang(pod);
-    return !pod->info.deleting &&
-           (!is_queued_work(pod) || (gang && gang->progress.waits_with_pods));
+    bool waits =
+        gang && (gang->progress.waits_with_pods || (pod_may_wait(pod) && !gang_is_admitted(gang)));
+    return !pod->info.deleting && (!is_queued_work(pod) || waits);
 }
 
 static void list_as_rival(struct engine *engine, struct pod *pod, bool is_rival)
@@ -82,7 +88,7 @@ static void list_as_rival(struct engine *engine, struct pod *pod, bool is_rival)
 static bool is_leaving(const struct pod *pod)
 {
     const struct gang *gang = pod_gang(pod);
-    if (!pod_is_live(pod) || pod->slot)
+    if (!pod_is_live(pod) || pod->slot || pod_may_wait(pod))
         return false;
     return pod->info.deleting ||
            (is_queued_work(pod) &&
@@ -144,9 +150,29 @@ void pod_recharge(struct engine *engine, struct pod *pod)
                       !is_queued_work(pod));
 }
 
+/* A bare pod that is stopping is no longer a member, but keeps its slot for its replacement. */
+static void assign_role(struct engine *engine, struct pod *pod)
+{
+    roles_assign(engine, pod);
+    if (pod->slot && pod->slot->role != pod->role && pod_is_active(pod))
+        slot_vacate(engine, pod->slot);
+}
+
+void family_assign_roles(struct engine *engine, struct family *family)
+{
+    struct pod *pod;
+    DL_FOREACH (family->pods, pod) {
+        bool outlasted = pod->outlasts_suspension;
+        assign_role(engine, pod);
+        if (pod->outlasts_suspension != outlasted)
+            pod_recharge(engine, pod);
+    }
+}
+
 /* Also makes like pods share one spec. */
 static void reshape_and_recharge(struct engine *engine, struct pod *pod)
 {
+    assign_role(engine, pod);
     const struct gang *gang = pod_gang(pod);
     const char *ranked_as = gang ? gang->ranked_as : NULL;
     struct shape *old = pod->shape;

@@ -21,7 +21,9 @@ struct pod {
     struct charge charge;
 
     struct family *family;
-    struct pod *prev, *next; /* in the family */
+    struct pod *prev, *next;  /* in the family */
+    size_t role;              /* an index, or beyond its gang's roles if it has none */
+    bool outlasts_suspension; /* only an eviction stops it */
     struct slot *slot;
     bool released; /* we have decided to take its gate off */
     struct outbox outbox;
@@ -44,6 +46,9 @@ void family_drop_if_empty(struct engine *engine, struct family *family);
 /* After a change in how the family's pods count: its gang has come, gone or changed class. */
 void family_recharge(struct engine *engine, struct family *family);
 
+/* After a change in its gang's roles or members. */
+void family_assign_roles(struct engine *engine, struct family *family);
+
 struct pod *pod_find(const struct engine *engine, const char *uid);
 void pod_put(struct engine *engine, struct pod_info *info);
 void pod_destroy(struct engine *engine, struct pod *pod);
@@ -59,5 +64,8 @@ bool pod_is_live(const struct pod *pod);
 
 /* Live and not being deleted. */
 bool pod_is_active(const struct pod *pod);
+
+/* It is active and gated, and stays so while its gang is in line. */
+bool pod_may_wait(const struct pod *pod);
 
 #endif

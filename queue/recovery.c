@@ -37,37 +37,44 @@ struct gang_record *recovery_claim(struct engine *engine, const char *uid)
     return claimed;
 }
 
-void recovery_close_unclaimed(struct engine *engine)
+void engine_set_kind_unseen(struct engine *engine, const char *kind, bool unseen)
 {
-    ARRAY_EACH (record, &engine->restored) {
-        if (!record->name)
-            continue;
-        struct gang_ending *ending = ARRAY_ADD(&engine->effects.endings);
-        *ending = (struct gang_ending){.record = *record,
-                                       .outcome = OUTCOME_DELETED,
-                                       .ended = engine->now,
-                                       .members = (uint32_t)record->slots.count};
-        *record = (struct gang_record){.slots = ending->record.slots};
-        memset(&ending->record.slots, 0, sizeof ending->record.slots);
+    struct strings *kinds = &engine->unseen_kinds;
+    for (size_t i = kinds->count; i-- > 0;) {
+        if (text_equal(kinds->items[i], kind)) {
+            free(kinds->items[i]);
+            ARRAY_REMOVE(kinds, i);
+        }
     }
-    gang_records_free(&engine->restored);
+    if (unseen)
+        strings_add(kinds, kind);
+    engine->changed = true;
 }
 
-void recovery_rebook(struct engine *engine, struct gang *gang)
+static void close_record(struct engine *engine, struct gang_record *record)
 {
-    bool was_unsaved = gang->unsaved;
-    ARRAY_EACH (stored, &gang->restored->slots) {
-        if (!gang_is_admitted(gang) || stored->role >= gang->roles.count)
-            continue;
-        slot_book(engine, gang, stored->role, stored->node);
-        gang->roles.items[stored->role].granted++;
+    struct gang_ending *ending = ARRAY_ADD(&engine->effects.endings);
+    *ending = (struct gang_ending){.record = *record,
+                                   .outcome = OUTCOME_DELETED,
+                                   .ended = engine->now,
+                                   .members = (uint32_t)record->slots.count};
+    *record = (struct gang_record){.slots = ending->record.slots};
+    memset(&ending->record.slots, 0, sizeof ending->record.slots);
+}
+
+void recovery_close_unclaimed(struct engine *engine)
+{
+    struct gang_records kept = {0};
+    ARRAY_EACH (record, &engine->restored) {
+        if (record->name && strings_contain(&engine->unseen_kinds, record->kind)) {
+            ARRAY_PUSH(&kept, *record);
+            *record = (struct gang_record){0};
+        } else if (record->name) {
+            close_record(engine, record);
+        }
     }
-    gang->unsaved = was_unsaved;
-    gang->attempt.outdated = false;
-    gang->attempt.announce = gang->progress.phase == PHASE_BOOKED && !gang->workload.admitted;
-    gang_record_free(gang->restored);
-    free(gang->restored);
-    gang->restored = NULL;
+    gang_records_free(&engine->restored);
+    engine->restored = kept;
 }
 
 static uint32_t count_released(const struct gang *gang, size_t role)
@@ -77,6 +84,52 @@ static uint32_t count_released(const struct gang *gang, size_t role)
     DL_FOREACH (gang->family->pods, pod)
         count += pod_is_active(pod) && gang_role_of(gang, pod) == role && !pod->info.gated;
     return count;
+}
+
+static void rebook_by_role(struct engine *engine, struct gang *gang)
+{
+    ARRAY_EACH (stored, &gang->restored->slots) {
+        if (stored->role >= gang->roles.count)
+            continue;
+        slot_book(engine, gang, stored->role, stored->node);
+        gang->roles.items[stored->role].granted++;
+    }
+}
+
+/*
+ * A joined gang's roles are numbered afresh. Its stored nodes are dealt out in order, which is
+ * right unless a member has gone; a slot follows its pod, and any other is checked before it is
+ * used.
+ */
+static void rebook_joined(struct engine *engine, struct gang *gang)
+{
+    size_t next = 0;
+    for (size_t role = 0; role < gang->roles.count; role++) {
+        uint32_t released = count_released(gang, role);
+        uint32_t minimum = gang_role_minimum(gang, role);
+        gang->roles.items[role].granted =
+            MIN_OF(MAX_OF(released, minimum), engine->config.max_members);
+        for (uint32_t i = 0; i < gang->roles.items[role].granted; i++, next++)
+            slot_book(engine, gang, role,
+                      next < gang->restored->slots.count ? gang->restored->slots.items[next].node
+                                                         : NULL);
+    }
+}
+
+void recovery_rebook(struct engine *engine, struct gang *gang)
+{
+    bool was_unsaved = gang->unsaved;
+    if (gang_is_admitted(gang) && !gang->assembly)
+        rebook_by_role(engine, gang);
+    else if (gang_is_admitted(gang) && !gang->slots.count)
+        rebook_joined(engine, gang);
+    gang->unsaved = was_unsaved;
+    gang->attempt.outdated = false;
+    gang->attempt.announce =
+        gang->progress.phase == PHASE_BOOKED && !gang->workload.admitted && !gang_waits_gated(gang);
+    gang_record_free(gang->restored);
+    free(gang->restored);
+    gang->restored = NULL;
 }
 
 static bool has_released_pods(const struct gang *gang)
@@ -109,10 +162,26 @@ static uint32_t infer_granted(const struct gang *gang, size_t role)
         unnominated += pod_is_active(pod) && gang_role_of(gang, pod) == role && pod->info.gated &&
                        !pod->info.nominated_node;
     bool may_have_grown = gang->workload.generation > GENERATION_AT_FIRST_RESUME &&
-                          !gang->workload.roles.items[role].succeeded;
+                          !gang->assembly && !gang->workload.roles.items[role].succeeded;
     if (gang->progress.phase == PHASE_RUNNING && released && may_have_grown)
         members -= MIN_OF(members, unnominated);
     return MAX_OF(released, members);
+}
+
+/* Where nothing is suspended, the pods get the stamp as they are released. 0 if none has been. */
+static instant_t find_admission(const struct engine *engine, const struct gang *gang)
+{
+    if (!gang_waits_gated(gang))
+        return gang->workload.admitted;
+    instant_t stamped = 0;
+    const struct pod *pod;
+    DL_FOREACH (gang->family->pods, pod) {
+        if (pod_is_active(pod) && !pod->info.gated)
+            stamped = MAX_OF(stamped, pod->info.admitted);
+    }
+    if (!has_released_pods(gang))
+        return 0;
+    return stamped ? stamped : engine->now;
 }
 
 /* With a record that says otherwise, only released pods are proof: a stamp could be a late write.
@@ -122,7 +191,8 @@ void recovery_adopt(struct engine *engine, struct gang *gang)
     const struct workload *workload = &gang->workload;
     bool released = has_released_pods(gang);
     bool is_unknown = gang->is_new && !gang->restored;
-    if (workload->suspended || !workload->admitted || !(released || is_unknown) ||
+    instant_t admitted = find_admission(engine, gang);
+    if (workload->suspended || !admitted || !(released || is_unknown) ||
         (gang->fault && !released && gang->roles.count))
         return;
     if (!released &&
@@ -131,15 +201,15 @@ void recovery_adopt(struct engine *engine, struct gang *gang)
         family_recharge(engine, gang->family);
         return;
     }
-    gang->progress.admitted = workload->admitted;
+    gang->progress.admitted = admitted;
     gang->progress.generation = workload->generation;
     gang->progress.retry_at = 0;
     if (workload->stamped_state == GANG_RUNNING)
         gang_enter_phase(engine, gang, PHASE_RUNNING);
     else
         gang_enter_phase(engine, gang, released ? PHASE_RELEASED : PHASE_BOOKED);
-    if (gang->progress.phase == PHASE_RUNNING)
-        gang->progress.running_since = workload->admitted;
+    if (gang->progress.phase == PHASE_RUNNING || (released && gang_waits_gated(gang)))
+        gang->progress.running_since = admitted;
     for (size_t role = 0; role < gang->roles.count; role++) {
         uint32_t granted = MIN_OF(infer_granted(gang, role), engine->config.max_members);
         gang->roles.items[role].granted = granted;

@@ -123,8 +123,9 @@ static void count_in_group(struct reporter *reporter, struct gang *gang)
 /* Whether there is more to say of it than its workload shows. */
 static bool has_own_story(const struct reporter *reporter, const struct gang *gang)
 {
-    return gang == reporter->head || gang->progress.setback != SETBACK_NONE ||
-           gang->progress.waits_with_pods || gang->progress.submitted != gang->workload.submitted;
+    return gang == reporter->head || gang->assembly || gang->parent ||
+           gang->progress.setback != SETBACK_NONE || gang->progress.waits_with_pods ||
+           gang->progress.submitted != gang->workload.submitted;
 }
 
 static void report_line(struct reporter *reporter, const struct line *line)
@@ -133,7 +134,7 @@ static void report_line(struct reporter *reporter, const struct line *line)
         struct gang *gang = line->waiting.items[i];
         enum gang_state state = queued_state(reporter->engine, gang);
         uint32_t so_far = ++reporter->report.totals[state];
-        if (state == GANG_WAITING && !reporter->head &&
+        if (state == GANG_WAITING && !reporter->head && gang_obstacle(gang) == REASON_NONE &&
             (!gang_is_on_the_move(gang) || current_outlook(reporter->engine, gang)) &&
             demand_known_failure(reporter->engine, gang) != REASON_BUDGET)
             reporter->head = gang;

@@ -9,6 +9,11 @@ bool slot_is_bound(const struct slot *slot)
     return slot->pod && slot->pod->info.node;
 }
 
+bool slot_is_for_later(const struct slot *slot)
+{
+    return !slot->pod && slot->gang->workload.roles.items[slot->role].comes_later;
+}
+
 static void recharge(struct engine *engine, struct slot *slot)
 {
     struct role *role = &slot->gang->roles.items[slot->role];
@@ -102,13 +107,14 @@ void slots_drop_all(struct engine *engine, struct gang *gang)
     gang->attempt = (struct attempt){0};
 }
 
-void slots_relabel(struct engine *engine, struct gang *gang, size_t role, struct labels *labels)
+void slots_uncharge(struct engine *engine, struct gang *gang)
 {
     ARRAY_EACH (slot, &gang->slots)
         ledger_clear(&engine->cluster.ledger, &(*slot)->charge);
-    struct labels before = gang->roles.items[role].labels;
-    gang->roles.items[role].labels = *labels;
-    *labels = before;
+}
+
+void slots_recharge(struct engine *engine, struct gang *gang)
+{
     ARRAY_EACH (slot, &gang->slots)
         recharge(engine, *slot);
 }
@@ -152,25 +158,17 @@ static struct slot *choose_vacant(struct seating *seating, const struct pod *pod
             return slot;
     }
     size_t rank = (size_t)pod->info.rank;
+    rank += pod->info.parts ? pod->info.part * (seating->slots.count / pod->info.parts) : 0;
     if (pod->info.rank >= 0 && rank < seating->slots.count && !seating->slots.items[rank]->pod)
         return seating->slots.items[rank];
     return seating->slots.items[seating->first_vacant];
-}
-
-static bool asks_for_more(const struct shape *real, const struct shape *booked)
-{
-    ARRAY_EACH (asked, &real->request) {
-        if (asked->amount > resources_get(&booked->request, asked->resource))
-            return true;
-    }
-    return false;
 }
 
 /* Other webhooks may add to a pod, so the template is only an estimate until one is seen. */
 static void learn_shape(struct engine *engine, struct gang *gang, struct role *role,
                         const struct pod *pod)
 {
-    bool is_bigger = asks_for_more(pod->shape, role_shape(role));
+    bool is_bigger = shape_asks_for_more(pod->shape, role_shape(role));
     if (!pod->info.gated || (role->observed && !is_bigger))
         return;
     gang->attempt.outgrew |= is_bigger;

@@ -8,7 +8,7 @@
 
 #include "queue/gang.h"
 
-/* Each stage but the last has a deadline. */
+/* Each stage but the last two has a deadline. */
 enum slot_stage {
     STAGE_UNKNOWN,
     STAGE_VACANT,
@@ -18,6 +18,7 @@ enum slot_stage {
     STAGE_BOUND,
     STAGE_LEAVING,
     STAGE_STARTED,
+    STAGE_AWAITED, /* for later, while another member is there */
 };
 
 struct slot {
@@ -46,14 +47,18 @@ void slot_follow_pod(struct engine *engine, struct slot *slot);
 
 bool slot_is_bound(const struct slot *slot);
 
+/* It is vacant, and its role's pods are created only once other members run. */
+bool slot_is_for_later(const struct slot *slot);
+
 /* Gives the gang's pods their slots, and drops the slots that no pod will need. */
 void slots_settle(struct engine *engine, struct gang *gang);
 
 /* For a gang that has pods but no slots: its slots will be as big as those pods. */
 void slots_learn_shapes(struct engine *engine, struct gang *gang);
 
-/* Swaps the role's labels with these. */
-void slots_relabel(struct engine *engine, struct gang *gang, size_t role, struct labels *labels);
+/* Around a change to what their charges point at. */
+void slots_uncharge(struct engine *engine, struct gang *gang);
+void slots_recharge(struct engine *engine, struct gang *gang);
 
 void slot_drop(struct engine *engine, struct slot *slot);
 

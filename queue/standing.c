@@ -3,6 +3,10 @@
 #include <utlist.h>
 
 #include "queue/demand.h"
+#include "queue/intake/assembly.h"
+#include "queue/intake/dependencies.h"
+#include "queue/line.h"
+#include "queue/quota_fit.h"
 #include "queue/share/defragment.h"
 #include "queue/slots.h"
 
@@ -26,7 +30,7 @@ static void explain(struct standing *standing, enum reason reason, char *message
 enum gang_state queued_state(struct engine *engine, struct gang *gang)
 {
     enum reason obstacle = gang_obstacle(gang);
-    if (obstacle != REASON_NONE)
+    if (obstacle != REASON_NONE && obstacle != REASON_GROUP_LIMIT)
         return obstacle == REASON_INVALID ? GANG_BLOCKED : GANG_HELD;
     return demand_is_blocked(engine, gang) ? GANG_BLOCKED : GANG_WAITING;
 }
@@ -38,7 +42,22 @@ enum gang_state phase_state(enum gang_phase phase)
     return phase == PHASE_RUNNING ? GANG_RUNNING : GANG_STARTING;
 }
 
-static char *describe_obstacle(const struct gang *gang, enum reason obstacle)
+/* Gated pods are charged, so gangs that are each created in part can use up a quota for good. */
+static char *describe_missing(struct gang *gang)
+{
+    struct ask ask = ask_to_start(gang);
+    struct check quota = quota_fit(gang->line->space, &ask.unborn, VIEW_STANDING);
+    char *message =
+        quota.ok || !gang_waits_gated(gang)
+            ? xstrdup(gang->workload.incomplete)
+            : xasprintf("%s, and the rest cannot be while pods that wait use up the quota: it %s",
+                        gang->workload.incomplete, quota.detail);
+    free(quota.detail);
+    ask_free(&ask);
+    return message;
+}
+
+static char *describe_obstacle(struct gang *gang, enum reason obstacle)
 {
     const struct gang_progress *progress = &gang->progress;
     const char *setback = progress->setback_message ? progress->setback_message : "";
@@ -51,6 +70,11 @@ static char *describe_obstacle(const struct gang *gang, enum reason obstacle)
         return xstrdup("suspended by a user; unsuspend it to queue it again");
     case REASON_NO_MEMBERS:
         return xstrdup("it asks for no pods");
+    case REASON_MISSING_MEMBERS:
+        return describe_missing(gang);
+    case REASON_GROUP_LIMIT:
+        return xasprintf("group %s lets %u run at once", gang->workload.options.group,
+                         gang->workload.options.group_limit);
     case REASON_FOREIGN_GATE:
         return xasprintf("its pods wait for the scheduling gate %s", gang_foreign_gate(gang));
     case REASON_PARKED:
@@ -75,15 +99,26 @@ static void note_unverified(const struct gang *gang, struct check *nodes)
     free(detail);
 }
 
+/* False if it has none that would keep it from being tried. */
+static bool explain_obstacle(struct engine *engine, struct gang *gang, struct standing *standing)
+{
+    enum reason obstacle = gang_obstacle(gang);
+    if (obstacle == REASON_NONE ||
+        (obstacle == REASON_GROUP_LIMIT && standing->state == GANG_BLOCKED))
+        return false;
+    bool is_hopeless = false;
+    char *message = obstacle == REASON_DEPENDENCY ? dependencies_explain(engine, gang, &is_hopeless)
+                                                  : describe_obstacle(gang, obstacle);
+    explain(standing, is_hopeless ? REASON_DEPENDENCY_FAILED : obstacle, message);
+    return true;
+}
+
 static void explain_queued(struct engine *engine, struct gang *gang, const struct gang *head,
                            struct standing *standing)
 {
     standing->state = queued_state(engine, gang);
-    enum reason obstacle = gang_obstacle(gang);
-    if (obstacle != REASON_NONE) {
-        explain(standing, obstacle, describe_obstacle(gang, obstacle));
+    if (explain_obstacle(engine, gang, standing))
         return;
-    }
     const struct outlook *outlook = current_outlook(engine, gang);
     const struct verdict *verdict =
         demand_verdict(engine, gang, standing->state == GANG_BLOCKED ? VIEW_STANDING : VIEW_NOW);
@@ -111,6 +146,7 @@ static void explain_queued(struct engine *engine, struct gang *gang, const struc
 
 struct headcount {
     size_t vacant;
+    size_t later;   /* of the vacant */
     size_t unbound; /* pods that exist */
     size_t displaced;
     const char *trouble;
@@ -122,6 +158,7 @@ static struct headcount count_heads(const struct gang *gang)
     ARRAY_EACH (each, &gang->slots) {
         const struct slot *slot = *each;
         heads.vacant += !slot->pod;
+        heads.later += slot_is_for_later(slot);
         heads.unbound += slot->pod && !slot_is_bound(slot);
         heads.displaced += slot->displaced;
         if (slot->pod && slot->pod->info.progress == POD_PENDING && !heads.trouble)
@@ -159,6 +196,14 @@ static void explain_admitted(const struct gang *gang, struct standing *standing)
         explain(standing, REASON_REPAIRING,
                 with_cause(xasprintf("looking for room for %zu of %zu pods", heads.displaced, all),
                            gang->attempt.no_room));
+    else if (heads.vacant && heads.vacant == heads.later && !heads.unbound)
+        explain(
+            standing, REASON_CREATING_PODS,
+            with_cause(
+                xasprintf(
+                    "%zu of %zu pods exist; room is kept for those that its operator creates later",
+                    all - heads.vacant, all),
+                heads.trouble));
     else if (heads.vacant)
         explain(standing, REASON_CREATING_PODS,
                 with_cause(xasprintf("%zu of %zu pods exist", all - heads.vacant, all),
@@ -167,9 +212,13 @@ static void explain_admitted(const struct gang *gang, struct standing *standing)
         explain(standing, REASON_BINDING,
                 with_cause(xasprintf("%zu of %zu pods are bound", all - heads.unbound, all),
                            heads.trouble));
-    else if (count_ungranted(gang) && gang->workload.options.min_members)
+    else if (count_ungranted(gang) && workload_is_elastic(&gang->workload))
         explain(standing, REASON_GROWING,
                 xasprintf("%u more will follow as room frees", count_ungranted(gang)));
+    else if (count_ungranted(gang) && gang->workload.restraint == RESTRAINT_BARE)
+        explain(standing, REASON_RESIZED,
+                xasprintf("it runs on without %u that went and were not replaced in time",
+                          count_ungranted(gang)));
     else if (count_ungranted(gang))
         explain(standing, REASON_RESIZED,
                 xasprintf("%u more than it was admitted with stay gated; suspend and unsuspend it "
@@ -199,7 +248,7 @@ static void measure(const struct gang *gang, struct standing *standing)
         standing->members = (uint32_t)gang->slots.count;
         ARRAY_EACH (slot, &gang->slots)
             shape_add_request(&standing->resources, (*slot)->shape, 1);
-        if (!gang->workload.options.min_members)
+        if (!workload_is_elastic(&gang->workload))
             return;
     }
     for (size_t i = 0; i < gang->roles.count; i++) {
@@ -209,6 +258,19 @@ static void measure(const struct gang *gang, struct standing *standing)
         standing->members += MIN_OF(more, UINT32_MAX - standing->members);
         shape_add_request(&standing->resources, role_shape(role), more);
     }
+}
+
+static void note_surplus(const struct gang *gang, struct standing *standing)
+{
+    uint32_t surplus = gang->assembly ? gang->assembly->roster.surplus : 0;
+    if (!surplus)
+        return;
+    char *before = standing->message;
+    explain(standing, standing->reason,
+            xasprintf("%s%s%u more beyond the gang's size of %u %s", before ? before : "",
+                      before ? "; " : "", surplus, gang->assembly->roster.size,
+                      surplus == 1 ? "waits" : "wait"));
+    free(before);
 }
 
 struct standing gang_standing(struct engine *engine, struct gang *gang, const struct gang *head)
@@ -224,5 +286,6 @@ struct standing gang_standing(struct engine *engine, struct gang *gang, const st
     } else {
         explain_admitted(gang, &standing);
     }
+    note_surplus(gang, &standing);
     return standing;
 }

@@ -9,14 +9,29 @@ struct gang_list {
     ARRAY_FIELDS(struct gang *);
 };
 
+/* Kept by intake/dependencies. */
+struct dependencies {
+    struct predecessor *by_uid;
+    struct namesakes *by_name;
+    struct predecessor *departed; /* oldest first */
+    size_t departed_count;
+    uint64_t searches;
+};
+
 struct engine {
     struct engine_config config;
     struct cluster cluster;
 
     struct pod *pods;        /* by UID */
-    struct family *families; /* by the owner's UID; gangs are found through these */
+    struct family *families; /* by their pods' owner */
+    struct gang *gangs;      /* by UID */
     struct line *lines;      /* by namespace */
     struct gang *agenda;     /* the gangs that have a wake-up time or are watchful */
+
+    struct assembly *assemblies; /* by their gang's UID */
+    struct assembly *stale_assemblies;
+    struct part *parts; /* by UID */
+    struct dependencies dependencies;
 
     struct gang_list stopping;
     struct pod *leaving; /* those whose room is about to be free */
@@ -33,6 +48,7 @@ struct engine {
     uint64_t rivals_seen;
 
     struct gang_records restored; /* by UID; each is emptied when its workload is seen */
+    struct strings unseen_kinds;
 
     bool paused;
     instant_t paused_at; /* 0 if that is not known */

@@ -6,6 +6,8 @@
 
 #include <assert.h>
 
+#include "queue/intake/assembly.h"
+#include "queue/intake/dependencies.h"
 #include "queue/line.h"
 #include "queue/share/trial.h"
 #include "queue/standing.h"
@@ -46,9 +48,14 @@ static struct applicant applicant_create(struct engine *engine, struct workload 
     workload->admitted = 0;
     workload->stamped_state = GANG_WAITING;
     workload->suspended = true;
+    workload->restraint = RESTRAINT_SUSPEND;
+    replace_string(&workload->family, NULL);
+    ARRAY_EACH (role, &workload->roles)
+        role->is_bare = false;
     workload->outcome = OUTCOME_NONE;
     struct gang *gang = gang_create(engine, workload, NULL);
     engine_catch_up(engine);
+    dependencies_review(engine, gang);
     struct applicant applicant = {engine, gang, ask_to_start(gang)};
     resize_to_copies(&applicant, 1);
     return applicant;
@@ -216,7 +223,8 @@ static instant_t take_namesakes_place(struct engine *engine, const struct worklo
     for (size_t i = 0; line && i < line->waiting.count; i++) {
         struct gang *other = line->waiting.items[i];
         instant_t submitted = other->progress.submitted;
-        if (!other->workload.admitted && text_equal(other->workload.name, workload->name)) {
+        if (!other->workload.admitted && !gang_has_pods_to_stop(other) &&
+            text_equal(other->workload.name, workload->name)) {
             gang_destroy(engine, other);
             return submitted;
         }
@@ -261,10 +269,11 @@ static void note_wait(const struct applicant *applicant, struct fit_answer *answ
     standing_free(&standing);
 }
 
-void what_if_submitted(struct engine *engine, instant_t now, struct workload *workloads,
-                       size_t count, struct fit_answer *answers)
+void what_if_gangs_submitted(struct engine *engine, instant_t now, struct workload *workloads,
+                             size_t count, struct fit_answer *answers)
 {
     instant_t *places = xcalloc(count, sizeof *places);
+    assemblies_add_up(engine);
     for (size_t i = 0; i < count; i++)
         places[i] = take_namesakes_place(engine, &workloads[i]);
     engine_resume(engine, now);

@@ -40,9 +40,14 @@ struct fit_answer {
 /*
  * Submits them in this order and runs the pass after each, so the line, the reservations and the
  * queue's terms all have their say. For an engine of the caller's own, whose effects go nowhere.
+ * Each piece of a `gang` gets that gang's answer, and a replicated workload its replicas' together.
  */
 void what_if_submitted(struct engine *engine, instant_t now, struct workload *workloads,
                        size_t count, struct fit_answer *answers);
+
+/* The same, for workloads that are each one whole gang. */
+void what_if_gangs_submitted(struct engine *engine, instant_t now, struct workload *workloads,
+                             size_t count, struct fit_answer *answers);
 
 /* Whether all of it would fit if nobody else waited. */
 struct fit_answer what_if_alone(struct engine *engine, struct workload *workload);

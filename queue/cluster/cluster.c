@@ -145,6 +145,13 @@ const struct priority_class *cluster_priority_class(const struct cluster *cluste
     return found;
 }
 
+const struct priority_class *cluster_ranking_class(const struct cluster *cluster, const char *name)
+{
+    const struct priority_class *found;
+    FIND_NAMED(&cluster->workload_classes, name, found);
+    return found ? found : cluster_priority_class(cluster, name);
+}
+
 const struct runtime_class *cluster_runtime_class(const struct cluster *cluster, const char *name)
 {
     ARRAY_EACH (runtime, &cluster->runtime_classes) {
@@ -166,6 +173,7 @@ void cluster_free(struct cluster *cluster)
         space = next;
     }
     FREE_NAMED(&cluster->priority_classes, priority_class_free);
+    FREE_NAMED(&cluster->workload_classes, priority_class_free);
     FREE_NAMED(&cluster->runtime_classes, runtime_class_free);
     storage_free(&cluster->storage);
     scheduler_config_free(&cluster->scheduler);

@@ -31,6 +31,7 @@ struct cluster {
     struct ledger ledger;
     struct space *spaces;
     ARRAY(struct priority_class) priority_classes;
+    ARRAY(struct priority_class) workload_classes;
     ARRAY(struct runtime_class) runtime_classes;
     struct storage storage;
     ARRAY(struct daemon_source *) daemons;
@@ -59,6 +60,9 @@ void cluster_remove_runtime_class(struct cluster *cluster, const char *name);
 /* NULL if there is none. A NULL name finds the cluster's default class. */
 const struct priority_class *cluster_priority_class(const struct cluster *cluster,
                                                     const char *name);
+
+/* The class that a gang may name to be ranked by: one for workloads only, else one for pods. */
+const struct priority_class *cluster_ranking_class(const struct cluster *cluster, const char *name);
 const struct runtime_class *cluster_runtime_class(const struct cluster *cluster, const char *name);
 
 /* Every shape and node reference must have been let go. */

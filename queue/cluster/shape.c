@@ -160,6 +160,15 @@ bool shape_is_covered(const struct shape *shape, const struct resource_quota *qu
            (shape->ranked_as && resource_quota_covers(quota, &as_ranked));
 }
 
+bool shape_asks_for_more(const struct shape *shape, const struct shape *than)
+{
+    ARRAY_EACH (asked, &shape->request) {
+        if (asked->amount > resources_get(&than->request, asked->resource))
+            return true;
+    }
+    return false;
+}
+
 void shape_add_request(struct resources *total, const struct shape *shape, uint32_t count)
 {
     const struct resource *pods = resource_named("pods");

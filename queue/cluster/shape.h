@@ -81,6 +81,8 @@ const struct taint *shape_barring_taint(const struct shape *shape, const struct 
 /* A gang that is ranked by another class is also bound by the quotas scoped to that class. */
 bool shape_is_covered(const struct shape *shape, const struct resource_quota *quota);
 
+bool shape_asks_for_more(const struct shape *shape, const struct shape *than);
+
 /* total += the request of `count` such pods, without their "pods". */
 void shape_add_request(struct resources *total, const struct shape *shape, uint32_t count);
 

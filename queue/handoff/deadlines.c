@@ -6,9 +6,28 @@
 /* The stored deadline may be this much out, which spares a save for every pod event. */
 #define STORED_SLACK (5 * SECOND)
 
-static enum slot_stage stage_of(const struct slot *slot)
+/* What a slot's deadline depends on, of the other slots. */
+struct company {
+    bool any_pod;
+    bool any_bound;
+};
+
+static struct company survey_company(const struct gang *gang)
+{
+    struct company company = {0};
+    ARRAY_EACH (slot, &gang->slots) {
+        company.any_pod |= (*slot)->pod != NULL;
+        company.any_bound |= slot_is_bound(*slot);
+    }
+    return company;
+}
+
+static enum slot_stage stage_of(const struct slot *slot, const struct company *company)
 {
     const struct pod *pod = slot->pod;
+    bool is_first_wave = slot->gang->progress.phase == PHASE_BOOKED;
+    if (slot_is_for_later(slot) && company->any_pod && !(is_first_wave && slot->displaced))
+        return STAGE_AWAITED;
     if (slot_is_bound(slot)) {
         if (pod->info.deleting)
             return STAGE_LEAVING;
@@ -61,6 +80,25 @@ static struct deadline deadline_of(const struct engine_config *config, struct sl
     }
 }
 
+/*
+ * Nobody creates a bare pod again, so one that is not bound is given other nodes instead. Only when
+ * that has left half a gang bound for as long as a start may take are they evicted.
+ */
+static struct deadline deadline_within(const struct engine_config *config, struct slot *slot,
+                                       const struct company *company)
+{
+    const struct gang *gang = slot->gang;
+    struct deadline deadline = deadline_of(config, slot);
+    if (gang->workload.restraint != RESTRAINT_BARE || gang->progress.phase == PHASE_BOOKED ||
+        !slot->pod || slot_is_bound(slot))
+        return deadline;
+    if (!slot->released_at || !company->any_bound)
+        return (struct deadline){INSTANT_NEVER, SETBACK_NONE, slot};
+    duration_t to_start = gang->workload.options.start_timeout;
+    deadline.at = slot->released_at + (to_start ? to_start : config->start_timeout);
+    return deadline;
+}
+
 /* A restart must not give a member its whole time again. */
 static void resume_stored_clock(const struct engine *engine, struct slot *slot)
 {
@@ -102,12 +140,13 @@ struct deadline deadlines_next(struct engine *engine, struct gang *gang)
 {
     struct deadline next = {INSTANT_NEVER, SETBACK_NONE, NULL};
     gang->attempt.crowd = MAX_OF(gang->attempt.crowd, engine->cluster.ledger.booked);
+    struct company company = survey_company(gang);
     ARRAY_EACH (each, &gang->slots) {
         struct slot *slot = *each;
-        enum slot_stage stage = stage_of(slot);
+        enum slot_stage stage = stage_of(slot, &company);
         if (stage != slot->stage)
             enter_stage(engine, slot, stage);
-        struct deadline own = deadline_of(&engine->config, slot);
+        struct deadline own = deadline_within(&engine->config, slot, &company);
         bool says_more = own.at == next.at && stage == STAGE_VACANT;
         if (own.at < next.at || says_more)
             next = own;

@@ -1,6 +1,7 @@
 #include "queue/handoff/handoff.h"
 
 #include "queue/handoff/deadlines.h"
+#include "queue/handoff/handles.h"
 #include "queue/handoff/repair.h"
 #include "queue/handoff/rivals.h"
 #include "queue/handoff/take_back.h"
@@ -52,18 +53,18 @@ static void note_resumed(struct engine *engine, struct gang *gang)
 }
 
 /* Until the resume has been applied, a booking that no longer holds is simply dropped. */
-static void await_resume(struct engine *engine, struct gang *gang)
+static void await_resume(struct engine *engine, struct gang *gang, const struct restraints *objects)
 {
-    const struct workload *workload = &gang->workload;
     instant_t give_up_at = gang->progress.phase_since + engine->config.create_timeout;
-    if (gang->outbox.refusal) {
+    bool is_edited = gang->workload.generation != gang->progress.generation + objects->resumed;
+    if (objects->refusal) {
         take_back(engine, gang, SETBACK_WRITE_REFUSED,
-                  xasprintf("the API server refused to resume it: %s", gang->outbox.refusal));
-    } else if (engine->now >= give_up_at && !gang->outbox.in_flight) {
+                  xasprintf("the API server refused to resume it: %s", objects->refusal));
+    } else if (engine->now >= give_up_at && !objects->in_flight) {
         take_back(engine, gang, SETBACK_ROOM_LOST, xstrdup("it could not be resumed in time"));
-    } else if (!outbox_is_unsettled(&gang->outbox, workload->version) &&
-               (gang->attempt.outdated || workload->generation != gang->progress.generation ||
-                gang_obstacle(gang) != REASON_NONE || !repair_plan(engine, gang))) {
+    } else if (!objects->is_unsettled &&
+               (gang->attempt.outdated || is_edited || gang_obstacle(gang) != REASON_NONE ||
+                !repair_plan(engine, gang))) {
         withdraw(engine, gang);
     } else if (engine->now < give_up_at) {
         gang_wake_at(engine, gang, give_up_at);
@@ -79,8 +80,9 @@ static bool confirm_resumed(struct engine *engine, struct gang *gang)
         take_back(engine, gang, SETBACK_SUSPENDED, xstrdup("it was suspended by a user"));
         return false;
     }
-    if (!was_resumed && (workload->suspended || workload->admitted != gang->progress.admitted)) {
-        await_resume(engine, gang);
+    struct restraints objects = was_resumed ? (struct restraints){0} : handles_survey(engine, gang);
+    if (objects.resumed < objects.count) {
+        await_resume(engine, gang, &objects);
         return false;
     }
     if (!gang->attempt.resumed)
@@ -115,6 +117,17 @@ static bool has_outgrown_admission(const struct gang *gang)
     return !granted && !gang->slots.count && gang_members(gang) && !gang->workload.problem;
 }
 
+/* Its pods run on until the first is replaced, as in a rolling update. */
+static bool awaits_larger_pods(const struct gang *gang)
+{
+    for (size_t i = 0; gang->attempt.enlarged && i < gang->slots.count; i++) {
+        const struct pod *pod = gang->slots.items[i]->pod;
+        if (!pod || !pod->released)
+            return true;
+    }
+    return false;
+}
+
 /* False if the gang has had to give up its slots. */
 static bool keep_slots(struct engine *engine, struct gang *gang)
 {
@@ -123,7 +136,9 @@ static bool keep_slots(struct engine *engine, struct gang *gang)
     const struct pod *refused = find_refused_pod(gang);
     if (gang->progress.phase == PHASE_BOOKED && gang_foreign_gate(gang))
         wait_for_foreign_gate(engine, gang);
-    else if (has_outgrown_admission(gang))
+    else if (gang->progress.phase == PHASE_BOOKED && gang->workload.incomplete)
+        take_back(engine, gang, SETBACK_RESIZED, xstrdup("a member went before it had started"));
+    else if (has_outgrown_admission(gang) || awaits_larger_pods(gang))
         take_back(engine, gang, SETBACK_RESIZED, xstrdup("it queues again at its new size"));
     else if (refused)
         take_back(engine, gang, SETBACK_WRITE_REFUSED,
@@ -137,10 +152,12 @@ static bool is_lined_up(const struct engine *engine, const struct gang *gang)
 {
     bool is_first_wave = gang->progress.phase == PHASE_BOOKED;
     bool any = false;
+    bool is_all_for_later = gang->slots.count > 0;
     ARRAY_EACH (each, &gang->slots) {
         const struct slot *slot = *each;
         const struct pod *pod = slot->pod;
-        if (!pod && is_first_wave)
+        is_all_for_later &= slot_is_for_later(slot);
+        if (!pod && is_first_wave && !slot_is_for_later(slot))
             return false;
         if (!pod || pod->released || pod->info.foreign_gate)
             continue;
@@ -149,7 +166,7 @@ static bool is_lined_up(const struct engine *engine, const struct gang *gang)
             return false;
         any = true;
     }
-    return any || is_first_wave;
+    return any || (is_first_wave && !is_all_for_later);
 }
 
 static bool rivals_have_settled(struct engine *engine, struct gang *gang)
@@ -179,13 +196,21 @@ static void release(struct engine *engine, struct gang *gang)
         gang_enter_phase(engine, gang, PHASE_RELEASED);
 }
 
-static bool has_been_whole(const struct gang *gang)
+/* Its run time counts from when the first of its stages is bound. */
+static void note_progress(struct engine *engine, struct gang *gang)
 {
+    bool is_whole = true;
     ARRAY_EACH (slot, &gang->slots) {
-        if (!(*slot)->was_bound)
-            return false;
+        if (!(*slot)->was_bound && !gang->workload.roles.items[(*slot)->role].comes_later)
+            return;
+        is_whole &= (*slot)->was_bound;
     }
-    return true;
+    if (is_whole) {
+        gang_enter_phase(engine, gang, PHASE_RUNNING);
+    } else if (!gang->progress.running_since) {
+        gang->progress.running_since = engine->now;
+        gang->unsaved = true;
+    }
 }
 
 static void inquire_if_late(struct engine *engine, struct gang *gang)
@@ -202,10 +227,19 @@ static void inquire_if_late(struct engine *engine, struct gang *gang)
     gang_wake_at(engine, gang, attempt->next_inquiry);
 }
 
+/* Bare pods that run are not destroyed because one of them was never replaced. */
+static bool can_do_without(const struct slot *slot)
+{
+    const struct gang *gang = slot->gang;
+    bool is_missing = !slot->pod || slot->pod->info.deleting;
+    return elastic_can_shed(slot) || (gang->workload.restraint == RESTRAINT_BARE &&
+                                      gang->progress.phase != PHASE_BOOKED && is_missing);
+}
+
 static void verify(struct engine *engine, struct gang *gang)
 {
     struct deadline next = deadlines_next(engine, gang);
-    if (engine->now >= next.at && elastic_can_shed(next.slot)) {
+    if (engine->now >= next.at && can_do_without(next.slot)) {
         elastic_shed(engine, next.slot);
         return;
     }
@@ -232,8 +266,10 @@ static bool mend_plan(struct engine *engine, struct gang *gang)
         struct slot *slot = gang->slots.items[i];
         if (slot->displaced && !(slot->pod && slot->pod->released) && elastic_can_shed(slot))
             elastic_shed(engine, slot);
-        else
+        else if (gang->progress.phase == PHASE_BOOKED || !slot_is_for_later(slot))
             holds &= !slot->displaced;
+        else
+            gang_stay_watchful(engine, gang);
     }
     return holds;
 }
@@ -256,8 +292,8 @@ void handoff_advance(struct engine *engine, struct gang *gang)
     else if (rivals_have_settled(engine, gang))
         release(engine, gang);
 
-    if (gang->progress.phase == PHASE_RELEASED && has_been_whole(gang))
-        gang_enter_phase(engine, gang, PHASE_RUNNING);
+    if (gang->progress.phase == PHASE_RELEASED)
+        note_progress(engine, gang);
     if (is_guarded(engine))
         verify(engine, gang);
 }

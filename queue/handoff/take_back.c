@@ -1,5 +1,6 @@
 #include "queue/handoff/take_back.h"
 
+#include "queue/handoff/handles.h"
 #include "queue/handoff/writes.h"
 #include "queue/slots.h"
 
@@ -59,7 +60,8 @@ static void unbook(struct engine *engine, struct gang *gang, enum gang_phase pha
     gang->progress.is_guest = false;
     gang->progress.deadline = 0;
     gang->progress.deadline_for = SETBACK_NONE;
-    replace_string(&gang->outbox.refusal, NULL);
+    for (struct handle handle = {0}; handles_next(engine, gang, &handle);)
+        replace_string(&handle.outbox->refusal, NULL);
     gang_enter_phase(engine, gang, phase);
     gang_refresh(engine, gang);
 }
@@ -77,7 +79,7 @@ void take_back(struct engine *engine, struct gang *gang, enum setback setback, c
     progress->setback_message = text_message(message, LONGEST_MESSAGE);
     progress->waits_with_pods = false;
     /* Suspending it takes a generation; any other is someone's edit. */
-    progress->generation = gang->workload.generation + !gang->workload.suspended;
+    progress->generation = gang->workload.generation + handles_survey(engine, gang).unsuspended;
     if (blame_for(setback) == BLAME_RIVAL)
         progress->evictions++;
     else if (blame_for(setback) != BLAME_NOBODY)
@@ -90,8 +92,7 @@ void take_back(struct engine *engine, struct gang *gang, enum setback setback, c
 
 void requeue_if_stopped(struct engine *engine, struct gang *gang)
 {
-    const struct workload *workload = &gang->workload;
-    if (!workload->suspended || workload->admitted || gang_has_live_pods(gang))
-        return;
-    gang_enter_phase(engine, gang, PHASE_QUEUED);
+    struct restraints objects = handles_survey(engine, gang);
+    if (objects.stopped == objects.count && !gang_has_pods_to_stop(gang))
+        gang_enter_phase(engine, gang, PHASE_QUEUED);
 }

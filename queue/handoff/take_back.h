@@ -4,7 +4,8 @@
 
 #include "queue/gang.h"
 
-/* Frees its slots and has it suspended, with back-off if it failed. Takes the message. */
+/* Frees its slots and has it suspended or evicted, with back-off if it failed. Takes the message.
+ */
 void take_back(struct engine *engine, struct gang *gang, enum setback setback, char *message);
 
 /* Frees its slots and puts it straight back in line: nothing of it has been released. */

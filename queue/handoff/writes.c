@@ -2,25 +2,25 @@
 
 #include <utlist.h>
 
+#include "queue/handoff/handles.h"
 #include "queue/slots.h"
 
 enum {
     LONGEST_NOTICE = 600
 };
 
-static struct write *add_workload_write(struct engine *engine, const struct gang *gang,
+static struct write *add_workload_write(struct engine *engine, const struct handle *handle,
                                         enum write_kind kind)
 {
-    const struct workload *workload = &gang->workload;
+    const struct workload *workload = handle->workload;
     struct write *write = ARRAY_ADD(&engine->effects.writes);
     *write = (struct write){.kind = kind,
-                            .uid = xstrdup(workload->uid),
+                            .uid = xstrdup(handle->uid),
                             .ns = xstrdup(workload->ns),
-                            .name = xstrdup(workload->name),
+                            .name = xstrdup(handle->name),
                             .workload_kind = workload->kind,
                             .api_version = workload->api_version,
-                            .version = xstrdup(workload->version),
-                            .admitted = gang->progress.admitted};
+                            .version = xstrdup(workload->version)};
     return write;
 }
 
@@ -35,51 +35,84 @@ static bool take_turn(struct engine *engine, struct gang *gang, struct outbox *o
     return !wait;
 }
 
-static void write_workload(struct engine *engine, struct gang *gang, enum write_kind kind,
-                           enum gang_state state)
+/* What the object's stamp should say, or NULL if it says all there is. */
+static char *unstamped_met(const struct gang *gang, const struct workload *workload)
 {
-    if (take_turn(engine, gang, &gang->outbox, outbox_version_subject(gang->workload.version)))
-        add_workload_write(engine, gang, kind)->state = state;
+    struct text met = {0};
+    bool is_news = false;
+    ARRAY_EACH (reference, &workload->options.after) {
+        if (!strings_contain(&gang->met, *reference))
+            continue;
+        is_news |= !strings_contain(&workload->met, *reference);
+        text_separate(&met, ",");
+        text_add(&met, *reference);
+    }
+    if (is_news && (!gang->parent || gang->parent->is_first))
+        return text_take(&met);
+    text_free(&met);
+    return NULL;
 }
 
-static void keep_state_stamp(struct engine *engine, struct gang *gang, enum gang_state state)
+/* What one object needs. WRITE_MET means nothing but the stamp that goes with any write. */
+struct change {
+    enum write_kind kind;
+    enum gang_state state;
+};
+
+static const struct change no_change = {.kind = WRITE_MET};
+
+static struct change to_be_stamped(const struct workload *workload, enum gang_state state)
 {
-    if (gang->workload.stamped_state != state)
-        write_workload(engine, gang, WRITE_STATE, state);
+    return workload->stamped_state == state ? no_change : (struct change){WRITE_STATE, state};
 }
 
 /* The state Held is what remembers a user's suspension once the admitted stamp has gone. */
-static void keep_suspended(struct engine *engine, struct gang *gang, enum gang_state state)
+static struct change to_be_suspended(const struct workload *workload, enum gang_state state)
 {
-    const struct workload *workload = &gang->workload;
     if (workload_is_suspended_by_user(workload))
         state = GANG_HELD;
-    if (!workload->suspended || workload->admitted || workload->stamped_state != state)
-        write_workload(engine, gang, WRITE_SUSPEND, state);
+    if (workload->suspended && !workload->admitted && workload->stamped_state == state)
+        return no_change;
+    return (struct change){WRITE_SUSPEND, state};
 }
 
-static void sync_workload(struct engine *engine, struct gang *gang)
+static struct change change_for(const struct gang *gang, const struct workload *workload)
 {
-    switch (gang->progress.phase) {
+    const struct gang_progress *progress = &gang->progress;
+    if (workload->restraint != RESTRAINT_SUSPEND)
+        return no_change;
+    switch (progress->phase) {
     case PHASE_QUEUED:
-        if (gang->progress.waits_with_pods)
-            keep_state_stamp(engine, gang, gang_foreign_gate(gang) ? GANG_HELD : GANG_WAITING);
-        else
-            keep_suspended(engine, gang, GANG_WAITING);
-        break;
+        if (progress->waits_with_pods)
+            return to_be_stamped(workload, gang_foreign_gate(gang) ? GANG_HELD : GANG_WAITING);
+        return to_be_suspended(workload, GANG_WAITING);
     case PHASE_BOOKED:
-        if (!gang->attempt.resumed)
-            write_workload(engine, gang, WRITE_RESUME, GANG_STARTING);
-        break;
-    case PHASE_RELEASED:
-        break;
+        if (gang->attempt.resumed || workload->admitted == progress->admitted)
+            return no_change;
+        return (struct change){WRITE_RESUME, GANG_STARTING};
     case PHASE_RUNNING:
-        keep_state_stamp(engine, gang, GANG_RUNNING);
-        break;
+        return to_be_stamped(workload, GANG_RUNNING);
     case PHASE_STOPPING:
-        keep_suspended(engine, gang, GANG_STOPPING);
-        break;
+        return to_be_suspended(workload, GANG_STOPPING);
+    default:
+        return no_change;
     }
+}
+
+static void sync_workload(struct engine *engine, struct gang *gang, const struct handle *handle)
+{
+    struct change change = change_for(gang, handle->workload);
+    char *met = unstamped_met(gang, handle->workload);
+    if ((change.kind == WRITE_MET && !met) ||
+        !take_turn(engine, gang, handle->outbox,
+                   outbox_version_subject(handle->workload->version))) {
+        free(met);
+        return;
+    }
+    struct write *write = add_workload_write(engine, handle, change.kind);
+    write->state = change.state;
+    write->admitted = gang->progress.admitted;
+    write->met = met;
 }
 
 /* NULL if it is not this write's turn. */
@@ -105,6 +138,8 @@ static void ungate(struct engine *engine, struct gang *gang, struct pod *pod)
     const char *domain = key ? labels_get(&node->labels, key) : NULL;
     bool pins = engine->config.handoff == HANDOFF_PIN || pod->shape->must_pin;
     struct write *write = write_pod(engine, gang, pod, WRITE_UNGATE, pins ? node->name : NULL);
+    if (write && pod->outlasts_suspension)
+        write->admitted = gang->progress.admitted;
     if (!write || !(pins || domain))
         return;
     write->spec = pod_spec_retain(pod->info.spec);
@@ -112,11 +147,15 @@ static void ungate(struct engine *engine, struct gang *gang, struct pod *pod)
     write->domain_value = xstrdup(domain);
 }
 
-/* An elastic gang's member that has been released, and has since lost its slot. */
-static bool is_shed(const struct gang *gang, const struct pod *pod)
+/* A member that has been released and has since lost its slot, and that no suspension will stop. */
+static bool needs_eviction(const struct gang *gang, const struct pod *pod)
 {
-    return gang->workload.options.min_members && gang->workload.sheds_members &&
-           !gang->workload.problem && gang_is_admitted(gang) && !pod->slot && !pod->info.gated;
+    if (pod->slot || pod->info.gated)
+        return false;
+    if (!gang_is_admitted(gang))
+        return pod->outlasts_suspension;
+    return gang->workload.sheds_members && !gang->workload.problem &&
+           workload_is_elastic(&gang->workload);
 }
 
 /* A released pod is nominated again if the scheduler has erased its nomination. */
@@ -124,7 +163,7 @@ static void sync_pod(struct engine *engine, struct gang *gang, struct pod *pod)
 {
     const char *node = pod->slot && pod->slot->node ? pod->slot->node->info.name : NULL;
     bool nominates = engine->config.handoff != HANDOFF_UNGUARDED && (pod->slot || pod->info.gated);
-    if (is_shed(gang, pod))
+    if (needs_eviction(gang, pod))
         write_pod(engine, gang, pod, WRITE_EVICT, NULL);
     else if (pod->info.node)
         return;
@@ -136,8 +175,9 @@ static void sync_pod(struct engine *engine, struct gang *gang, struct pod *pod)
 
 void writes_send_due(struct engine *engine, struct gang *gang)
 {
-    sync_workload(engine, gang);
-    if (!gang->attempt.resumed && !gang->progress.waits_with_pods)
+    for (struct handle handle = {0}; handles_next(engine, gang, &handle);)
+        sync_workload(engine, gang, &handle);
+    if (!gang->attempt.resumed && !gang->progress.waits_with_pods && !gang_waits_gated(gang))
         return;
     struct pod *pod;
     DL_FOREACH (gang->family->pods, pod) {
@@ -150,8 +190,11 @@ void writes_send_due(struct engine *engine, struct gang *gang)
 static struct outbox *outbox_if_retractable(struct engine *engine, struct gang *gang,
                                             const struct write *write)
 {
-    if (write->kind == WRITE_RESUME)
-        return text_equal(write->uid, gang->workload.uid) ? &gang->outbox : NULL;
+    if (write->kind == WRITE_RESUME) {
+        struct gang *owner;
+        struct outbox *outbox = handles_find(engine, write->uid, &owner);
+        return owner == gang ? outbox : NULL;
+    }
     struct pod *pod = write->kind == WRITE_UNGATE || write->kind == WRITE_EVICT
                           ? pod_find(engine, write->uid)
                           : NULL;
@@ -172,22 +215,32 @@ void writes_retract(struct engine *engine, struct gang *gang)
     }
 }
 
-void writes_inquire(struct engine *engine, const struct gang *gang)
+void writes_inquire(struct engine *engine, struct gang *gang)
 {
-    add_workload_write(engine, gang, WRITE_INQUIRE);
+    struct handle first = {0};
+    if (handles_next(engine, gang, &first))
+        add_workload_write(engine, &first, WRITE_INQUIRE);
 }
 
-void writes_notify(struct engine *engine, const struct gang *gang, enum notice_kind kind,
-                   char *message)
+/* In a cluster it goes to the gang's first object, and names the gang if that is called otherwise.
+ */
+void writes_notify(struct engine *engine, struct gang *gang, enum notice_kind kind, char *message)
 {
     const struct workload *workload = &gang->workload;
+    struct handle to = {.uid = workload->uid, .name = workload->name, .workload = workload};
+    if (engine->config.handoff != HANDOFF_INSTANT && handles_next(engine, gang, &to) &&
+        !text_equal(to.uid, workload->uid)) {
+        char *named = xasprintf("%s (gang %s)", message, workload->name);
+        free(message);
+        message = named;
+    }
     ARRAY_PUSH(&engine->effects.notices,
                (struct notice){.kind = kind,
-                               .uid = xstrdup(workload->uid),
+                               .uid = xstrdup(to.uid),
                                .ns = xstrdup(workload->ns),
-                               .name = xstrdup(workload->name),
-                               .workload_kind = workload->kind,
-                               .api_version = workload->api_version,
+                               .name = xstrdup(to.name),
+                               .workload_kind = to.workload->kind,
+                               .api_version = to.workload->api_version,
                                .message = message ? text_message(message, LONGEST_NOTICE) : NULL});
     free(message);
 }
@@ -211,12 +264,13 @@ void writes_finished(struct engine *engine, const struct write *write, enum writ
         pod_write_finished(engine, write, result, message);
         return;
     }
-    struct gang *gang = gang_find(engine, write->uid);
+    struct gang *gang;
+    struct outbox *outbox = handles_find(engine, write->uid, &gang);
+    if (outbox && write->kind != WRITE_INQUIRE)
+        outbox_finished(outbox, result, message);
     if (!gang)
         return;
-    if (write->kind != WRITE_INQUIRE)
-        outbox_finished(&gang->outbox, result, message);
-    else if (result == WRITE_DONE && gang_is_admitted(gang))
+    if (write->kind == WRITE_INQUIRE && result == WRITE_DONE && gang_is_admitted(gang))
         replace_string(&gang->attempt.trouble, message);
     gang_wake(engine, gang);
 }

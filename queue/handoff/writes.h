@@ -13,11 +13,10 @@ void writes_send_due(struct engine *engine, struct gang *gang);
 void writes_retract(struct engine *engine, struct gang *gang);
 
 /* Asks why the workload's pods are missing. */
-void writes_inquire(struct engine *engine, const struct gang *gang);
+void writes_inquire(struct engine *engine, struct gang *gang);
 
 /* Takes the message, which may be NULL. */
-void writes_notify(struct engine *engine, const struct gang *gang, enum notice_kind kind,
-                   char *message);
+void writes_notify(struct engine *engine, struct gang *gang, enum notice_kind kind, char *message);
 
 void writes_finished(struct engine *engine, const struct write *write, enum write_result result,
                      const char *message);

@@ -15,9 +15,11 @@ struct pod_info {
     char *uid;
     char *ns;
     char *name;
-    char *owner;  /* the `family`, else the UID, of the workload that it is queued with */
-    char *role;   /* NULL means the workload's first role */
-    int32_t rank; /* its index within the role, or -1 */
+    char *owner;    /* the `family`, else the UID, of the workload that it is queued with */
+    char *role;     /* NULL means the workload's first role */
+    int32_t rank;   /* its index within the role, or -1 */
+    uint32_t part;  /* if the role is split evenly, `rank` counts within this part */
+    uint32_t parts; /* 0 if it is not split */
 
     struct pod_spec *spec; /* during a resize, with the larger of the old and new amounts */
     struct labels labels;

@@ -17,6 +17,8 @@ struct piece {
     struct workload workload;
     enum membership membership;
     size_t role; /* of a member: the index of its first role in the sum */
+    size_t role_count;
+    bool is_gone; /* it is dropped once it has been counted */
 };
 
 /* Zeroed is empty. */
@@ -25,6 +27,8 @@ struct roster {
     uint32_t minimum; /* from a pod group, for members that state no size; 0 if there is none */
 
     /* Set by roster_add_up. */
+    uint32_t succeeded; /* pods of members that have ended well */
+    bool any_failed;
     uint32_t size;    /* 0 if it is not known */
     uint32_t present; /* pods that its members stand for, those that have succeeded included */
     uint32_t surplus; /* pieces */
@@ -35,6 +39,7 @@ char *roster_uid(const char *ns, const char *gang);
 
 /* Takes the workload's contents. It replaces the piece with its UID. */
 void roster_put(struct roster *roster, struct workload *workload);
+void roster_remove(struct roster *roster, const char *uid);
 struct piece *roster_find(const struct roster *roster, const char *uid);
 
 /*

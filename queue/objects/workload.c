@@ -71,6 +71,11 @@ uint64_t workload_likeness(const struct workload *workload)
     ARRAY_EACH (key, &workload->options.topology.preferred)
         hash = text_hash(hash, *key);
     hash = hash_number(hash, workload->options.hold);
+    hash = hash_optional(hash, workload->incomplete);
+    hash = hash_optional(hash, workload->options.group);
+    hash = hash_number(hash, workload->options.group_limit);
+    ARRAY_EACH (reference, &workload->options.after)
+        hash = text_hash(hash, *reference);
     hash = hash_number(hash, workload_is_suspended_by_user(workload));
     ARRAY_EACH (role, &workload->roles) {
         hash = text_hash(hash, role->spec->key);
@@ -98,7 +103,7 @@ bool workload_is_elastic(const struct workload *workload)
     return workload->options.min_members > 0;
 }
 
-static struct queue_options queue_options_copy(const struct queue_options *options)
+struct queue_options queue_options_copy(const struct queue_options *options)
 {
     struct queue_options copy = *options;
     copy.priority_class = xstrdup(options->priority_class);
@@ -137,11 +142,17 @@ struct workload workload_copy(const struct workload *workload)
     copy.submitter = xstrdup(workload->submitter);
     copy.met = strings_copy(&workload->met);
     copy.options = queue_options_copy(&workload->options);
+    copy.incomplete = xstrdup(workload->incomplete);
     copy.problem = xstrdup(workload->problem);
     memset(&copy.roles, 0, sizeof copy.roles);
     ARRAY_EACH (role, &workload->roles)
         ARRAY_PUSH(&copy.roles, role_info_copy(role));
     return copy;
+}
+
+char *workload_replica_uid(const char *uid, uint32_t index)
+{
+    return xasprintf("%s/%u", uid, index);
 }
 
 struct workload workload_replica(const struct workload *workload, uint32_t index)
@@ -150,9 +161,10 @@ struct workload workload_replica(const struct workload *workload, uint32_t index
     free(replica.uid);
     free(replica.name);
     free(replica.family);
-    replica.uid = xasprintf("%s/%u", workload->uid, index);
+    replica.uid = workload_replica_uid(workload->uid, index);
     replica.name = xasprintf("%s-%u", workload->name, index);
-    replica.family = xasprintf("%s/%u", workload->family ? workload->family : workload->uid, index);
+    replica.family =
+        workload_replica_uid(workload->family ? workload->family : workload->uid, index);
     replica.is_replicated = false;
     replica.replicas = 0;
     return replica;
@@ -182,6 +194,7 @@ void workload_free(struct workload *workload)
     ARRAY_EACH (role, &workload->roles)
         role_info_free(role);
     ARRAY_FREE(&workload->roles);
+    free(workload->incomplete);
     free(workload->problem);
     *workload = (struct workload){0};
 }

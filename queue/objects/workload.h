@@ -37,6 +37,7 @@ struct role_info {
     uint32_t completions; /* without those that have failed for good */
     uint32_t succeeded;
     uint32_t spare;   /* how many of `width` it starts without; they follow as they appear */
+    bool is_bare;     /* in a roster's sum: its members are bare pods, and `spec` is one's own */
     bool comes_later; /* its pods are created only once other members run, so none waits for them */
 };
 
@@ -112,6 +113,7 @@ struct workload {
     enum outcome outcome; /* set as soon as the end is certain */
     struct queue_options options;
     ARRAY(struct role_info) roles;
+    char *incomplete; /* in a roster's sum: which members it lacks; else NULL */
     char *problem; /* why it could not be read whole, naming the field; it is then never started */
 };
 
@@ -138,9 +140,15 @@ bool workload_is_elastic(const struct workload *workload);
 /* A deep copy. */
 struct workload workload_copy(const struct workload *workload);
 
+enum {
+    MOST_REPLICAS = 10000
+};
+
 /* One of a replicated workload's gangs, as the engine reports it. */
 struct workload workload_replica(const struct workload *workload, uint32_t index);
+char *workload_replica_uid(const char *uid, uint32_t index);
 
+struct queue_options queue_options_copy(const struct queue_options *options);
 void queue_options_free(struct queue_options *options);
 void workload_free(struct workload *workload);
 

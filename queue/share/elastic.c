@@ -27,7 +27,7 @@ static size_t first_role_wanting(const struct gang *gang)
 
 bool elastic_wants_more(const struct gang *gang)
 {
-    return gang->workload.options.min_members && gang->progress.phase == PHASE_RUNNING &&
+    return workload_is_elastic(&gang->workload) && gang->progress.phase == PHASE_RUNNING &&
            first_role_wanting(gang) < gang->roles.count;
 }
 
@@ -77,7 +77,9 @@ void elastic_grow(struct round *round)
 
 void elastic_return_vacancies(struct gang *gang)
 {
-    for (size_t role = 0; gang->workload.options.min_members && role < gang->roles.count; role++) {
+    if (!workload_is_elastic(&gang->workload))
+        return;
+    for (size_t role = 0; role < gang->roles.count; role++) {
         uint32_t filled = 0;
         ARRAY_EACH (slot, &gang->slots)
             filled += (*slot)->role == role && (*slot)->pod;
@@ -88,7 +90,7 @@ void elastic_return_vacancies(struct gang *gang)
 
 uint32_t elastic_extras(const struct gang *gang, size_t role)
 {
-    if (!gang->workload.options.min_members)
+    if (!workload_is_elastic(&gang->workload))
         return 0;
     uint32_t slots = 0;
     ARRAY_EACH (slot, &gang->slots)

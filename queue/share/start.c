@@ -1,5 +1,6 @@
 #include "queue/share/start.h"
 
+#include "queue/intake/groups.h"
 #include "queue/share/account.h"
 #include "queue/share/earliest.h"
 
@@ -150,7 +151,8 @@ static bool is_refused_already(const struct engine *engine, const struct gang *g
 
 bool start_is_hopeless(const struct engine *engine, const struct gang *gang)
 {
-    return demand_known_failure(engine, gang) != REASON_NONE || is_refused_already(engine, gang);
+    return demand_known_failure(engine, gang) != REASON_NONE || is_refused_already(engine, gang) ||
+           group_is_full(gang);
 }
 
 static bool pass_reservations(struct round *round, const struct ask *ask, struct fit *fit,
@@ -172,6 +174,8 @@ enum reason start_gang(struct round *round, struct gang *gang)
         return reason;
     if (is_refused_already(engine, gang))
         return REASON_RESERVED;
+    if (group_is_full(gang))
+        return REASON_GROUP_LIMIT;
 
     struct ask ask = ask_to_start(gang);
     struct fit fit = demand_try(engine, &ask);

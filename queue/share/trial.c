@@ -26,6 +26,23 @@ static void note_lifted(struct trial *trial, struct gang *gang)
     ARRAY_PUSH(&trial->lifted, gang);
 }
 
+static void lift_from_node(struct trial *trial, struct charge *charge)
+{
+    struct charge_terms terms = charge->terms;
+    terms.node = NULL;
+    ledger_set(&trial->engine->cluster.ledger, charge, &terms);
+}
+
+/* One that is created again when it has been evicted frees its node, but not its ResourceQuota. */
+static void lift_pod(struct trial *trial, struct pod *pod)
+{
+    const struct gang *gang = pod->family ? pod->family->gang : NULL;
+    if (gang && gang->workload.restraint == RESTRAINT_GATES && pod_is_live(pod))
+        lift_from_node(trial, &pod->charge);
+    else
+        ledger_clear(&trial->engine->cluster.ledger, &pod->charge);
+}
+
 void trial_lift_gang(struct trial *trial, struct gang *gang)
 {
     struct ledger *ledger = &trial->engine->cluster.ledger;
@@ -33,15 +50,8 @@ void trial_lift_gang(struct trial *trial, struct gang *gang)
         ledger_clear(ledger, &(*slot)->charge);
     struct pod *pod;
     DL_FOREACH (gang->family->pods, pod)
-        ledger_clear(ledger, &pod->charge);
+        lift_pod(trial, pod);
     note_lifted(trial, gang);
-}
-
-static void lift_from_node(struct trial *trial, struct charge *charge)
-{
-    struct charge_terms terms = charge->terms;
-    terms.node = NULL;
-    ledger_set(&trial->engine->cluster.ledger, charge, &terms);
 }
 
 void trial_lift_member(struct trial *trial, struct slot *slot)
@@ -63,14 +73,14 @@ bool trial_lift_leaving(struct trial *trial)
         if (engine->now >= stuck_at)
             continue;
         engine_review_at(engine, stuck_at);
-        ledger_clear(&engine->cluster.ledger, &pod->charge);
+        lift_pod(trial, pod);
         struct gang *gang = pod->family ? pod->family->gang : NULL;
         if (gang && gang->progress.phase == PHASE_STOPPING)
             note_lifted(trial, gang);
         any = true;
     }
     ARRAY_EACH (gang, &engine->stopping) {
-        if (!gang_has_live_pods(*gang)) {
+        if (!gang_has_pods_to_stop(*gang)) {
             note_lifted(trial, *gang);
             any = true;
         }

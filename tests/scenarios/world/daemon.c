@@ -12,7 +12,7 @@ const char *const mishap_names[MISHAP_COUNT] = {
 const char *const write_kind_names[WRITE_INQUIRE + 1] = {
     [WRITE_RESUME] = "resume",     [WRITE_SUSPEND] = "suspend", [WRITE_STATE] = "state",
     [WRITE_NOMINATE] = "nominate", [WRITE_UNGATE] = "ungate",   [WRITE_EVICT] = "evict",
-    [WRITE_INQUIRE] = "inquire",
+    [WRITE_INQUIRE] = "inquire",   [WRITE_MET] = "met",
 };
 
 enum object_kind write_target_kind(const struct write *write)

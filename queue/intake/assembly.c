@@ -1,0 +1,147 @@
+#include "queue/intake/assembly.h"
+
+#include <assert.h>
+#include <utlist.h>
+
+#include "queue/intake/dependencies.h"
+#include "queue/intake/intake.h"
+
+struct part *part_find(const struct engine *engine, const char *uid)
+{
+    struct part *part;
+    HASH_FIND_STR(engine->parts, uid, part);
+    return part;
+}
+
+static void part_destroy(struct engine *engine, struct part *part)
+{
+    assert(engine->parts);
+    HASH_DEL(engine->parts, part);
+    outbox_free(&part->outbox);
+    free(part->uid);
+    free(part);
+}
+
+void assembly_mark_stale(struct engine *engine, struct assembly *assembly)
+{
+    if (!assembly->is_stale)
+        DL_APPEND2(engine->stale_assemblies, assembly, prev_stale, next_stale);
+    assembly->is_stale = true;
+    engine->changed = true;
+}
+
+static struct assembly *assembly_obtain(struct engine *engine, const char *ns, const char *name)
+{
+    char *uid = roster_uid(ns, name);
+    struct assembly *assembly;
+    HASH_FIND_STR(engine->assemblies, uid, assembly);
+    if (assembly) {
+        free(uid);
+    } else {
+        assembly = NEW(struct assembly);
+        assembly->uid = uid;
+        HASH_ADD_KEYPTR(hh, engine->assemblies, uid, strlen(uid), assembly);
+    }
+    assembly_mark_stale(engine, assembly);
+    return assembly;
+}
+
+static void assembly_destroy(struct engine *engine, struct assembly *assembly)
+{
+    assert(engine->assemblies);
+    HASH_DEL(engine->assemblies, assembly);
+    roster_free(&assembly->roster);
+    free(assembly->uid);
+    free(assembly);
+}
+
+void assembly_remove(struct engine *engine, const char *uid)
+{
+    struct part *part = part_find(engine, uid);
+    if (!part)
+        return;
+    roster_remove(&part->assembly->roster, uid);
+    assembly_mark_stale(engine, part->assembly);
+    part_destroy(engine, part);
+}
+
+void assembly_put(struct engine *engine, struct workload *workload)
+{
+    struct assembly *assembly = assembly_obtain(engine, workload->ns, workload->options.gang);
+    struct part *part = part_find(engine, workload->uid);
+    if (!part || part->assembly != assembly) {
+        assembly_remove(engine, workload->uid);
+        part = NEW(struct part);
+        part->uid = xstrdup(workload->uid);
+        part->assembly = assembly;
+        part->is_bare = workload->restraint == RESTRAINT_BARE;
+        HASH_ADD_KEYPTR(hh, engine->parts, part->uid, strlen(part->uid), part);
+    }
+    roster_put(&assembly->roster, workload);
+}
+
+void engine_put_pod_group(struct engine *engine, const char *ns, const char *gang, uint32_t minimum)
+{
+    assembly_obtain(engine, ns, gang)->roster.minimum = minimum;
+}
+
+void engine_remove_pod_group(struct engine *engine, const char *ns, const char *gang)
+{
+    engine_put_pod_group(engine, ns, gang, 0);
+}
+
+static void note_members(struct engine *engine, const struct roster *roster)
+{
+    ARRAY_EACH (piece, &roster->pieces) {
+        struct part *part = part_find(engine, piece->workload.uid);
+        part->is_member = piece->membership == MEMBERSHIP_MEMBER && piece->role_count;
+        part->role = piece->role;
+    }
+}
+
+static void add_up(struct engine *engine, struct assembly *assembly)
+{
+    struct roster *roster = &assembly->roster;
+    struct gang *gang = assembly->gang;
+    struct workload sum =
+        roster_add_up(roster, gang && gang_is_admitted(gang) ? &gang->workload : NULL);
+    note_members(engine, roster);
+    bool is_over = sum.outcome != OUTCOME_NONE;
+    if (gang || sum.outcome != OUTCOME_DELETED)
+        dependencies_note(engine,
+                          &(struct outsider){sum.uid, sum.ns, sum.name, sum.kind, sum.outcome});
+    if (is_over)
+        dependencies_note_gone(engine, sum.uid);
+    assembly->gang = intake_gang(engine, &sum);
+    if (assembly->gang) {
+        assembly->gang->assembly = assembly;
+        family_assign_roles(engine, assembly->gang->family);
+    } else if (roster->surplus) {
+        assembly_mark_stale(engine, assembly);
+    }
+}
+
+void assemblies_add_up(struct engine *engine)
+{
+    while (engine->stale_assemblies) {
+        struct assembly *assembly = engine->stale_assemblies;
+        DL_DELETE2(engine->stale_assemblies, assembly, prev_stale, next_stale);
+        assembly->is_stale = false;
+        /* A gang that has ended marks it stale again when it has gone. */
+        if (assembly->gang && assembly->gang->workload.outcome != OUTCOME_NONE)
+            continue;
+        if (assembly->roster.pieces.count)
+            add_up(engine, assembly);
+        if (!assembly->gang && !assembly->roster.pieces.count && !assembly->roster.minimum)
+            assembly_destroy(engine, assembly);
+    }
+}
+
+void assemblies_free(struct engine *engine)
+{
+    while (engine->parts)
+        part_destroy(engine, engine->parts);
+    while (engine->assemblies)
+        assembly_destroy(engine, engine->assemblies);
+    engine->stale_assemblies = NULL;
+}
