@@ -204,7 +204,7 @@ static bool start_services(struct daemon *daemon, const struct daemon_options *o
                                                         .changed = on_lease_changed,
                                                         .context = daemon});
     daemon->mirror = mirror_start(executor->client, executor->engine, daemon->turn);
-    daemon->publisher = publisher_create(daemon->loop, executor->client, executor->engine);
+    daemon->publisher = publisher_create(executor->client, executor->engine, executor->store);
     daemon->forecaster = forecaster_create(executor->engine, daemon->turn);
     return true;
 }

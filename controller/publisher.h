@@ -1,20 +1,22 @@
 /*
- * Keeps each namespace's JobQueue.status in step with the engine, within one cluster-wide budget of
- * writes. It runs on the main loop, and only reads the engine.
+ * Publishes what the CLI reads, on change and within one cluster-wide budget of writes: each
+ * JobQueue's status, the cluster summary, and each namespace's usage and history. It runs on the
+ * main loop, and decides nothing.
  */
 #ifndef MUSTER_CONTROLLER_PUBLISHER_H
 #define MUSTER_CONTROLLER_PUBLISHER_H
 
 #include "kube/client.h"
 #include "queue/engine.h"
+#include "storage/store.h"
 
 struct publisher;
 
-/* Starts its own watch of JobQueues. A new publisher is disabled. */
-struct publisher *publisher_create(struct event_base *loop, struct kube_client *client,
-                                   struct engine *engine);
+/* Starts its own watches. A new publisher is disabled. */
+struct publisher *publisher_create(struct kube_client *client, struct engine *engine,
+                                   struct store *store);
 
-/* Call it before destroying the client or the engine. Accepts NULL. */
+/* Call it before destroying the client, the engine or the store. Accepts NULL. */
 void publisher_destroy(struct publisher *publisher);
 
 /* Enable it only while holding the Lease, with full caches. Repeating a setting costs nothing. */

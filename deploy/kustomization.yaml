@@ -3,7 +3,11 @@ kind: Kustomization
 resources:
 - namespace.yaml
 - jobqueue-crd.yaml
+- queuesummary-crd.yaml
+- queueusage-crd.yaml
+- queuehistory-crd.yaml
 - daemon-rbac.yaml
+- publish-rbac.yaml
 - tenant-rbac.yaml
 - daemon.yaml
 - webhook.yaml

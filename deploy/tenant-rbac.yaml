@@ -1,4 +1,4 @@
-# Whoever may view a namespace may read its queue. No stock role may edit it.
+# Whoever may view a namespace may read its queue, usage and history. No stock role may edit them.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -10,7 +10,7 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
 rules:
 - apiGroups: [muster.dev]
-  resources: [jobqueues]
+  resources: [jobqueues, queueusages, queuehistories]
   verbs: [get, list, watch]
 ---
 # The Lease tells the CLI whether musterd is up, and since when it is not. The ConfigMap
@@ -38,5 +38,25 @@ metadata:
   namespace: muster-system
   labels: {app.kubernetes.io/name: muster}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: muster-lease-reader}
+subjects:
+- {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}
+---
+# The summary names teams, but not their jobs or their people.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: muster-summary-reader
+  labels: {app.kubernetes.io/name: muster}
+rules:
+- apiGroups: [muster.dev]
+  resources: [queuesummaries]
+  verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: muster-summary-reader
+  labels: {app.kubernetes.io/name: muster}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: muster-summary-reader}
 subjects:
 - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}

@@ -70,6 +70,7 @@ static const char *const migrations[] = {
     "    pool TEXT,\n"
     "    resource TEXT NOT NULL,\n"
     "    unit_hours REAL NOT NULL,\n"
+    "    submitter TEXT,\n"
     "    PRIMARY KEY (namespace, position)\n"
     ") STRICT, WITHOUT ROWID;\n"
 

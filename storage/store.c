@@ -50,11 +50,11 @@ static const char *const statement_texts[STATEMENT_COUNT] = {
     [REMOVE_USAGE] = "DELETE FROM usage WHERE namespace = ?",
     [READ_RECENT_USE] = "SELECT resource, units FROM recent_usage WHERE namespace = ?",
     [ADD_RECENT_USE] = "INSERT INTO recent_usage (namespace, resource, units) VALUES (?, ?, ?)",
-    [READ_DAY_USE] = "SELECT day, pool, resource, unit_hours FROM daily_usage "
+    [READ_DAY_USE] = "SELECT day, pool, resource, unit_hours, submitter FROM daily_usage "
                      "WHERE namespace = ? ORDER BY position",
     [ADD_DAY_USE] =
-        "INSERT INTO daily_usage (namespace, position, day, pool, resource, unit_hours) "
-        "VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO daily_usage (namespace, position, day, pool, resource, unit_hours, submitter) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?)",
 };
 
 struct store {
@@ -241,6 +241,7 @@ static bool read_uses(const struct store *store, struct usage_record *record, st
         use->pool = xstrdup(query_text(&query));
         use->resource = resource_named(query_text(&query));
         use->unit_hours = query_real(&query);
+        use->submitter = xstrdup(query_text(&query));
     }
     return query_finish(&query, error);
 }
@@ -279,6 +280,7 @@ static bool add_uses(const struct store *store, const struct usage_record *recor
         query_bind_text(&query, use->pool);
         query_bind_text(&query, use->resource->name);
         query_bind_real(&query, use->unit_hours);
+        query_bind_text(&query, use->submitter);
         if (!query_finish(&query, error))
             return false;
     }

@@ -1,9 +1,12 @@
 #include "queue/share/account.h"
 
 #include <assert.h>
+#include <utlist.h>
 
+#include "queue/line.h"
 #include "queue/share/tally.h"
 #include "queue/share/terms.h"
+#include "queue/slots.h"
 
 /* A crash loses no more usage than this, since what still runs is counted over the downtime. */
 #define SAVE_AFTER_CHANGE (5 * SECOND)
@@ -78,26 +81,56 @@ double account_share(struct engine *engine, struct account *account)
     return account->policy.weight > 0 ? share / account->policy.weight : share;
 }
 
-static void add_holding(struct holdings *holdings, const char *pool, const struct resources *held)
+static void add_holding(struct holdings *holdings, const char *pool, const char *submitter,
+                        const struct resources *held, int64_t times)
 {
     const struct resource *pods = resource_named("pods");
-    struct resources amounts = {0};
+    struct resources *amounts = NULL;
     ARRAY_EACH (entry, held) {
-        if (entry->amount && entry->resource != pods)
-            resources_set(&amounts, entry->resource, entry->amount);
+        if (!entry->amount || entry->resource == pods)
+            continue;
+        amounts = amounts ? amounts : &holdings_obtain(holdings, pool, submitter)->amounts;
+        resources_set(amounts, entry->resource,
+                      resources_get(amounts, entry->resource) + entry->amount * times);
     }
-    if (amounts.count)
-        ARRAY_PUSH(holdings, (struct holding){xstrdup(pool), amounts});
 }
 
-static bool holdings_equal(const struct holdings *a, const struct holdings *b)
+/* Like members that follow each other, even in different gangs, are added together. */
+struct like_members {
+    const char *submitter;
+    const struct shape *shape;
+    size_t pool;
+    int64_t count;
+};
+
+static void add_members(struct holdings *held, const struct account *account,
+                        const struct like_members *members)
 {
-    for (size_t i = 0; i < a->count && i < b->count; i++) {
-        if (!text_equal(a->items[i].pool, b->items[i].pool) ||
-            !resources_equal(&a->items[i].amounts, &b->items[i].amounts))
-            return false;
+    if (!members->count)
+        return;
+    add_holding(held, NULL, members->submitter, &members->shape->request, members->count);
+    if (members->pool < account->pools.count)
+        add_holding(held, account->policy.pools.items[members->pool].name, members->submitter,
+                    &members->shape->request, members->count);
+}
+
+static void add_submitters(struct holdings *held, const struct line *line)
+{
+    struct like_members members = {0};
+    const struct gang *gang;
+    DL_FOREACH (line->others, gang) {
+        const char *submitter = gang->workload.submitter;
+        ARRAY_EACH (slot, &gang->slots) {
+            size_t pool = account_pool_of(line->account, (*slot)->node);
+            if ((*slot)->shape != members.shape || pool != members.pool ||
+                !text_equal(submitter, members.submitter)) {
+                add_members(held, line->account, &members);
+                members = (struct like_members){submitter, (*slot)->shape, pool, 0};
+            }
+            members.count += submitter && (*slot)->node;
+        }
     }
-    return a->count == b->count;
+    add_members(held, line->account, &members);
 }
 
 static bool has_budgets(const struct queue_policy *policy)
@@ -113,10 +146,13 @@ static void measure(struct engine *engine, struct account *account)
 {
     struct tally tally = tally_held(account, VIEW_NOW);
     struct holdings held = {0};
-    add_holding(&held, NULL, &tally.whole);
+    add_holding(&held, NULL, NULL, &tally.whole, 1);
     for (size_t i = 0; i < account->pools.count; i++)
-        add_holding(&held, account->policy.pools.items[i].name, &tally.pools.items[i]);
+        add_holding(&held, account->policy.pools.items[i].name, NULL, &tally.pools.items[i], 1);
     tally_free(&tally);
+    const struct line *line = line_find(engine, account->space->name);
+    if (line && engine->config.handoff != HANDOFF_INSTANT)
+        add_submitters(&held, line);
     if (account->is_metered && holdings_equal(&held, &account->held)) {
         holdings_free(&held);
         return;
@@ -125,6 +161,7 @@ static void measure(struct engine *engine, struct account *account)
     bool has_news = held.count || account->held.count;
     holdings_free(&account->held);
     account->held = held;
+    account->is_unreported = true;
     account->is_metered = true;
     account_accrue(engine, account);
     /* A few seconds mean nothing to fair share, but could reopen a budget that is spent. */
@@ -153,6 +190,7 @@ static bool is_wanted(const struct account *account)
 static void retire(struct engine *engine, struct account *account)
 {
     account_accrue(engine, account);
+    account->is_unreported |= account->held.count || !account->is_metered;
     holdings_free(&account->held);
     account->is_metered = true;
     bool is_forgotten = usage_is_forgotten(&account->usage);

@@ -25,6 +25,7 @@ struct account {
     struct usage usage;
     struct holdings held; /* since usage.as_of */
     bool is_metered;      /* `held` has been taken at least once */
+    bool is_unreported;   /* `held` has changed since engine_take_usage_news */
     uint64_t metered_revision;
     instant_t overspent_since; /* when a budget that lets gangs borrow was first found spent */
     instant_t saved_at;

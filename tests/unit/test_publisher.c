@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "controller/publisher.h"
+#include "controller/publish/statuses.h"
 #include "kube/json.h"
 #include "kube/kinds/kind.h"
 #include "kube/names.h"
@@ -19,7 +19,8 @@ static struct event_base *loop;
 static struct jobqueue_server *server;
 static struct kube_client *client;
 static struct engine *engine;
-static struct publisher *publisher;
+static struct write_budget budget;
+static struct status_publisher *publisher;
 
 static int start(void **state __attribute__((unused)))
 {
@@ -28,15 +29,16 @@ static int start(void **state __attribute__((unused)))
     client = jobqueue_server_client(server, loop);
     struct engine_config config = engine_default_config();
     engine = engine_create(&config);
+    budget = write_budget_whole();
     engine_resume(engine, clock_now());
-    publisher = publisher_create(loop, client, engine);
-    publisher_set_enabled(publisher, true);
+    publisher = status_publisher_create(client, engine, &budget);
+    status_publisher_set_enabled(publisher, true);
     return 0;
 }
 
 static int stop(void **state __attribute__((unused)))
 {
-    publisher_destroy(publisher);
+    status_publisher_destroy(publisher);
     kube_client_destroy(client);
     engine_destroy(engine);
     jobqueue_server_stop(server);
@@ -48,7 +50,7 @@ static void turn_loop(void)
 {
     struct effects effects = engine_step(engine, clock_now());
     effects_free(&effects);
-    publisher_poke(publisher);
+    status_publisher_poke(publisher);
     struct timeval slice = clock_timeval(10 * MILLISECOND);
     event_base_loopexit(loop, &slice);
     event_base_dispatch(loop);
@@ -106,13 +108,13 @@ TEST(a_successor_empties_what_ended_meanwhile_and_leaves_the_rest)
     submit("speech", 0, false);
     await_blocked("vision", 1);
     await_blocked("speech", 1);
-    publisher_destroy(publisher);
+    status_publisher_destroy(publisher);
     engine_remove_workload(engine, "speech.job-0");
-    publisher = publisher_create(loop, client, engine);
+    publisher = status_publisher_create(client, engine, &budget);
     run_for(QUIET_SPELL / 2);
     assert_int_equal(server->patches.count, 2);
 
-    publisher_set_enabled(publisher, true);
+    status_publisher_set_enabled(publisher, true);
     await_blocked("speech", 0);
     run_for(QUIET_SPELL / 4);
     assert_int_equal(server->patches.count, 3);

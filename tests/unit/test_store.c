@@ -464,12 +464,12 @@ TEST(the_latest_usage_survives_a_restart_unless_it_is_forgotten)
     const struct resource *cpu = resource_named("cpu");
     struct usage usage = {.as_of = 1};
     ARRAY_PUSH(&usage.recent, {cpu, 0.1});
-    ARRAY_PUSH(&usage.days, {7, xstrdup(HOSTILE), cpu, 1.0 / 3});
+    ARRAY_PUSH(&usage.days, {7, xstrdup(HOSTILE), cpu, 1.0 / 3, xstrdup("ana")});
     struct store *store = opened();
     save_usage(store, "kept", &usage);
     save_usage(store, "forgotten", &usage);
     usage.as_of = 2;
-    ARRAY_PUSH(&usage.days, {8, NULL, cpu, 5});
+    ARRAY_PUSH(&usage.days, {8, NULL, cpu, 5, NULL});
     save_usage(store, "kept", &usage);
     save_usage(store, "forgotten", &(struct usage){.as_of = 2});
     commit(store, 2);
@@ -485,6 +485,8 @@ TEST(the_latest_usage_survives_a_restart_unless_it_is_forgotten)
     require(found->as_of == 2 && found->recent.count == 1 && found->days.count == 2);
     assert_true(found->recent.items[0].resource == cpu && found->recent.items[0].units == 0.1);
     const struct day_use *days = found->days.items;
+    assert_string_equal(days[0].submitter, "ana");
+    assert_null(days[1].submitter);
     assert_string_equal(days[0].pool, HOSTILE);
     assert_true(days[0].day == 7 && days[0].resource == cpu && days[0].unit_hours == 1.0 / 3);
     assert_true(days[1].day == 8 && !days[1].pool && days[1].unit_hours == 5);

@@ -25,9 +25,9 @@ static void expect_near(double actual, double expected)
 static void hold(struct usage *usage, const char *amounts, const char *pool, instant_t end)
 {
     struct holdings held = {0};
-    ARRAY_PUSH(&held, {NULL, shorthand_resources(amounts)});
+    ARRAY_PUSH(&held, {NULL, shorthand_resources(amounts), NULL});
     if (pool)
-        ARRAY_PUSH(&held, {xstrdup(pool), shorthand_resources(amounts)});
+        ARRAY_PUSH(&held, {xstrdup(pool), shorthand_resources(amounts), NULL});
     usage_accrue(usage, &held, end, HALF_LIFE);
     holdings_free(&held);
 }
