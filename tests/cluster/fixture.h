@@ -35,7 +35,7 @@ void stop_muster(void);                           /* SIGTERM */
 void wipe_muster_data(void);
 void start_muster(const char *const *flags); /* stops it if it runs; WORDS("--handoff=pin") */
 
-/* Every pod that this Job or plain pod has had, oldest first, as seen so far. */
+/* Every pod that this workload, `gang` or plain pod has had, oldest first, as seen so far. */
 struct pod_stories pod_history(const char *name);
 
 /* These last until the test ends. The first two take what they are given. */

@@ -115,12 +115,14 @@ void delete_object(const char *kind, const char *name)
 
 json_t *pods_of(const char *name)
 {
-    const char *ns = namespace_part(name);
-    json_t *pods =
-        fetch_items("Pod", ns, formatted("?labelSelector=job-name%%3D%s", name_part(name)));
-    if (json_array_size(pods) > 0)
-        return pods;
-    return fetch_items("Pod", ns, formatted("?fieldSelector=metadata.name%%3D%s", name_part(name)));
+    json_t *pods = keep_json(json_array());
+    const json_t *all = fetch_items("Pod", namespace_part(name), NULL);
+    size_t index;
+    json_t *pod;
+    json_array_foreach (all, index, pod)
+        if (pod_belongs_to(pod, name_part(name)))
+            json_array_append(pods, pod);
+    return pods;
 }
 
 const char *pod_name(const json_t *pod)

@@ -37,7 +37,7 @@ void patch_status(const char *kind, const char *name, const char *patch);
 /* With the usual grace period, and its dependents. It does not wait for them to go. */
 void delete_object(const char *kind, const char *name);
 
-/* The pods that a Job has now, or the plain pod of this name, as an array. */
+/* The pods that a workload or a `gang` has now, or the plain pod of this name, as an array. */
 json_t *pods_of(const char *name);
 const char *pod_name(const json_t *pod); /* "NAMESPACE/NAME" */
 

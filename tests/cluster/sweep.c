@@ -11,6 +11,21 @@ static const char *const swept_kinds[] = {
     "ValidatingAdmissionPolicy",
     "ValidatingWebhookConfiguration",
     "MutatingWebhookConfiguration",
+    "TrainJob",
+    "TrainingRuntime",
+    "ClusterTrainingRuntime",
+    "JobSet",
+    "PyTorchJob",
+    "TFJob",
+    "XGBoostJob",
+    "JAXJob",
+    "PaddleJob",
+    "MPIJob",
+    "RayJob",
+    "RayCluster",
+    "SparkApplication",
+    "LeaderWorkerSet",
+    "StatefulSet",
     "CronJob",
     "DaemonSet",
     "Job",
@@ -40,7 +55,7 @@ static json_t *list_everything(struct testbed *bed, struct error *error)
             json_array_append(objects, object);
         }
         json_decref(list.body);
-        /* A test bed without Muster has no JobQueues. */
+        /* A test bed may be without Muster's CRD, or the operators'. */
         if (!kube_succeeded(&list) && list.status != 404) {
             *error = list.error;
             json_decref(objects);
@@ -127,6 +142,8 @@ void show_cluster(struct testbed *bed)
     if (!testbed_process(bed, API_SERVER)->pid)
         return;
     show(bed, "Jobs and quotas", KUBECTL, WORDS("get", "jobs,resourcequotas", "-A"));
+    if (testbed_process(bed, OPERATORS)->pid)
+        show(bed, "other workloads", KUBECTL, WORDS("get", "stand-ins,statefulsets", "-A"));
     show(bed, "pods", KUBECTL, WORDS("get", "pods", "-A", "-o", "wide"));
     if (testbed_process(bed, MUSTERD)->pid)
         show(bed, "muster status", MUSTER, WORDS("status", "-A"));

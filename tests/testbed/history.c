@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "kube/json.h"
+#include "kube/names.h"
 #include "kube/watch.h"
 
 struct entry {
@@ -16,6 +17,36 @@ struct history {
     struct kube_watch *watch;
     struct entry *entries; /* by UID, in the order of arrival */
 };
+
+static const char *const owner_labels[] = {
+    "batch.kubernetes.io/job-name",     "jobset.sigs.k8s.io/jobset-name",
+    "leaderworkerset.sigs.k8s.io/name", "ray.io/cluster",
+    "sparkoperator.k8s.io/app-name",    "training.kubeflow.org/job-name",
+};
+
+/* A RayJob names its cluster after itself, with a dash and five characters more. */
+static bool is_of_ray_job(const json_t *pod, const char *name)
+{
+    const char *cluster = object_label(pod, "ray.io/cluster");
+    return cluster && text_starts_with(cluster, name) && cluster[strlen(name)] == '-' &&
+           strlen(cluster) == strlen(name) + strlen("-12345");
+}
+
+static bool is_in_gang(const json_t *pod, const char *name)
+{
+    const char *mark = object_annotation(pod, MARK_MEMBER_OF);
+    return text_equal(object_annotation(pod, MUSTER_PREFIX "gang"), name) ||
+           (mark && text_starts_with(mark, "gang:") && text_equal(mark + strlen("gang:"), name));
+}
+
+bool pod_belongs_to(const json_t *pod, const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(owner_labels); i++)
+        if (text_equal(object_label(pod, owner_labels[i]), name))
+            return true;
+    return field_is(pod, "metadata.name", name) || is_of_ray_job(pod, name) ||
+           is_in_gang(pod, name);
+}
 
 /* A pod that a fresh list no longer has went at some unknown time, which sorts last. */
 static int64_t revision_of(const json_t *pod)
@@ -44,6 +75,7 @@ static struct pod_story *begin_story(struct history *history, const json_t *pod)
     entry->story.ns = xstrdup(field_text(pod, "metadata.namespace"));
     entry->story.name = xstrdup(field_text(pod, "metadata.name"));
     entry->story.job = xstrdup(object_label(pod, "batch.kubernetes.io/job-name"));
+    entry->story.at_birth = json_pack("{so}", "metadata", json_deep_copy(field(pod, "metadata")));
     HASH_ADD_STR(history->entries, story.uid, entry);
     return &entry->story;
 }
@@ -106,6 +138,7 @@ void history_stop(struct history *history)
         free(entry->story.ns);
         free(entry->story.name);
         free(entry->story.job);
+        json_decref(entry->story.at_birth);
         free(entry->story.nominated_node);
         free(entry->story.node);
         free(entry);
@@ -119,8 +152,7 @@ struct pod_stories history_find(const struct history *history, const char *ns, c
     struct pod_stories found = {0};
     for (const struct entry *entry = history->entries; entry; entry = entry->hh.next) {
         const struct pod_story *story = &entry->story;
-        if ((!ns || text_equal(story->ns, ns)) &&
-            (!name || text_equal(story->job, name) || text_equal(story->name, name)))
+        if ((!ns || text_equal(story->ns, ns)) && (!name || pod_belongs_to(story->at_birth, name)))
             ARRAY_PUSH(&found, story);
     }
     return found;

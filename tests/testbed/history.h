@@ -16,6 +16,7 @@ struct pod_story {
     char *ns;
     char *name;
     char *job;            /* NULL for a plain pod */
+    json_t *at_birth;     /* the pod as first seen, with only its metadata */
     char *nominated_node; /* the last one that it had, even if erased since; or NULL */
     char *node;           /* NULL until bound */
     int64_t revision;     /* of the last change seen */
@@ -32,6 +33,12 @@ struct pod_stories {
     ARRAY_FIELDS(const struct pod_story *);
 };
 
+/*
+ * Whether it is the pod of this name, or its labels trace it to a workload of this name, of any
+ * kind, or it is in the `gang` of this name.
+ */
+bool pod_belongs_to(const json_t *pod, const char *name);
+
 struct history;
 
 /* Returns once the watch is current. */
@@ -39,7 +46,7 @@ struct history *history_start(struct testbed *bed, struct error *error);
 void history_stop(struct history *history);
 
 /*
- * Every pod that the Job, or the plain pod, of this name has had, oldest first. NULL matches any.
+ * Every pod that has belonged to this name, oldest first. NULL matches any.
  * The caller frees the array. The stories stay the history's, and keep changing.
  */
 struct pod_stories history_find(const struct history *history, const char *ns, const char *name);

@@ -11,6 +11,7 @@ enum port {
     PORT_API,
     PORT_WEBHOOK,
     PORT_MUSTER_HTTP,
+    PORT_OPERATORS,
     PORT_COUNT,
 };
 
@@ -57,6 +58,10 @@ bool api_server_await(struct testbed *bed, struct error *error);
 
 /* Until the Job controller and the scheduler have both been seen to act. */
 bool controllers_await(struct testbed *bed, struct error *error);
+
+/* Before the controller manager starts: its garbage collector is slow to notice a new kind. */
+bool operators_install(struct testbed *bed, struct error *error);
+void operators_launch(struct testbed *bed);
 
 /* Applies deploy/, and writes a kubeconfig for its ServiceAccount. */
 bool muster_install(struct testbed *bed, struct error *error);

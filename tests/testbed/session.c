@@ -17,6 +17,7 @@ static const struct resource {
     {"ClusterRoleBinding", "rbac.authorization.k8s.io/v1", "clusterrolebindings", false},
     {"ConfigMap", "v1", "configmaps", true},
     {"CronJob", "batch/v1", "cronjobs", true},
+    {"CustomResourceDefinition", "apiextensions.k8s.io/v1", "customresourcedefinitions", false},
     {"DaemonSet", "apps/v1", "daemonsets", true},
     {"Event", "v1", "events", true},
     {"Job", "batch/v1", "jobs", true},
@@ -36,6 +37,7 @@ static const struct resource {
     {"RuntimeClass", "node.k8s.io/v1", "runtimeclasses", false},
     {"Secret", "v1", "secrets", true},
     {"ServiceAccount", "v1", "serviceaccounts", true},
+    {"StatefulSet", "apps/v1", "statefulsets", true},
     {"StorageClass", "storage.k8s.io/v1", "storageclasses", false},
     {"ValidatingAdmissionPolicy", "admissionregistration.k8s.io/v1", "validatingadmissionpolicies",
      false},
@@ -43,6 +45,22 @@ static const struct resource {
      "validatingadmissionpolicybindings", false},
     {"ValidatingWebhookConfiguration", "admissionregistration.k8s.io/v1",
      "validatingwebhookconfigurations", false},
+
+    /* Served only on a test bed with operators. */
+    {"JobSet", "jobset.x-k8s.io/v1alpha2", "jobsets", true},
+    {"PyTorchJob", "kubeflow.org/v1", "pytorchjobs", true},
+    {"TFJob", "kubeflow.org/v1", "tfjobs", true},
+    {"XGBoostJob", "kubeflow.org/v1", "xgboostjobs", true},
+    {"JAXJob", "kubeflow.org/v1", "jaxjobs", true},
+    {"PaddleJob", "kubeflow.org/v1", "paddlejobs", true},
+    {"MPIJob", "kubeflow.org/v2beta1", "mpijobs", true},
+    {"TrainJob", "trainer.kubeflow.org/v1alpha1", "trainjobs", true},
+    {"TrainingRuntime", "trainer.kubeflow.org/v1alpha1", "trainingruntimes", true},
+    {"ClusterTrainingRuntime", "trainer.kubeflow.org/v1alpha1", "clustertrainingruntimes", false},
+    {"RayCluster", "ray.io/v1", "rayclusters", true},
+    {"RayJob", "ray.io/v1", "rayjobs", true},
+    {"LeaderWorkerSet", "leaderworkerset.x-k8s.io/v1", "leaderworkersets", true},
+    {"SparkApplication", "sparkoperator.k8s.io/v1beta2", "sparkapplications", true},
 };
 
 static const struct resource *find_resource(const char *kind)
@@ -52,6 +70,11 @@ static const struct resource *find_resource(const char *kind)
             return &resources[i];
     fprintf(stderr, "%s lists no kind \"%s\"\n", __FILE__, kind ? kind : "");
     abort();
+}
+
+const char *api_version_of(const char *kind)
+{
+    return find_resource(kind)->api_version;
 }
 
 struct target target_of(const char *kind, const json_t *object, const char *suffix)

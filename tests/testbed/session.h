@@ -16,6 +16,8 @@ struct target {
 /* Borrows its strings from the object. A list's items do not state their kind, so it is given. */
 struct target target_of(const char *kind, const json_t *object, const char *suffix);
 
+const char *api_version_of(const char *kind);
+
 /* The caller frees it. */
 char *target_path(struct target target);
 

@@ -15,7 +15,8 @@
 #define DEFAULT_PATIENCE (90 * SECOND)
 
 static const char *const component_names[COMPONENT_COUNT] = {
-    "etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "musterd",
+    "etcd",      "kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet",
+    "operators", "musterd",
 };
 
 /*
@@ -82,6 +83,11 @@ static bool bring_up(struct testbed *bed, struct error *error)
     api_server_launch(bed);
     if (!api_server_await(bed, error) || !scheduler_launch(bed, error))
         return false;
+    if (bed->options.with_operators) {
+        if (!operators_install(bed, error))
+            return false;
+        operators_launch(bed);
+    }
     controller_manager_launch(bed);
     kubelet_launch(bed);
     if (bed->options.without_muster)
@@ -245,6 +251,10 @@ bool testbed_revive(struct testbed *bed, enum component component, struct error 
         return scheduler_launch(bed, error) && controllers_await(bed, error);
     case KUBELET:
         kubelet_launch(bed);
+        return true;
+    case OPERATORS:
+        if (bed->options.with_operators)
+            operators_launch(bed);
         return true;
     case MUSTERD:
     default:

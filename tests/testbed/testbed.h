@@ -28,12 +28,14 @@ enum component {
     CONTROLLER_MANAGER,
     SCHEDULER,
     KUBELET,
+    OPERATORS, /* only if the options ask for them */
     MUSTERD,
     COMPONENT_COUNT,
 };
 
 struct testbed_options {
     bool without_muster;          /* neither installed nor run */
+    bool with_operators;          /* the CRDs and stand-ins of tests/cluster/operators/ */
     bool stock_rate_limits;       /* of the controllers and the scheduler; else they are lifted */
     const char *scheduler_config; /* a KubeSchedulerConfiguration file, or NULL */
     const char *const *muster_flags; /* borrowed; may be NULL */
