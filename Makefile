@@ -57,7 +57,8 @@ help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' \
 	    $(filter-out %.d,$(MAKEFILE_LIST))
 
-include cli/doctor/shipped.mk
+# A folder that generates sources, or installs more, has its own rules.
+include $(sort $(wildcard cli/*.mk cli/*/*.mk kube/*/*.mk))
 include tests/tests.mk
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -267,7 +267,7 @@ static const struct annotation *annotation_named(const char *name)
     return NULL;
 }
 
-static bool is_written_by_user(const char *key)
+bool annotation_is_users(const char *key)
 {
     for (const char *const *stamp = annotation_stamps; *stamp; stamp++)
         if (text_equal(*stamp, key))
@@ -349,7 +349,7 @@ static bool read_changes(const json_t *object, const json_t *old, struct queue_o
     json_t *value;
     *options = (struct queue_options){0};
     json_object_foreach (current, key, value) {
-        if (is_written_by_user(key) && !json_equal(value, json_object_get(previous, key)) &&
+        if (annotation_is_users(key) && !json_equal(value, json_object_get(previous, key)) &&
             !read_one(key, value, options, error))
             return false;
     }
@@ -369,6 +369,16 @@ bool annotations_check_changes(const json_t *object, const json_t *old, struct e
     return valid;
 }
 
+bool annotation_check(const char *key, const char *value, struct error *error)
+{
+    struct queue_options options = {0};
+    json_t *json = json_string(value);
+    bool valid = !annotation_is_users(key) || read_one(key, json, &options, error);
+    json_decref(json);
+    queue_options_free(&options);
+    return valid;
+}
+
 bool annotations_ask_for_queue(const json_t *object)
 {
     if (text_equal(object_annotation(object, ANNOTATION_QUEUED), "false"))
@@ -377,7 +387,7 @@ bool annotations_ask_for_queue(const json_t *object)
     const char *key;
     json_t *value;
     json_object_foreach (all, key, value) {
-        if (is_written_by_user(key))
+        if (annotation_is_users(key))
             return true;
     }
     return false;

@@ -16,6 +16,9 @@
 /* The keys that Muster alone writes. Ends with NULL. */
 extern const char *const annotation_stamps[];
 
+/* True for a muster.dev/ key, valid or not, that is no stamp and no mark. */
+bool annotation_is_users(const char *key);
+
 /* The time in one of the stamps. */
 instant_t object_stamp(const json_t *object, const char *stamp, instant_t fallback);
 
@@ -33,5 +36,8 @@ bool annotations_read(const json_t *object, struct queue_options *options, struc
 
 /* The same verdict, on those that `old` lacks or has another value for. `old` may be NULL. */
 bool annotations_check_changes(const json_t *object, const json_t *old, struct error *error);
+
+/* The same verdict on one alone, without regard to others that it needs. */
+bool annotation_check(const char *key, const char *value, struct error *error);
 
 #endif

@@ -179,3 +179,8 @@ const json_t *find_condition(const json_t *object, const char *type)
     }
     return NULL;
 }
+
+bool condition_holds(const json_t *object, const char *type)
+{
+    return field_is(find_condition(object, type), "status", "True");
+}

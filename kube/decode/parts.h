@@ -41,5 +41,6 @@ struct tolerations decode_tolerations(const struct cursor *parent, const char *p
 
 /* Borrowed: the entry of this type in status.conditions, or NULL. */
 const json_t *find_condition(const json_t *object, const char *type);
+bool condition_holds(const json_t *object, const char *type);
 
 #endif

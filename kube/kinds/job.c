@@ -3,8 +3,8 @@
 #include <ctype.h>
 
 #include "kube/decode/parts.h"
-#include "kube/decode/pod_spec.h"
 #include "kube/json.h"
+#include "kube/kinds/role.h"
 
 #define COMPLETION_INDEX "batch.kubernetes.io/job-completion-index"
 #define FAILURE_RULES "spec.podFailurePolicy.rules"
@@ -85,6 +85,13 @@ static void read_counts(const struct cursor *root, struct role_info *role)
     }
 }
 
+void job_read_role(const struct cursor *job, struct role_info *role)
+{
+    read_counts(job, role);
+    struct cursor template = cursor_at(job, "spec.template");
+    role_read_template(&template, role);
+}
+
 /* The first rule that matches a pod decides, so only the very first is sure to. */
 static bool ignores_evictions(const json_t *job)
 {
@@ -131,19 +138,10 @@ static bool read_roles(const struct workload_kind *kind, const json_t *object,
 {
     (void)kind;
     struct cursor root = cursor_root(object, error);
-    struct role_info *role = ARRAY_ADD(&workload->roles);
-    read_counts(&root, role);
-    role->labels = decode_labels(&root, "spec.template.metadata.labels");
-    struct cursor spec = cursor_at(&root, "spec.template.spec");
-    role->spec = decode_template_spec(&spec);
+    job_read_role(&root, ARRAY_ADD(&workload->roles));
     workload->sheds_members = ignores_evictions(object);
     workload_read_deadline(&root, "spec.activeDeadlineSeconds", workload);
     return cursor_ok(&root);
-}
-
-static bool condition_holds(const json_t *object, const char *type)
-{
-    return field_is(find_condition(object, type), "status", "True");
 }
 
 static enum outcome read_outcome(const struct workload_kind *kind, const json_t *object)
@@ -156,13 +154,6 @@ static enum outcome read_outcome(const struct workload_kind *kind, const json_t 
     return field(object, "metadata.deletionTimestamp") ? OUTCOME_DELETED : OUTCOME_NONE;
 }
 
-static int32_t completion_index(const json_t *pod)
-{
-    const char *at = object_annotation(pod, COMPLETION_INDEX);
-    int64_t index;
-    return at && read_index(&at, &index) && !*at ? (int32_t)index : -1;
-}
-
 static bool claim_pod(const struct workload_kind *kind, const json_t *pod, struct pod_info *info)
 {
     const json_t *owner = object_controller(pod);
@@ -170,7 +161,7 @@ static bool claim_pod(const struct workload_kind *kind, const json_t *pod, struc
         return false;
     if (!info->owner)
         info->owner = xstrdup(field_text(owner, "uid"));
-    info->rank = completion_index(pod);
+    info->rank = rank_parse(object_annotation(pod, COMPLETION_INDEX));
     return true;
 }
 

@@ -6,4 +6,7 @@
 
 extern const struct workload_kind job_kind;
 
+/* Sets all but the name, from a Job or from a template for Jobs. */
+void job_read_role(const struct cursor *job, struct role_info *role);
+
 #endif

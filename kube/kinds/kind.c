@@ -4,35 +4,11 @@
 #include "kube/decode/parts.h"
 #include "kube/decode/pod_spec.h"
 #include "kube/json.h"
-#include "kube/kinds/job.h"
 #include "kube/kinds/marks.h"
 #include "kube/names.h"
 #include "kube/path.h"
 
 #define LONGEST_RUNTIME (3650 * DAY) /* a later deadline stands for none */
-
-static const struct workload_kind *const built_in[] = {&job_kind};
-
-size_t workload_kind_count(void)
-{
-    return COUNT_OF(built_in);
-}
-
-const struct workload_kind *workload_kind_at(size_t index)
-{
-    return built_in[index];
-}
-
-const struct workload_kind *workload_kind_find(const char *name, const char *api_version)
-{
-    for (size_t i = 0; i < workload_kind_count(); i++) {
-        const struct workload_kind *kind = workload_kind_at(i);
-        if (text_equal(kind->name, name) &&
-            (!api_version || text_equal(kind->api_version, api_version)))
-            return kind;
-    }
-    return NULL;
-}
 
 void pod_templates_add(struct pod_templates *templates, const char *role, const char *pointer)
 {
@@ -156,6 +132,14 @@ static void note_problem(struct workload *workload, const struct error *error)
         workload->problem = xstrdup(error->text);
 }
 
+static bool check_total(const struct workload *workload, struct error *error)
+{
+    uint64_t pods = 0;
+    ARRAY_EACH (role, &workload->roles)
+        pods += role->width;
+    return pods <= INT32_MAX || FAIL(error, "spec: makes more than %d pods", INT32_MAX);
+}
+
 struct workload workload_decode(const struct workload_kind *kind, const json_t *object)
 {
     struct workload workload = {.kind = kind->name,
@@ -170,7 +154,8 @@ struct workload workload_decode(const struct workload_kind *kind, const json_t *
     if (!annotations_read(object, &workload.options, &error) ||
         !workload_check_kind(kind, object, &error))
         note_problem(&workload, &error);
-    if (!kind->read_roles(kind, object, &workload, &error) || !marks_check(kind, object, &error))
+    if (!kind->read_roles(kind, object, &workload, &error) || !check_total(&workload, &error) ||
+        !marks_check(kind, object, &error))
         note_problem(&workload, &error);
     marks_name_workload(kind, object, &workload);
     return workload;

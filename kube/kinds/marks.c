@@ -6,6 +6,9 @@
 #include "kube/kinds/gate.h"
 #include "kube/kinds/job.h"
 #include "kube/kinds/pod.h"
+#include "kube/kinds/role.h"
+
+#define GROUP_INDEX "kueue.x-k8s.io/pod-group-pod-index"
 
 static const char *gang_of(const json_t *object)
 {
@@ -152,8 +155,16 @@ static void claim_marked(const json_t *object, const char *member_of, struct pod
     }
 }
 
+/* Kubernetes has no label for a bare pod's rank, but those who write groups of them use Kueue's. */
+static int32_t rank_of_bare(const json_t *object)
+{
+    const char *label = object_annotation(object, GROUP_INDEX "-label");
+    return rank_parse(object_label(object, label ? label : GROUP_INDEX));
+}
+
 static void claim_bare(const json_t *object, struct pod_info *pod)
 {
+    pod->rank = rank_of_bare(object);
     if (!gang_of(object)) {
         pod->owner = xstrdup(pod->uid);
         return;

@@ -1,0 +1,54 @@
+#include "kube/kinds/jobset.h"
+
+#include "kube/json.h"
+#include "kube/kinds/described.h"
+
+#define EXCLUSIVE_TOPOLOGY "alpha.jobset.sigs.k8s.io/exclusive-topology"
+#define NODE_SELECTOR_STRATEGY "alpha.jobset.sigs.k8s.io/node-selector"
+
+static const json_t *entry_named(const json_t *list, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        if (field_is(json_array_get(list, i), "name", name))
+            return json_array_get(list, i);
+    }
+    return NULL;
+}
+
+/* JobSet's webhook then refuses a Job's other pods until its first is bound. */
+static bool follows_leaders(const json_t *annotated)
+{
+    return object_annotation(annotated, EXCLUSIVE_TOPOLOGY) &&
+           !object_annotation(annotated, NODE_SELECTOR_STRATEGY);
+}
+
+/* A Job that is complete is not run again on resume, whether or not its pods still exist. */
+static void count_finished_jobs(const json_t *jobset, const json_t *jobs, struct role_info *role)
+{
+    const json_t *status = entry_named(field(jobset, "status.replicatedJobsStatus"), role->name);
+    int64_t replicas = field_integer(jobs, "replicas", 1);
+    int64_t finished = MIN_OF(field_integer(status, "succeeded", 0), replicas);
+    if (finished > 0)
+        role->succeeded =
+            role->counts_down ? (uint32_t)(role->completions / replicas * finished) : 1;
+}
+
+static bool read_roles(const struct workload_kind *kind, const json_t *object,
+                       struct workload *workload, struct error *error)
+{
+    if (!described_read_roles(kind, object, workload, error))
+        return false;
+    ARRAY_EACH (role, &workload->roles) {
+        const json_t *jobs = entry_named(field(object, "spec.replicatedJobs"), role->name);
+        if (follows_leaders(object) || follows_leaders(field(jobs, "template")))
+            role->comes_later = true;
+        count_finished_jobs(object, jobs, role);
+    }
+    return true;
+}
+
+void jobset_refine(struct workload_kind *kind)
+{
+    if (text_equal(kind->name, "JobSet") && text_starts_with(kind->api_version, "jobset.x-k8s.io/"))
+        kind->read_roles = read_roles;
+}
