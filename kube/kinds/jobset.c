@@ -2,7 +2,11 @@
 
 #include "kube/json.h"
 #include "kube/kinds/described.h"
+#include "kube/kinds/job.h"
+#include "kube/kinds/role.h"
 
+#define JOB_INDEX "jobset.sigs.k8s.io/job-index"
+#define JOB_COUNT "jobset.sigs.k8s.io/replicatedjob-replicas"
 #define EXCLUSIVE_TOPOLOGY "alpha.jobset.sigs.k8s.io/exclusive-topology"
 #define NODE_SELECTOR_STRATEGY "alpha.jobset.sigs.k8s.io/node-selector"
 
@@ -47,8 +51,23 @@ static bool read_roles(const struct workload_kind *kind, const json_t *object,
     return true;
 }
 
+static bool claim_pod(const struct workload_kind *kind, const json_t *pod, struct pod_info *info)
+{
+    (void)kind;
+    int32_t job = rank_parse(object_label(pod, JOB_INDEX));
+    int32_t jobs = rank_parse(object_label(pod, JOB_COUNT));
+    if (job < 0 || job >= jobs || !job_kind.claim_pod(&job_kind, pod, info))
+        return false;
+    info->part = (uint32_t)job;
+    info->parts = (uint32_t)jobs;
+    return true;
+}
+
 void jobset_refine(struct workload_kind *kind)
 {
-    if (text_equal(kind->name, "JobSet") && text_starts_with(kind->api_version, "jobset.x-k8s.io/"))
+    if (text_equal(kind->name, "JobSet") &&
+        text_starts_with(kind->api_version, "jobset.x-k8s.io/")) {
         kind->read_roles = read_roles;
+        kind->claim_pod = claim_pod;
+    }
 }
