@@ -6,6 +6,7 @@ metadata:
   annotations:
     muster.dev/queued: "true"
 spec:
+  runPolicy: {cleanPodPolicy: Running}
   slotsPerWorker: 2
   mpiReplicaSpecs:
     Launcher:

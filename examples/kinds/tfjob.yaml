@@ -6,6 +6,7 @@ metadata:
   annotations:
     muster.dev/queued: "true"
 spec:
+  runPolicy: {cleanPodPolicy: Running}
   tfReplicaSpecs:
     PS:
       replicas: 1
