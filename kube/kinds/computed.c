@@ -1,8 +1,8 @@
 #include "kube/kinds/computed.h"
 
 #include "kube/decode/parts.h"
-#include "kube/decode/pod_spec.h"
 #include "kube/json.h"
+#include "kube/kinds/role.h"
 
 enum {
     MOST_SPARE = 10000 /* the operators' own default is 2^31 - 1 */
@@ -11,11 +11,9 @@ enum {
 struct role_info *computed_add_role(struct workload *workload, const char *name,
                                     const struct cursor *template, uint32_t needed)
 {
-    struct cursor spec = cursor_at(template, "spec");
     struct role_info *role = ARRAY_ADD(&workload->roles);
     role->name = xstrdup(name);
-    role->labels = decode_labels(template, "metadata.labels");
-    role->spec = decode_template_spec(&spec);
+    role_read_template(template, role);
     role->width = needed;
     role->counts_down = true;
     role->completions = UINT32_MAX;

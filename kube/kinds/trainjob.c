@@ -143,9 +143,9 @@ static bool read_roles(const struct workload_kind *kind, const json_t *object,
 static enum outcome read_outcome(const struct workload_kind *kind, const json_t *object)
 {
     (void)kind;
-    if (field_is(find_condition(object, "Failed"), "status", "True"))
+    if (condition_holds(object, "Failed"))
         return OUTCOME_FAILED;
-    if (field_is(find_condition(object, "Complete"), "status", "True"))
+    if (condition_holds(object, "Complete"))
         return OUTCOME_SUCCEEDED;
     return field(object, "metadata.deletionTimestamp") ? OUTCOME_DELETED : OUTCOME_NONE;
 }
