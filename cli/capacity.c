@@ -93,26 +93,33 @@ static bool propose_from_flags(struct proposals *proposals, const struct argumen
     ARRAY_EACH (option, &arguments->options)
         ok = ok &&
              (add_to_sketch(&sketch, option, error) || FAIL_IN(error, "--%s", option->flag->name));
-    ok = ok && proposals_add(proposals, pod, ns, error);
+    ok = ok && proposals_add_pod(proposals, pod, ns, error);
     json_decref(pod);
     return ok;
 }
 
-static bool set_members(struct workload *workload, const char *text, struct error *error)
+/* 0 if the flag is not given. */
+static bool read_members(const struct arguments *arguments, uint32_t *members, struct error *error)
 {
-    char *end;
-    long long members = strtoll(text, &end, 10);
-    if (*end || members < 1 || members > INT32_MAX)
-        return FAIL(error, "--members takes a whole number of pods, not \"%s\"", text);
+    const char *text = arguments_value(arguments, &members_flag);
+    char *end = NULL;
+    long long number = text ? strtoll(text, &end, 10) : 0;
+    *members = (uint32_t)number;
+    return !text || (!*end && number >= 1 && number <= INT32_MAX) ||
+           FAIL(error, "--members takes a whole number of pods, not \"%s\"", text);
+}
+
+static bool set_members(struct workload *workload, uint32_t members, struct error *error)
+{
     if (workload->roles.count != 1)
         return FAIL(error, "--members needs a workload whose pods are all alike");
-    workload->roles.items[0].width = (uint32_t)members;
+    workload->roles.items[0].width = members;
     workload->roles.items[0].counts_down = false;
     return true;
 }
 
-static bool propose(struct proposals *proposals, const struct arguments *arguments, const char *ns,
-                    struct console *console, struct error *error)
+static bool propose(struct proposals *proposals, const struct arguments *arguments,
+                    const struct picture *picture, struct console *console, struct error *error)
 {
     bool has_file = arguments_value(arguments, &filename_flag) != NULL;
     bool has_flags = false;
@@ -120,13 +127,12 @@ static bool propose(struct proposals *proposals, const struct arguments *argumen
         has_flags = has_flags || arguments_value(arguments, *flag);
     if (has_file == has_flags)
         return FAIL(error, "give the pod either with -f FILE or with flags such as --gpus 8");
-    if (!(has_file ? proposals_read(proposals, arguments, ns, console, error)
-                   : propose_from_flags(proposals, arguments, ns, error)))
+    if (!(has_file
+              ? proposals_read(proposals, arguments, picture->ns, &picture->peers, console, error)
+              : propose_from_flags(proposals, arguments, picture->ns, error)))
         return false;
-    if (proposals->count > 1)
-        return FAIL(error, "-f names %zu Jobs or Pods; capacity counts one", proposals->count);
-    const char *members = arguments_value(arguments, &members_flag);
-    return !members || set_members(&proposals->workloads.items[0], members, error);
+    return proposals->count == 1 ||
+           FAIL(error, "-f names %zu workloads or Pods; capacity counts one", proposals->count);
 }
 
 static void print_answer(struct console *console, const struct capacity_answer *answer,
@@ -166,7 +172,6 @@ static json_t *answer_json(const struct capacity_answer *answer, const struct pi
 static bool count(struct picture *picture, struct proposals *proposals, enum output_format format,
                   struct console *console, struct error *error)
 {
-    proposals_do_without(proposals, &picture->unread);
     struct capacity_answer answer = what_if_repeated(picture->engine, proposals->workloads.items);
     proposal_add_unverified(proposals->items, &answer.unverified);
     const char *ns = proposals->items[0].ns;
@@ -184,9 +189,13 @@ static enum exit_code run_capacity(const struct arguments *arguments, struct con
     struct picture picture;
     struct proposals proposals = {0};
     struct error error;
+    uint32_t members;
     bool ok = picture_open(&picture, arguments, &error) &&
-              propose(&proposals, arguments, picture.ns, console, &error) &&
+              propose(&proposals, arguments, &picture, console, &error) &&
+              read_members(arguments, &members, &error) &&
               picture_load(&picture, arguments, &proposals.spaces, console, &error) &&
+              proposals_settle(&proposals, picture.ns, &picture.unread, &error) &&
+              (!members || set_members(proposals.workloads.items, members, &error)) &&
               count(&picture, &proposals, arguments->output, console, &error);
     if (!ok)
         console_warn(console, "%s", error.text);
@@ -203,6 +212,6 @@ const struct command capacity_command = {
     .summary = "Count how many more pods or gangs of a shape fit",
     .examples = {{"capacity --gpus 1 --memory 64Gi", "single pods"},
                  {"capacity --gpus 8 --members 4", "gangs of four pods"},
-                 {"capacity -f train.yaml", "copies of a Job"}},
+                 {"capacity -f train.yaml", "copies of a workload"}},
     .run = run_capacity,
 };

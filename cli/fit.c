@@ -22,7 +22,8 @@ static void print_verdict(struct console *console, const struct proposal *propos
     if (answer->starts)
         verdict = "would start now";
     char *size = present_size(answer->members, &answer->resources);
-    console_line(console, "%s/%s %s. It asks for %s.", proposal->ns, proposal->name, verdict, size);
+    console_line(console, "%s%s/%s %s. It asks for %s.", proposal->gang ? "Gang " : "",
+                 proposal->ns, proposal->gang ? proposal->gang : proposal->name, verdict, size);
     console_blank_line(console);
     free(size);
 }
@@ -53,6 +54,17 @@ static void print_advice(struct console *console, const struct fit_answer *answe
         console_line(console, "No smaller number of these pods fits now.");
 }
 
+/* Each piece of a gang gets the whole gang's answer, which a reader needs only once. */
+static bool is_answered_already(const struct proposals *proposals, size_t index)
+{
+    const struct proposal *piece = &proposals->items[index];
+    for (const struct proposal *other = proposals->items; piece->gang && other < piece; other++) {
+        if (text_equal(other->gang, piece->gang) && text_equal(other->ns, piece->ns))
+            return true;
+    }
+    return false;
+}
+
 static void print_answer(struct console *console, const struct fit *fit, size_t index)
 {
     const struct fit_answer *answer = &fit->answers[index];
@@ -80,12 +92,12 @@ static void print_answer(struct console *console, const struct fit *fit, size_t 
 
 static json_t *answer_json(const struct proposal *proposal, const struct fit_answer *answer)
 {
-    json_t *json =
-        json_pack("{so so ss sb sb sI so sI sI}", "namespace", console_string(proposal->ns), "name",
-                  console_string(proposal->name), "kind", proposal->kind, "starts", answer->starts,
-                  "blocked", answer->blocked, "members", (json_int_t)answer->members, "resources",
-                  jobqueue_resources_encode(&answer->resources), "largest",
-                  (json_int_t)answer->largest, "ahead", (json_int_t)answer->ahead);
+    json_t *json = json_pack(
+        "{so so so sb sb sI so sI sI}", "namespace", console_string(proposal->ns), "name",
+        console_string(proposal->name), "kind", console_string(proposal->manifest->kind), "starts",
+        answer->starts, "blocked", answer->blocked, "members", (json_int_t)answer->members,
+        "resources", jobqueue_resources_encode(&answer->resources), "largest",
+        (json_int_t)answer->largest, "ahead", (json_int_t)answer->ahead);
     present_outcome_json(json, &answer->obstacle, &answer->nodes, answer->unverified);
     return json;
 }
@@ -94,7 +106,6 @@ static enum exit_code answer_all(struct fit *fit, struct console *console)
 {
     size_t count = fit->proposals.count;
     fit->answers = xcalloc(count, sizeof *fit->answers);
-    proposals_do_without(&fit->proposals, &fit->picture.unread);
     what_if_submitted(fit->picture.engine, clock_now(), fit->proposals.workloads.items, count,
                       fit->answers);
     json_t *items = json_array();
@@ -104,7 +115,7 @@ static enum exit_code answer_all(struct fit *fit, struct console *console)
         all_start = all_start && fit->answers[i].starts;
         if (output_is_data(fit->output))
             json_array_append_new(items, answer_json(&fit->proposals.items[i], &fit->answers[i]));
-        else
+        else if (!is_answered_already(&fit->proposals, i))
             print_answer(console, fit, i);
         fit_answer_free(&fit->answers[i]);
     }
@@ -127,8 +138,10 @@ static enum exit_code run_fit(const struct arguments *arguments, struct console 
     struct error error;
     enum exit_code code = EXIT_ERROR;
     if (picture_open(&fit.picture, arguments, &error) &&
-        proposals_read(&fit.proposals, arguments, fit.picture.ns, console, &error) &&
-        picture_load(&fit.picture, arguments, &fit.proposals.spaces, console, &error))
+        proposals_read(&fit.proposals, arguments, fit.picture.ns, &fit.picture.peers, console,
+                       &error) &&
+        picture_load(&fit.picture, arguments, &fit.proposals.spaces, console, &error) &&
+        proposals_settle(&fit.proposals, fit.picture.ns, &fit.picture.unread, &error))
         code = answer_all(&fit, console);
     else
         console_warn(console, "%s", error.text);
@@ -142,7 +155,7 @@ const struct command fit_command = {
     .section = SECTION_PLANNING,
     .operands = "-f FILE",
     .flags = FLAGS(&filename_flag, PICTURE_FLAGS),
-    .summary = "Say whether a Job would start now, and where",
+    .summary = "Say whether a workload would start now, and where",
     .examples = {{"fit -f train.yaml", "exit 0 yes, 1 no, 2 error"},
                  {"fit -f train.yaml --snapshot c.json", "without a cluster"}},
     .run = run_fit,

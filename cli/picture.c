@@ -2,8 +2,11 @@
 
 #include "kube/feed.h"
 #include "kube/json.h"
-#include "kube/kinds/kind.h"
-#include "kube/manifests.h"
+#include "kube/kinds/companions.h"
+#include "kube/kinds/computed.h"
+#include "kube/kinds/description.h"
+#include "kube/names.h"
+#include "kube/path.h"
 #include "kube/scheduler_config.h"
 #include "queue/cluster_events.h"
 
@@ -12,6 +15,9 @@ const struct flag snapshot_flag = {"snapshot", "FILE...",
                                    .completes = COMPLETE_FILES};
 const struct flag scheduler_config_flag = {
     "scheduler-config", "FILE", "kube-scheduler's configuration", .completes = COMPLETE_FILES};
+const struct flag peers_flag = {"peers", "LIST",
+                                "read these systems' keys, as musterd --peers does",
+                                .choices = CHOICES("kueue", "coscheduling", "volcano")};
 
 enum {
     MOST_COMPLAINTS = 5
@@ -22,6 +28,7 @@ struct loader {
     struct console *console;
     const struct feed *feed; /* the one that is being listed */
     size_t complaints;
+    struct text refused; /* the optional kinds that are served, but not to this user */
 };
 
 /* Whether there is no answer without this kind. */
@@ -31,15 +38,16 @@ static bool is_essential(const char *kind)
 }
 
 /* Whether other namespaces' objects of this kind are of little use to the answer. */
-static bool own_namespace_will_do(const char *kind)
+static bool own_namespace_will_do(const struct feed *feed)
 {
+    const char *kind = feed_kind(feed);
     static const char *const kinds[] = {"ResourceQuota", "LimitRange", "PersistentVolumeClaim",
                                         "JobQueue"};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (text_equal(kind, kinds[i]))
             return true;
     }
-    return workload_kind_find(kind, NULL) != NULL;
+    return !is_essential(kind) && (feed_is_optional(feed) || workload_kind_find(kind, NULL));
 }
 
 static bool may_complain(struct loader *loader)
@@ -88,74 +96,111 @@ static int list_feed(struct loader *loader, const char *ns, struct error *error)
     return response.status;
 }
 
-static bool load_feed(struct loader *loader, const struct strings *spaces, struct error *error)
+/* A tenant is refused a collection whether or not it exists, but anyone may ask which do. */
+static bool is_served(const struct loader *loader)
+{
+    char *path = feed_path(loader->feed);
+    char *plural = strrchr(path, '/');
+    *plural++ = '\0';
+    struct kube_response response =
+        kube_call(loader->picture->cluster.client, &(struct kube_request){KUBE_GET, .path = path});
+    bool served = kube_succeeded(&response)
+                      ? computed_find_named(field(response.body, "resources"), plural) != NULL
+                      : response.status != 404;
+    json_decref(response.body);
+    free(path);
+    return served;
+}
+
+static bool do_without_feed(struct loader *loader, struct error *error)
 {
     const char *kind = feed_kind(loader->feed);
-    int status = list_feed(loader, NULL, error);
-    if (status == 403 && own_namespace_will_do(kind)) {
-        status = 200;
-        for (size_t i = 0; status == 200 && i < spaces->count; i++)
-            status = list_feed(loader, spaces->items[i], error);
-    }
-    if (status != 403)
-        return status == 200 || (status == 404 && !is_essential(kind));
     struct error refusal = *error;
     if (is_essential(kind))
         return FAIL(error,
                     "%.200s. Ask an administrator for the output of `kubectl get nodes,pods -A -o "
                     "json` and pass it to --snapshot, or submit the Job and ask `%s why`",
                     refusal.text, loader->console->program);
-    console_warn(loader->console, "%s, so the answer leaves them out", refusal.text);
     strings_add(&loader->picture->unread, kind);
+    if (feed_is_optional(loader->feed)) {
+        text_separate(&loader->refused, ", ");
+        text_add(&loader->refused, kind);
+    } else {
+        console_warn(loader->console, "%s, so the answer leaves them out", refusal.text);
+    }
     return true;
+}
+
+static bool load_feed(struct loader *loader, const struct feed *feed, const struct strings *spaces,
+                      struct error *error)
+{
+    loader->feed = feed;
+    int status = list_feed(loader, NULL, error);
+    if (status == 403 && feed_is_optional(feed) && !is_served(loader))
+        return true;
+    if (status == 403 && own_namespace_will_do(feed)) {
+        status = 200;
+        for (size_t i = 0; status == 200 && i < spaces->count; i++)
+            status = list_feed(loader, spaces->items[i], error);
+        /* It is served, so it is a kind of the whole cluster, which has no such path. */
+        if (status == 404 && feed_is_optional(feed))
+            status = 403;
+    }
+    if (status == 403)
+        return do_without_feed(loader, error);
+    return status == 200 || (status == 404 && !is_essential(feed_kind(feed)));
 }
 
 static bool load_live(struct loader *loader, const struct strings *spaces, struct error *error)
 {
-    for (size_t i = 0; i < feed_count(); i++) {
-        loader->feed = feed_at(i);
-        if (!load_feed(loader, spaces, error))
-            return false;
-    }
-    return true;
+    bool ok = true;
+    for (size_t i = 0; ok && i < feed_count(); i++)
+        ok = load_feed(loader, feed_at(i), spaces, error);
+    if (ok && loader->refused.length)
+        console_warn(loader->console,
+                     "you lack the right to list these kinds, so the answer leaves them out: %s",
+                     text_string(&loader->refused));
+    text_free(&loader->refused);
+    return ok;
 }
 
-static bool load_file(struct loader *loader, const char *path, struct strings *kinds,
-                      struct error *error)
+static const struct feed *feed_of(const struct manifest *manifest)
 {
-    struct manifests manifests = {0};
-    bool ok = manifests_read(&manifests, path, error);
-    for (size_t i = 0; ok && i < manifests.count; i++) {
-        const struct manifest *manifest = &manifests.items[i];
-        const struct feed *feed = feed_for_kind(manifest->kind);
-        if (!strings_contain(kinds, manifest->kind)) {
-            strings_add(kinds, manifest->kind);
-            if (!feed)
-                console_warn(loader->console, "skipped the snapshot's objects of kind %s",
-                             manifest->kind);
-        }
-        struct error complaint;
-        if (feed && !feed_put(feed, loader->picture->engine, manifest->object, &complaint) &&
-            may_complain(loader)) {
-            manifest_locate(manifest, &complaint);
-            console_warn(loader->console, "%s", complaint.text);
-        }
+    const char *version = field_text(manifest->object, "apiVersion");
+    const struct feed *feed = feed_find(manifest->kind, version);
+    return feed ? feed : feed_for_kind(manifest->kind);
+}
+
+static void load_manifest(struct loader *loader, const struct manifest *manifest,
+                          struct strings *kinds)
+{
+    const struct feed *feed = feed_of(manifest);
+    if (!strings_contain(kinds, manifest->kind)) {
+        strings_add(kinds, manifest->kind);
+        if (!feed)
+            console_warn(loader->console, "skipped the snapshot's objects of kind %s",
+                         manifest->kind);
     }
-    manifests_free(&manifests);
-    return ok;
+    struct error complaint;
+    if (feed && !feed_put(feed, loader->picture->engine, manifest->object, &complaint) &&
+        may_complain(loader)) {
+        manifest_locate(manifest, &complaint);
+        console_warn(loader->console, "%s", complaint.text);
+    }
 }
 
 static bool load_snapshot(struct loader *loader, const struct arguments *arguments,
                           struct error *error)
 {
+    struct manifests manifests = {0};
     struct strings kinds = {0};
-    bool ok = true;
-    ARRAY_EACH (option, &arguments->options) {
-        if (ok && option->flag == &snapshot_flag)
-            ok = load_file(loader, option->value, &kinds, error);
-    }
+    bool ok = drafts_read(&manifests, arguments, &snapshot_flag, error);
+    drafts_keep_companions(&manifests, loader->picture->ns);
+    for (size_t i = 0; ok && i < manifests.count; i++)
+        load_manifest(loader, &manifests.items[i], &kinds);
+    manifests_free(&manifests);
     for (size_t i = 0; i < feed_count(); i++) {
-        if (!strings_contain(&kinds, feed_kind(feed_at(i))))
+        if (!feed_is_optional(feed_at(i)) && !strings_contain(&kinds, feed_kind(feed_at(i))))
             strings_add(&loader->picture->unread, feed_kind(feed_at(i)));
     }
     ok = ok && (strings_contain(&kinds, "Node") ||
@@ -165,6 +210,21 @@ static bool load_snapshot(struct loader *loader, const struct arguments *argumen
         console_warn(loader->console, "the snapshot holds no Pod, so every node counts as empty");
     strings_free(&kinds);
     return ok;
+}
+
+/* A failure is passed over: a manifest of a kind that stays unknown is skipped with a note. */
+static void learn_configured_kinds(const struct cluster *cluster)
+{
+    char *path = kube_path("v1", MUSTER_NAMESPACE, "configmaps", KINDS_CONFIG_MAP);
+    struct kube_response response =
+        kube_call(cluster->client, &(struct kube_request){KUBE_GET, .path = path});
+    const char *text =
+        json_string_value(json_object_get(field(response.body, "data"), KINDS_CONFIG_KEY));
+    struct error ignored;
+    if (text)
+        workload_kinds_configure(text, strlen(text), &ignored);
+    json_decref(response.body);
+    free(path);
 }
 
 static bool reads_input_twice(const struct arguments *arguments)
@@ -195,13 +255,18 @@ bool picture_open(struct picture *picture, const struct arguments *arguments, st
     const char *scheduler_config = arguments_value(arguments, &scheduler_config_flag);
     if (scheduler_config && !load_scheduler_config(picture->engine, scheduler_config, error))
         return false;
-    if (!arguments_value(arguments, &snapshot_flag) &&
-        !cluster_open(&picture->cluster, arguments, error))
-        return false;
+    const char *peers = arguments_value(arguments, &peers_flag);
+    if (peers && !peers_parse(peers, &picture->peers, error))
+        return FAIL_IN(error, "--peers");
+    if (!arguments_value(arguments, &snapshot_flag)) {
+        if (!cluster_open(&picture->cluster, arguments, error))
+            return false;
+        learn_configured_kinds(&picture->cluster);
+    }
     picture->ns = arguments->ns ? arguments->ns : picture->cluster.ns;
     if (!picture->ns)
         picture->ns = "default";
-    return true;
+    return drafts_configure_kinds(arguments, error);
 }
 
 bool picture_load(struct picture *picture, const struct arguments *arguments,
@@ -221,4 +286,5 @@ void picture_close(struct picture *picture)
     cluster_close(&picture->cluster);
     engine_destroy(picture->engine);
     strings_free(&picture->unread);
+    companions_clear();
 }

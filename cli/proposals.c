@@ -1,25 +1,19 @@
 #include "cli/proposals.h"
 
+#include <ctype.h>
+
 #include "kube/annotations.h"
 #include "kube/decode/parts.h"
-#include "kube/decode/pod_spec.h"
 #include "kube/json.h"
 #include "kube/kinds/job.h"
-
-/* NULL if something else is there, which the decoder will complain of. */
-static json_t *map_at(json_t *parent, const char *key)
-{
-    if (json_is_object(parent) && !field(parent, key))
-        json_object_set_new(parent, key, json_object());
-    return json_is_object(field(parent, key)) ? field(parent, key) : NULL;
-}
+#include "kube/kinds/pod.h"
 
 /* The API server adds these to a Job's template, and a Job's affinity rules often select them. */
 static void add_job_labels(json_t *job)
 {
     if (field_true(job, "spec.manualSelector"))
         return;
-    json_t *labels = map_at(map_at(field(job, "spec.template"), "metadata"), "labels");
+    json_t *labels = pointer_make(field(job, "spec.template"), "/metadata/labels");
     struct error ignored;
     struct cursor root = cursor_root(job, &ignored);
     char *name = decode_name(&root);
@@ -32,110 +26,127 @@ static void add_job_labels(json_t *job)
     free(uid);
 }
 
-/* A pod that is yet to be created lacks its defaults, just as a template does. */
-static struct workload decode_bare_pod(const json_t *object)
+/* As the decoders name a field: "/spec/roles/0/spec" is "spec.roles[0].spec". The caller frees it.
+ */
+static char *path_of_pointer(const char *pointer)
 {
-    struct error error;
-    struct cursor root = cursor_root(object, &error);
-    struct workload workload = {.kind = "Pod", .name = decode_name(&root), .version = xstrdup("")};
-    workload.ns = decode_namespace(&root);
-    struct role_info role = {.width = 1, .labels = decode_labels(&root, "metadata.labels")};
-    struct cursor spec = cursor_at(&root, "spec");
-    role.spec = decode_template_spec(&spec);
-    ARRAY_PUSH(&workload.roles, role);
-    if (!cursor_ok(&root) || !annotations_read(object, &workload.options, &error))
-        workload.problem = xstrdup(error.text);
-    return workload;
+    struct text path = {0};
+    while (*pointer++ == '/') {
+        int length = (int)strcspn(pointer, "/");
+        if (isdigit((unsigned char)*pointer))
+            text_printf(&path, "[%.*s]", length, pointer);
+        else
+            text_printf(&path, "%s%.*s", path.length ? "." : "", length, pointer);
+        pointer += length;
+    }
+    return text_take(&path);
 }
 
-static struct workload decode(const json_t *object)
+static bool leaves_nodes_open(const struct proposal *proposal, struct error *error)
 {
-    const struct workload_kind *kind = workload_kind_find(field_text(object, "kind"), NULL);
-    return kind ? workload_decode(kind, object) : decode_bare_pod(object);
+    struct pod_templates templates = {0};
+    proposal->kind->find_templates(proposal->kind, proposal->object, &templates);
+    char *path = NULL;
+    ARRAY_EACH (template, &templates) {
+        if (!path && field_text(pointer_find(proposal->object, template->spec), "nodeName"))
+            path = path_of_pointer(template->spec);
+    }
+    bool ok =
+        !path ||
+        FAIL(error,
+             "%s.nodeName: bypasses the scheduler; use a nodeSelector on kubernetes.io/hostname",
+             path);
+    free(path);
+    pod_templates_free(&templates);
+    return ok;
 }
 
-static const char *pod_spec_path(const json_t *object)
+/* What the webhook would refuse. A kind with companions cannot be sized yet. */
+static bool check(const struct proposal *proposal, struct error *error)
 {
-    return field_is(object, "kind", "Pod") ? "spec" : "spec.template.spec";
+    const struct workload_kind *kind = proposal->kind;
+    bool ok = true;
+    if (!kind->companions) {
+        struct workload workload = workload_decode(kind, proposal->object);
+        ok = !workload.problem || FAIL(error, "%s", workload.problem);
+        workload_free(&workload);
+    }
+    return ok && leaves_nodes_open(proposal, error) &&
+           (!kind->check_queueable || kind->check_queueable(proposal->object, error) == QUEUEABLE);
 }
 
-static bool leaves_node_open(const json_t *object, struct error *error)
+static struct proposal *add(struct proposals *proposals, const struct workload_kind *kind,
+                            json_t *object, const char *ns)
 {
-    const char *path = pod_spec_path(object);
-    return !field_text(field(object, path), "nodeName") ||
-           FAIL(error,
-                "%s.nodeName: bypasses the scheduler; use a nodeSelector on kubernetes.io/hostname",
-                path);
+    json_t *workload = draft_workload(object, ns, proposals->count);
+    if (kind == &job_kind)
+        add_job_labels(workload);
+    struct error ignored;
+    struct cursor root = cursor_root(workload, &ignored);
+    struct proposal *proposal = ARRAY_ADD(proposals);
+    *proposal = (struct proposal){.ns = decode_namespace(&root),
+                                  .name = decode_name(&root),
+                                  .kind = kind,
+                                  .object = workload};
+    if (!strings_contain(&proposals->spaces, proposal->ns))
+        strings_add(&proposals->spaces, proposal->ns);
+    return proposal;
 }
 
-bool proposals_add(struct proposals *proposals, json_t *object, const char *ns, struct error *error)
+bool proposals_add_pod(struct proposals *proposals, json_t *pod, const char *ns,
+                       struct error *error)
 {
-    json_object_del(object, "status");
-    json_object_del(field(object, "metadata"), "uid");
-    if (!field(object, "metadata.namespace") || field_is(object, "metadata.namespace", ""))
-        json_object_set_new(map_at(object, "metadata"), "namespace", json_string(ns));
-    if (field_is(object, "kind", job_kind.name))
-        add_job_labels(object);
-    struct workload workload = decode(object);
-    ARRAY_PUSH(proposals, {.ns = xstrdup(workload.ns),
-                           .name = xstrdup(workload.name),
-                           .kind = workload.kind,
-                           .object = json_incref(object)});
-    ARRAY_PUSH(&proposals->workloads, workload);
-    if (!strings_contain(&proposals->spaces, workload.ns))
-        strings_add(&proposals->spaces, workload.ns);
-    return workload.problem ? FAIL(error, "%s", workload.problem) : leaves_node_open(object, error);
+    return check(add(proposals, &pod_kind, pod, ns), error);
 }
 
-/* A complaint about an annotation names its key, but not as the path that finds its line. */
-static void lead_with_field(struct error *error)
+static bool translate(const struct proposal *proposal, const struct peers *peers,
+                      struct console *console, struct error *error)
 {
-    static const char word[] = "annotation ";
-    if (!text_starts_with(error->text, word))
-        return;
-    const char *key = error->text + strlen(word);
-    char *name = xstrndup(key, strcspn(key, " "));
-    error_prefix(error, "metadata.annotations.%s", name);
-    free(name);
+    struct strings warnings = {0};
+    bool ok = peers_translate(peers, proposal->kind, proposal->object, NULL, &warnings, error);
+    ARRAY_EACH (warning, &warnings)
+        console_warn(console, "%s: %s", proposal->name, *warning);
+    strings_free(&warnings);
+    return ok;
 }
 
-static bool add_manifest(struct proposals *proposals, const struct manifest *manifest,
-                         const struct arguments *arguments, const char *ns, struct error *error)
+static bool agrees_with_flag(const struct proposal *proposal, const char *ns, struct error *error)
 {
-    const char *own = field_text(manifest->object, "metadata.namespace");
-    if (own && arguments->ns && !text_equal(own, arguments->ns))
-        error_format(error, "metadata.namespace: is %s, but -n says %s", own, arguments->ns);
-    else if (proposals_add(proposals, manifest->object, ns, error))
-        return true;
-    lead_with_field(error);
-    return manifest_locate(manifest, error);
+    return !ns || text_equal(proposal->ns, ns) ||
+           FAIL(error, "metadata.namespace: is %s, but -n says %s", proposal->ns, ns);
 }
 
 bool proposals_read(struct proposals *proposals, const struct arguments *arguments, const char *ns,
-                    struct console *console, struct error *error)
+                    const struct peers *peers, struct console *console, struct error *error)
 {
-    struct manifests manifests = {0};
-    bool ok = true;
-    ARRAY_EACH (option, &arguments->options) {
-        if (ok && option->flag == &filename_flag)
-            ok = manifests_read(&manifests, option->value, error);
+    if (!drafts_read(&proposals->manifests, arguments, &filename_flag, error))
+        return false;
+    ARRAY_EACH (manifest, &proposals->manifests) {
+        const struct workload_kind *kind = draft_kind(manifest);
+        if (!kind) {
+            if (!draft_is_companion(manifest))
+                console_warn(console, "skipped %s %s, which is not a kind that Muster queues",
+                             manifest->kind, manifest_name(manifest));
+            continue;
+        }
+        struct proposal *proposal = add(proposals, kind, manifest->object, ns);
+        proposal->manifest = manifest;
+        if (!agrees_with_flag(proposal, arguments->ns, error) ||
+            !translate(proposal, peers, console, error) || !check(proposal, error))
+            return draft_locate(manifest, error);
     }
-    for (size_t i = 0; ok && i < manifests.count; i++) {
-        const struct manifest *manifest = &manifests.items[i];
-        if (workload_kind_find(manifest->kind, NULL) || text_equal(manifest->kind, "Pod"))
-            ok = add_manifest(proposals, manifest, arguments, ns, error);
-        else
-            console_warn(console, "skipped %s %s, which is not a Job or a Pod", manifest->kind,
-                         manifest_name(manifest));
-    }
-    manifests_free(&manifests);
-    return ok && (proposals->count || FAIL(error, "-f names no Job and no Pod"));
+    return proposals->count || FAIL(error, "-f names no workload and no Pod");
 }
 
 static void note_unverified(struct proposal *proposal, const char *what, const char *name)
 {
-    text_separate(&proposal->unverified, "; ");
-    text_printf(&proposal->unverified, "%s %s was not read", what, name ? name : "(unnamed)");
+    char *note = xasprintf("%s %s was not read", what, name ? name : "(unnamed)");
+    /* Several roles often name the same thing. */
+    if (!strstr(text_string(&proposal->unverified), note)) {
+        text_separate(&proposal->unverified, "; ");
+        text_add(&proposal->unverified, note);
+    }
+    free(note);
 }
 
 static void drop_class(struct proposal *proposal, json_t *spec, const char *kind, const char *key,
@@ -160,31 +171,47 @@ static void drop_claims(struct proposal *proposal, json_t *volumes)
     }
 }
 
-static void do_without(struct proposal *proposal, struct workload *workload,
-                       const struct strings *unread)
+/* At any depth, since some kinds have these fields outside their pod templates. */
+static void do_without(struct proposal *proposal, json_t *value, const struct strings *unread)
 {
-    json_t *spec = field(proposal->object, pod_spec_path(proposal->object));
-    drop_class(proposal, spec, "PriorityClass", "priorityClassName", unread);
-    drop_class(proposal, spec, "RuntimeClass", "runtimeClassName", unread);
+    drop_class(proposal, value, "PriorityClass", "priorityClassName", unread);
+    drop_class(proposal, value, "RuntimeClass", "runtimeClassName", unread);
     if (strings_contain(unread, "PersistentVolumeClaim") ||
         (strings_contain(unread, "PersistentVolume") && strings_contain(unread, "StorageClass")))
-        drop_claims(proposal, field(spec, "volumes"));
-    if (workload->options.priority_class && strings_contain(unread, "PriorityClass")) {
-        note_unverified(proposal, "PriorityClass", workload->options.priority_class);
-        replace_string(&workload->options.priority_class, NULL);
-    }
-    struct workload reduced = decode(proposal->object);
-    for (size_t i = 0; i < workload->roles.count; i++) {
-        pod_spec_release(workload->roles.items[i].spec);
-        workload->roles.items[i].spec = pod_spec_retain(reduced.roles.items[i].spec);
-    }
-    workload_free(&reduced);
+        drop_claims(proposal, field(value, "volumes"));
+    for (size_t i = 0; i < json_array_size(value); i++)
+        do_without(proposal, json_array_get(value, i), unread);
+    const char *key;
+    json_t *member;
+    json_object_foreach (value, key, member)
+        do_without(proposal, member, unread);
 }
 
-void proposals_do_without(struct proposals *proposals, const struct strings *unread)
+static struct workload settle(struct proposal *proposal, const struct strings *unread)
 {
-    for (size_t i = 0; i < proposals->count; i++)
-        do_without(&proposals->items[i], &proposals->workloads.items[i], unread);
+    do_without(proposal, field(proposal->object, "spec"), unread);
+    struct workload workload = workload_decode(proposal->kind, proposal->object);
+    if (workload.options.priority_class && strings_contain(unread, "PriorityClass")) {
+        note_unverified(proposal, "PriorityClass", workload.options.priority_class);
+        replace_string(&workload.options.priority_class, NULL);
+    }
+    proposal->gang = xstrdup(workload.options.gang);
+    return workload;
+}
+
+bool proposals_settle(struct proposals *proposals, const char *ns, const struct strings *unread,
+                      struct error *error)
+{
+    drafts_keep_companions(&proposals->manifests, ns);
+    ARRAY_EACH (proposal, proposals) {
+        struct workload workload = settle(proposal, unread);
+        ARRAY_PUSH(&proposals->workloads, workload);
+        if (workload.problem) {
+            error_format(error, "%s", workload.problem);
+            return proposal->manifest && draft_locate(proposal->manifest, error);
+        }
+    }
+    return true;
 }
 
 void proposal_add_unverified(const struct proposal *proposal, char **unverified)
@@ -202,6 +229,7 @@ void proposals_free(struct proposals *proposals)
     ARRAY_EACH (proposal, proposals) {
         free(proposal->ns);
         free(proposal->name);
+        free(proposal->gang);
         json_decref(proposal->object);
         text_free(&proposal->unverified);
     }
@@ -210,4 +238,5 @@ void proposals_free(struct proposals *proposals)
         workload_free(workload);
     ARRAY_FREE(&proposals->workloads);
     strings_free(&proposals->spaces);
+    manifests_free(&proposals->manifests);
 }

@@ -1,4 +1,5 @@
-/* `muster fit` and `muster capacity` on a snapshot of three nodes with 8, 8 and 5 free GPUs. */
+/* `muster size`; and `fit` and `capacity` on a snapshot of three nodes with 8, 8 and 5 free GPUs.
+ */
 #include "tests/unit/unit.h"
 
 #include <sys/mman.h>
@@ -6,6 +7,7 @@
 
 #include "cli/command.h"
 #include "kube/json.h"
+#include "tests/unit/json_literal.h"
 
 #define POD_OF(gpus, more)                                                                         \
     "{" more "containers: [{resources: {limits: {nvidia.com/gpu: " #gpus "}}}]}"
@@ -36,6 +38,25 @@
 #define APART                                                                                      \
     "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{"              \
     "topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {job-name: t}}}]}}, "
+#define GROUPED(name, size, gpus)                                                                  \
+    "---\n{kind: Pod, metadata: {generateName: " name                                              \
+    ", labels: {kueue.x-k8s.io/queue-name: q, kueue.x-k8s.io/pod-group-name: g}, "                 \
+    "annotations: {kueue.x-k8s.io/pod-group-total-count: '" #size                                  \
+    "'}}, spec: " POD_OF(gpus, ) "}\n"
+#define CRON_JOB(members)                                                                          \
+    "kind: CronJob\nmetadata: {name: nightly}\nspec:\n  jobTemplate:\n    spec:\n      "           \
+    "parallelism: " #members "\n      template: {spec: " POD_OF(2, ) "}\n"
+#define SERVED(replicas)                                                                           \
+    "{kind: LeaderWorkerSet, metadata: {name: serve}, spec: {replicas: " #replicas                 \
+    ", leaderWorkerTemplate: {size: 2, workerTemplate: {spec: " POD_OF(4, ) "}}}}"
+#define TRAIN_JOB                                                                                  \
+    "{kind: TrainJob, metadata: {name: t}, spec: {runtimeRef: {name: r}, trainer: {numNodes: "     \
+    "2}}}\n"
+#define RUNTIME                                                                                    \
+    "---\n{kind: ClusterTrainingRuntime, metadata: {name: r}, spec: {mlPolicy: {}, template: "     \
+    "{spec: {replicatedJobs: [{name: node, template: "                                             \
+    "{metadata: {labels: {trainer.kubeflow.org/trainjob-ancestor-step: trainer}}, spec: "          \
+    "{template: {spec: " POD_OF(8, ) "}}}}]}}}}\n"
 
 struct row {
     const char *name;
@@ -60,7 +81,7 @@ static enum exit_code run(const char *command, const struct row *row, struct con
     char *manifest = in_memory_file(row->manifest ? row->manifest : "", &descriptors[0]);
     char *more = in_memory_file(row->more ? row->more : "", &descriptors[1]);
     const char *line[16] = {command, "--snapshot", "examples/snapshots/small.yaml", more};
-    size_t count = 4;
+    size_t count = text_equal(command, "size") ? 1 : 4;
     if (row->manifest) {
         line[count++] = "-f";
         line[count++] = manifest;
@@ -191,7 +212,7 @@ TEST(every_error_of_fit_is_exit_2_and_names_its_place)
     static const struct row rows[] = {
         {"no file", .code = 2, .says = {"fit -f FILE"}},
         {"missing", .words = {"-f", "/nonexistent/a.yaml"}, .code = 2, .says = {"/nonexistent/a"}},
-        {"empty", "", .code = 2, .says = {"no Job and no Pod"}},
+        {"empty", "", .code = 2, .says = {"no workload and no Pod"}},
         {"quantity", "\n" JOB(1, lots), .code = 2,
          .says = {"/dev/fd/", "line 3: Job train: spec.template.spec.containers[0].resources."
                               "limits.nvidia.com/gpu"}},
@@ -273,6 +294,87 @@ TEST(capacity_refuses_a_shape_that_is_unclear)
     check_rows("capacity", rows, COUNT_OF(rows));
 }
 
+TEST(fit_takes_every_kind)
+{
+    static const struct row rows[] = {
+        {"Ray", .words = {"-f", "examples/kinds/rayjob.yaml"},
+         .says = {"default/tune would start now. It asks for 4 pods, 4 GPUs"}},
+        {"Spark", .words = {"-f", "examples/kinds/sparkapplication.yaml"},
+         .says = {"would start now. It asks for 3 pods, 4 GPUs"}},
+        {"a runtime in the file", TRAIN_JOB RUNTIME, .says = {"2 pods, 16 GPUs"},
+         .never = "skipped"},
+        {"a runtime in the cluster", TRAIN_JOB, RUNTIME, .says = {"2 pods, 16 GPUs"}},
+        {"no runtime", TRAIN_JOB, .code = 2, .says = {"line 1: TrainJob t: spec.runtimeRef"}},
+        {"a CronJob", CRON_JOB(3), .says = {"would start now. It asks for 3 pods, 6 GPUs"}},
+        {"replicas", SERVED(2), .says = {"default/serve would start now"}},
+        {"too many replicas", SERVED(3), .code = 1, .says = {"default/serve would"}},
+        {"a peer's group", GROUPED("a-", 2, 8) GROUPED("b-", 2, 8), .words = {"--peers=kueue"},
+         .says = {"Gang default/g would start now. It asks for 2 pods, 16 GPUs"}},
+        {"a group that is too large", GROUPED("a-", 3, 8) GROUPED("a-", 3, 8) GROUPED("a-", 3, 8),
+         .words = {"--peers=kueue"}, .code = 1, .says = {"3 pods, 24 GPUs"},
+         .never = "would start now"},
+        {"one that would be refused",
+         "{kind: RayJob, spec: {rayClusterSpec: {headGroupSpec: {template: {spec: " POD_OF(
+             1, ) "}}}}}",
+         .code = 2, .says = {"spec.shutdownAfterJobFinishes"}},
+    };
+    check_rows("fit", rows, COUNT_OF(rows));
+}
+
+TEST(size_has_a_row_for_each_workload)
+{
+    static const struct row rows[] = {
+        {"a Job", "{kind: Service}\n" JOB(3, 8), .says = {"Job   train     3    24"},
+         .never = "Service"},
+        {"a CronJob", CRON_JOB(3), .says = {"CronJob  nightly     3     6"}},
+        {"replicas", SERVED(3), .says = {"serve     6    24", "3 gangs"}},
+        {"a List", "{kind: List, items: [{kind: Pod, metadata: {name: p}, spec: " POD_OF(5, ) "}]}",
+         .says = {"Pod   p        1     5"}},
+        {"a peer's group", GROUPED("a-", 2, 1) GROUPED("b-", 2, 4),
+         .says = {"Pod   g        2     5"}, .never = "files hold"},
+        {"part of a group", GROUPED("a-", 2, 1), .says = {"is of 2 pods, but the files hold 1"}},
+        {"a pod beside its owner",
+         JOB(1, 8) "---\n{kind: Pod, metadata: {ownerReferences: [{controller: true, kind: Job, "
+                   "apiVersion: batch/v1, name: train}]}}",
+         .says = {"train"}, .never = "Pod"},
+        {"a runtime after its TrainJob", TRAIN_JOB RUNTIME, .says = {"2    16"}},
+        {"roles",
+         .words = {"-owide", "-f", "examples/kinds/rayjob.yaml", "examples/kinds/trainjob.yaml"},
+         .says = {"each submitter", "finetune"}},
+        {"nothing", "{kind: Service}", .says = {"no workload"}},
+        {"no file", .code = 2, .says = {"size -f FILE"}},
+        {"a variable", JOB_OF("name: bad", $N, POD_OF(1, )) JOB(3, 8), .code = 1,
+         .says = {"line 2: Job bad: spec.parallelism", "train     3    24"}},
+        {"a variable in a CronJob", CRON_JOB($N), .code = 1,
+         .says = {"line 6: CronJob nightly: spec.jobTemplate.spec.parallelism"}},
+        {"another project's Job", "{kind: Job, apiVersion: other.io/v1}", .code = 1,
+         .says = {"apiVersion"}},
+    };
+    check_rows("size", rows, COUNT_OF(rows));
+}
+
+TEST(size_as_json_has_totals_and_roles)
+{
+    struct console console;
+    struct row row = {.words = {"-ojson", "-f", "examples/kinds/sparkapplication.yaml"}};
+    assert_int_equal(run("size", &row, &console), EXIT_OK);
+    json_t *answer = json_loads(text_string(&console.out), 0, NULL);
+    assert_same_json(
+        "size", answer,
+        json_literal(
+            "{'items': [{'kind': 'SparkApplication', 'name': 'pi', 'members': 3, 'gangs': 1, "
+            "'resources': {'cpu': '3', 'memory': '4224Mi', 'nvidia.com/gpu': '4'}, 'roles': ["
+            "{'name': 'driver', 'members': 1, 'spare': 0, 'resources': {'cpu': '1', 'memory': "
+            "'1408Mi'}, "
+            "'resourcesPerPod': {'cpu': '1', 'memory': '1408Mi'}}, "
+            "{'name': 'executor', 'members': 2, 'spare': 0, "
+            "'resources': {'cpu': '2', 'memory': '2816Mi', 'nvidia.com/gpu': '4'}, "
+            "'resourcesPerPod': {'cpu': '1', 'memory': '1408Mi', 'nvidia.com/gpu': '2'}}]}]}"));
+    json_decref(answer);
+    text_free(&console.out);
+    text_free(&console.err);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -284,6 +386,9 @@ int main(void)
         cmocka_unit_test(fit_as_json_has_every_key),
         cmocka_unit_test(capacity_counts_and_says_what_runs_out),
         cmocka_unit_test(capacity_refuses_a_shape_that_is_unclear),
+        cmocka_unit_test(fit_takes_every_kind),
+        cmocka_unit_test(size_has_a_row_for_each_workload),
+        cmocka_unit_test(size_as_json_has_totals_and_roles),
     };
     return cmocka_run_group_tests_name("cli fit", tests, NULL, NULL);
 }
