@@ -1,16 +1,17 @@
 #include "cli/answers.h"
 
-#include "cli/fetch.h"
-
-enum exit_code answer_from_cluster(answer_fn *answer, const struct arguments *arguments,
-                                   struct console *console)
+bool question_covers(const struct question *question, const struct row *row)
 {
-    struct view view = {0};
-    struct question question = {.view = &view, .output = arguments->output};
-    enum exit_code code = EXIT_USAGE;
-    if (targets_parse(arguments, &question.targets, console))
-        code = fetch_view(&view, arguments, console) ? answer(&question, console) : EXIT_FAILED;
-    view_free(&view);
-    ARRAY_FREE(&question.targets);
-    return code;
+    bool named = !question->targets.count;
+    ARRAY_EACH (target, &question->targets)
+        named = named || target_matches_row(target, row);
+    return named && row_filter_accepts(&question->filter, row);
+}
+
+bool question_complete(struct question *question, const struct view *view,
+                       const struct arguments *arguments, struct console *console)
+{
+    question->view = view;
+    question->output = arguments->output;
+    return targets_parse(arguments, &question->targets, console);
 }

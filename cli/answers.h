@@ -3,21 +3,30 @@
 #define MUSTER_CLI_ANSWERS_H
 
 #include "cli/command.h"
+#include "cli/status/filter.h"
 #include "cli/target.h"
 
 struct question {
     const struct view *view;
     struct targets targets;
     enum output_format output;
+    struct row_filter filter; /* for status, as is the next */
+    bool unfolded;
 };
+
+/* Whether the row passes the filter, and is named if any is. */
+bool question_covers(const struct question *question, const struct row *row);
 
 typedef enum exit_code answer_fn(const struct question *question, struct console *console);
 
 answer_fn status_answer;
 answer_fn why_answer;
 
-/* Reads the operands as targets, fetches the view and answers. */
-enum exit_code answer_from_cluster(answer_fn *answer, const struct arguments *arguments,
-                                   struct console *console);
+/*
+ * Sets the view, the output and the targets, which may name kinds that came with the view. Says
+ * which operand is wrong. Free the targets either way.
+ */
+bool question_complete(struct question *question, const struct view *view,
+                       const struct arguments *arguments, struct console *console);
 
 #endif

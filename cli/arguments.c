@@ -125,6 +125,7 @@ static bool read_option(struct parser *parser, const struct flag *flag, const ch
 static bool apply_flag(struct parser *parser, const struct flag *flag, const char *value)
 {
     struct arguments *arguments = parser->arguments;
+    value = value ? value : flag->implied;
     if (flag->value && !value) {
         if (!*parser->next)
             return FAIL(parser->error, "--%s needs a value: %s", flag->name, flag->summary);

@@ -44,6 +44,7 @@ struct flag {
     char letter; /* 0 if it has none */
     enum completion completes;
     const char *const *choices; /* words that a shell offers; the command checks the value */
+    const char *implied; /* if set, the bare flag has this value, and another comes only after = */
 };
 
 /* Those that every command takes. Ends with NULL. */

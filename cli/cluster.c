@@ -44,6 +44,12 @@ char *cluster_user(const struct cluster *cluster, struct error *error)
     return user;
 }
 
+/* Quotas and admission policies answer 403 too. RBAC says: User "a" cannot list resource "b". */
+static bool is_about_rights(const char *message)
+{
+    return !*message || (strstr(message, "User \"") && strstr(message, "\" cannot "));
+}
+
 void cluster_explain(const struct kube_response *failure, const struct right *right,
                      struct error *error)
 {
@@ -51,7 +57,7 @@ void cluster_explain(const struct kube_response *failure, const struct right *ri
         error_format(error, "cannot talk to the cluster: %s", failure->error.text);
     else if (failure->status == 401)
         error_format(error, "the cluster refused your credentials; your login may have expired");
-    else if (failure->status == 403)
+    else if (failure->status == 403 && is_about_rights(failure->error.text))
         error_format(error, "you lack the right to %s %s in %s%s", right->verb, right->resource,
                      right->ns ? "namespace " : "all namespaces", right->ns ? right->ns : "");
     else

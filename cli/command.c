@@ -3,11 +3,13 @@
 #include "base/spelling.h"
 
 const struct command *const commands[] = {
-    &status_command,  &why_command,      &queues_command,   &nodes_command, &top_command,
-    &history_command, &usage_command,    &submit_command,   &wait_command,  &hold_command,
-    &release_command, &requeue_command,  &cancel_command,   &set_command,   &size_command,
-    &fit_command,     &capacity_command, &simulate_command, &pause_command, &resume_command,
-    &doctor_command,  &import_command,   &version_command,  &help_command,  NULL,
+    &status_command,   &why_command,      &queues_command,     &nodes_command,
+    &top_command,      &history_command,  &usage_command,      &submit_command,
+    &wait_command,     &hold_command,     &release_command,    &requeue_command,
+    &cancel_command,   &set_command,      &size_command,       &fit_command,
+    &capacity_command, &simulate_command, &pause_command,      &resume_command,
+    &doctor_command,   &import_command,   &completion_command, &version_command,
+    &help_command,     &complete_command, &manual_command,     NULL,
 };
 
 const struct command *command_find(const char *name, struct console *console)
@@ -16,7 +18,8 @@ const struct command *command_find(const char *name, struct console *console)
     for (const struct command *const *command = commands; *command; command++) {
         if (text_equal((*command)->name, name))
             return *command;
-        spelling_offer(&spelling, (*command)->name);
+        if ((*command)->section != SECTION_HIDDEN)
+            spelling_offer(&spelling, (*command)->name);
     }
     if (spelling.nearest)
         console_warn(console, "unknown command \"%s\"; did you mean %s?", name, spelling.nearest);

@@ -68,6 +68,9 @@ extern const struct command doctor_command;
 extern const struct command import_command;
 extern const struct command version_command;
 extern const struct command help_command;
+extern const struct command completion_command;
+extern const struct command complete_command;
+extern const struct command manual_command;
 
 /* Ends with NULL. */
 extern const struct command *const commands[];

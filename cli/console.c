@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <langinfo.h>
 #include <locale.h>
+#include <poll.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -104,6 +105,20 @@ void console_wrapped(struct console *console, size_t indent, const char *text)
             return;
         text_printf(&console->out, "%*s", (int)indent, "");
     }
+}
+
+void console_prose(struct console *console, size_t indent, const char *format, ...)
+{
+    struct text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    add_safely(&text, format, arguments);
+    va_end(arguments);
+    if (console->width)
+        console_wrapped(console, indent, text_string(&text));
+    else
+        console_line(console, "%s", text_string(&text));
+    text_free(&text);
 }
 
 char *console_bar(const struct console *console, int64_t part, int64_t whole, size_t width)
@@ -218,6 +233,14 @@ bool console_show(struct console *console)
 {
     if (console->live)
         console_flush(console);
+    return !console->abandoned;
+}
+
+bool console_pause(struct console *console, duration_t duration)
+{
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    if (console_show(console) && poll(&output, 1, (int)(duration / MILLISECOND)) > 0)
+        console->abandoned = true;
     return !console->abandoned;
 }
 

@@ -7,6 +7,7 @@
 
 #include <jansson.h>
 
+#include "base/instant.h"
 #include "base/text.h"
 #include "cli/arguments.h"
 
@@ -47,6 +48,10 @@ void console_end_line(struct console *console);
 /* Breaks the text between words to fit. The line so far is `indent` wide, as the next will be. */
 void console_wrapped(struct console *console, size_t indent, const char *text);
 
+/* The same on a terminal. Elsewhere it stays on one line, for grep. */
+void console_prose(struct console *console, size_t indent, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
 /* `width` characters, of which the share `part` of `whole` is filled. The caller frees it. */
 char *console_bar(const struct console *console, int64_t part, int64_t whole, size_t width);
 
@@ -65,6 +70,9 @@ json_t *console_string(const char *text);
 
 /* For a long command: writes out what has been said so far. False if it is no use to go on. */
 bool console_show(struct console *console);
+
+/* The same, and then sleeps, but no longer than there is a reader. */
+bool console_pause(struct console *console, duration_t duration);
 
 /* A line on a terminal's standard error that the next one, or any output, replaces. */
 void console_progress(struct console *console, const char *format, ...) PRINTF_LIKE(2, 3);

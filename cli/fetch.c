@@ -1,64 +1,52 @@
 #include "cli/fetch.h"
 
 #include "base/clock.h"
-#include "cli/cluster.h"
+#include "cli/inventory.h"
+#include "cli/target.h"
+#include "kube/json.h"
 #include "kube/names.h"
-#include "kube/watch.h"
 
 #define LEASE_PATH                                                                                 \
     "/apis/coordination.k8s.io/v1/namespaces/" MUSTER_NAMESPACE "/leases/" MUSTER_LEASE
-#define FIRST_CONTACT_TIMEOUT (15 * SECOND)
 
-struct listing {
+struct fetch {
     struct view *view;
-    const struct workload_kind *kind; /* NULL for JobQueues */
+    const struct cluster *cluster;
+    const struct fetch_plan *plan;
+    struct kube_batch batch;
+    struct inventory inventory;
+    json_t *queues; /* they name kinds, so they are read once the configured ones are known */
 };
 
-static bool fetch_lease(struct view *view, struct kube_client *client, struct error *error)
+static void on_queue(const json_t *object, void *context)
 {
-    struct kube_request request = {.path = LEASE_PATH, .timeout = FIRST_CONTACT_TIMEOUT};
-    struct kube_response response = kube_call(client, &request);
-    view->now = clock_now();
-    if (kube_succeeded(&response) || response.status == 404) {
-        view_add_lease(view, response.status == 404 ? NULL : response.body);
-    } else {
-        struct right right = {"get", "leases.coordination.k8s.io", MUSTER_NAMESPACE};
-        cluster_explain(&response, &right, error);
-        ARRAY_PUSH(&view->warnings, xasprintf("musterd may be down: %s.", error->text));
+    const struct fetch *fetch = context;
+    json_array_append(fetch->queues, (json_t *)object);
+}
+
+static void on_unreadable_queue(const struct kube_identity *identity, const char *why,
+                                void *context)
+{
+    const struct fetch *fetch = context;
+    ARRAY_PUSH(&fetch->view->warnings,
+               xasprintf("The JobQueue of %s cannot be read: %s.", identity->ns, why));
+}
+
+static void on_workload(const struct workload_kind *kind, const json_t *object, void *context)
+{
+    view_add_workload(context, kind, object);
+}
+
+static bool take_lease(struct view *view, const struct kube_response *response, struct error *error)
+{
+    if (kube_succeeded(response) || response->status == 404) {
+        view_add_lease(view, response->body);
+        return true;
     }
-    json_decref(response.body);
-    return response.status != 0 && response.status != 401;
-}
-
-static void on_object(const json_t *object, void *context)
-{
-    const struct listing *listing = context;
-    if (listing->kind)
-        view_add_workload(listing->view, listing->kind, object);
-    else
-        view_add_queue(listing->view, object);
-}
-
-static void on_unreadable(const struct kube_identity *identity, const char *why, void *context)
-{
-    const struct listing *listing = context;
-    ARRAY_PUSH(&listing->view->warnings,
-               xasprintf("%s %s/%s is left out, as it cannot be read: %s.",
-                         listing->kind ? listing->kind->name : "JobQueue", identity->ns,
-                         identity->name, why));
-}
-
-static struct kube_response list_into(struct view *view, struct kube_client *client,
-                                      const struct workload_kind *kind)
-{
-    struct listing listing = {view, kind};
-    struct kube_listener listener = {
-        .put = on_object, .unreadable = on_unreadable, .context = &listing};
-    char *path =
-        kind ? workload_kind_path(kind, view->ns, NULL) : jobqueue_collection_path(view->ns);
-    struct kube_response response = kube_list(client, path, &listener);
-    free(path);
-    return response;
+    struct right right = {"get", "leases.coordination.k8s.io", MUSTER_NAMESPACE};
+    cluster_explain(response, &right, error);
+    ARRAY_PUSH(&view->warnings, xasprintf("musterd may be down: %s.", error->text));
+    return response->status != 0 && response->status != 401;
 }
 
 /* RBAC refuses even what does not exist, but any user may ask whether an API is served. */
@@ -66,52 +54,115 @@ static bool crd_is_missing(struct kube_client *client)
 {
     struct kube_request request = {.path = "/apis/" JOBQUEUE_API_VERSION};
     struct kube_response response = kube_call(client, &request);
+    const json_t *resources = field(response.body, "resources");
+    bool missing = response.status == 404 || kube_succeeded(&response);
+    for (size_t i = 0; i < json_array_size(resources); i++)
+        missing = missing && !field_is(json_array_get(resources, i), "name", "jobqueues");
     json_decref(response.body);
-    return response.status == 404;
+    return missing;
 }
 
-static bool fetch_queues(struct view *view, struct kube_client *client, struct error *error)
+static bool check_queues(const struct cluster *cluster, const struct kube_response *response,
+                         struct error *error)
 {
-    struct kube_response response = list_into(view, client, NULL);
-    if (kube_succeeded(&response))
+    if (kube_succeeded(response))
         return true;
-    if (response.status == 404 || (response.status == 403 && crd_is_missing(client)))
+    if (response->status == 404 || (response->status == 403 && crd_is_missing(cluster->client)))
         return FAIL(error, "Muster is not installed in this cluster: it has no JobQueue CRD");
-    cluster_explain(&response, &(struct right){"list", "jobqueues.muster.dev", view->ns}, error);
+    cluster_explain(response, &(struct right){"list", "jobqueues.muster.dev", cluster->ns}, error);
     return false;
 }
 
-/* After the queues, so that a published gang that this list lacks has really gone. */
-static bool fetch_workloads(struct view *view, struct kube_client *client, struct error *error)
+/* The summary only adds detail, so a view does without it if it must. */
+static bool fetch_published(struct fetch *fetch, struct error *error)
 {
-    for (size_t i = 0; i < workload_kind_count(); i++) {
-        const struct workload_kind *kind = workload_kind_at(i);
-        struct kube_response response = list_into(view, client, kind);
-        if (kube_succeeded(&response))
-            continue;
-        cluster_explain(&response, &(struct right){"list", kind->plural, view->ns}, error);
-        if (response.status != 403)
-            return false;
-        ARRAY_PUSH(&view->warnings, xasprintf("Published gangs only: %s.", error->text));
-        return true;
-    }
-    view->workloads_listed = true;
+    char *summary_at = summary_path(fetch->plan->with_nodes ? NULL : SUMMARY_TOTALS);
+    char *queues_at = jobqueue_collection_path(fetch->cluster->ns);
+    struct kube_listener listener = {
+        .put = on_queue, .unreadable = on_unreadable_queue, .context = fetch};
+    const struct kube_response *lease = kube_batch_get(&fetch->batch, LEASE_PATH, NULL);
+    const struct kube_response *summary = kube_batch_get(&fetch->batch, summary_at, NULL);
+    const struct kube_response *queues = kube_batch_list(&fetch->batch, queues_at, &listener);
+    inventory_prepare(&fetch->inventory, &fetch->batch);
+    kube_batch_wait(&fetch->batch);
+    free(queues_at);
+    free(summary_at);
+
+    fetch->view->now = clock_now();
+    summary_decode(&fetch->view->summary, summary->body);
+    return take_lease(fetch->view, lease, error) && check_queues(fetch->cluster, queues, error);
+}
+
+/* A cluster may have a hundred thousand pods, so they are listed only where there is a sign. */
+static bool fetch_pods(struct fetch *fetch, struct error *error)
+{
+    bool name_is_unknown = false;
+    for (size_t i = 0; i < fetch->plan->name_count; i++)
+        name_is_unknown |= !view_knows_name(fetch->view, target_name_in(fetch->plan->names[i]));
+    struct strings namespaces = view_namespaces_with_pods(fetch->view, name_is_unknown);
+    bool ok = inventory_list_pods(&fetch->inventory, fetch->cluster, &namespaces, error);
+    strings_free(&namespaces);
+    return ok;
+}
+
+/* After the queues, so that a published gang that these lists lack has really gone. */
+static bool fetch_workloads(struct fetch *fetch, struct error *error)
+{
+    struct view *view = fetch->view;
+    if (!inventory_list(&fetch->inventory, fetch->cluster, error))
+        return false;
+    for (size_t i = 0; i < json_array_size(fetch->queues); i++)
+        view_add_queue(view, json_array_get(fetch->queues, i));
+    if (!fetch_pods(fetch, error))
+        return false;
+    ARRAY_EACH (kind, &fetch->inventory.refused)
+        strings_add(&view->refused_kinds, (*kind)->name);
+    ARRAY_EACH (warning, &fetch->inventory.warnings)
+        strings_add(&view->warnings, *warning);
+    char *refusals = inventory_describe_refusals(&fetch->inventory, view->ns);
+    if (refusals)
+        ARRAY_PUSH(&view->warnings, xasprintf("Some gangs may be missing, since %s.", refusals));
+    free(refusals);
     return true;
+}
+
+struct fetch_plan fetch_plan_for(const struct arguments *arguments)
+{
+    return (struct fetch_plan){.names = arguments->operands.items,
+                               .name_count = arguments->operands.count};
+}
+
+bool fetch_view_from(struct view *view, const struct cluster *cluster,
+                     const struct fetch_plan *plan, struct error *error)
+{
+    *view = (struct view){.ns = xstrdup(cluster->ns)};
+    struct fetch fetch = {
+        .view = view,
+        .cluster = cluster,
+        .plan = plan,
+        .batch = {.client = cluster->client},
+        .inventory = {.put = on_workload, .context = view, .leaves_out_pods = true},
+        .queues = json_array(),
+    };
+    bool ok = fetch_published(&fetch, error) && fetch_workloads(&fetch, error);
+    if (ok)
+        view_settle(view);
+    json_decref(fetch.queues);
+    inventory_free(&fetch.inventory);
+    kube_batch_free(&fetch.batch);
+    return ok;
 }
 
 bool fetch_view(struct view *view, const struct arguments *arguments, struct console *console)
 {
     struct cluster cluster;
     struct error error;
-    bool ok = cluster_open(&cluster, arguments, &error);
-    *view = (struct view){.ns = xstrdup(cluster.ns)};
-    ok = ok && fetch_lease(view, cluster.client, &error) &&
-         fetch_queues(view, cluster.client, &error) &&
-         fetch_workloads(view, cluster.client, &error);
+    struct fetch_plan plan = fetch_plan_for(arguments);
+    *view = (struct view){0};
+    bool ok =
+        cluster_open(&cluster, arguments, &error) && fetch_view_from(view, &cluster, &plan, &error);
     cluster_close(&cluster);
-    if (ok)
-        view_settle(view);
-    else
+    if (!ok)
         console_warn(console, "%s", error.text);
     return ok;
 }

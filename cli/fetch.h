@@ -2,10 +2,24 @@
 #ifndef MUSTER_CLI_FETCH_H
 #define MUSTER_CLI_FETCH_H
 
+#include "cli/cluster.h"
 #include "cli/console.h"
 #include "cli/view.h"
 
-/* Yields a settled view, or says in one line why not. Free the view either way. */
+struct fetch_plan {
+    bool with_nodes;          /* the whole summary, and not just its totals */
+    const char *const *names; /* NAME or KIND/NAME: each is looked for among the pods too */
+    size_t name_count;
+};
+
+/* The plan that finds a command's operands. */
+struct fetch_plan fetch_plan_for(const struct arguments *arguments);
+
+/* Yields a settled view of the cluster's namespace. Free the view either way. */
+bool fetch_view_from(struct view *view, const struct cluster *cluster,
+                     const struct fetch_plan *plan, struct error *error);
+
+/* The same for a command line, saying in one line why not. */
 bool fetch_view(struct view *view, const struct arguments *arguments, struct console *console);
 
 #endif

@@ -16,6 +16,16 @@ const char *help_section_title(enum command_section section)
     return section_titles[section];
 }
 
+char *help_flag_usage(const struct flag *flag)
+{
+    struct text usage = {0};
+    char letter[] = {'-', flag->letter, ',', '\0'};
+    text_printf(&usage, "%3s --%s", flag->letter ? letter : "", flag->name);
+    if (flag->value)
+        text_printf(&usage, flag->implied ? "[=%s]" : " %s", flag->value);
+    return text_take(&usage);
+}
+
 struct strings help_paragraphs(const struct command *command)
 {
     struct strings paragraphs = {0};
@@ -54,11 +64,8 @@ static void print_flags(struct console *console, const char *title, const struct
 {
     print_title(console, title);
     for (; *flags; flags++) {
-        const struct flag *flag = *flags;
-        char letter[] = {'-', flag->letter, ',', '\0'};
-        char *term = xasprintf("%3s --%s%s%s", flag->letter ? letter : "", flag->name,
-                               flag->value ? " " : "", flag->value ? flag->value : "");
-        print_entry(console, term, FLAG_WIDTH, flag->summary);
+        char *term = help_flag_usage(*flags);
+        print_entry(console, term, FLAG_WIDTH, (*flags)->summary);
         free(term);
     }
 }

@@ -9,6 +9,9 @@
 /* Of any section but the hidden one. */
 const char *help_section_title(enum command_section section);
 
+/* "-n, --namespace NAME", or with spaces in place of the letter. The caller frees it. */
+char *help_flag_usage(const struct flag *flag);
+
 /* Its description, and then its own output formats. Free the strings. */
 struct strings help_paragraphs(const struct command *command);
 

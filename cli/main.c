@@ -9,8 +9,17 @@ int main(int argc, char **argv)
         return EXIT_USAGE;
     signal(SIGPIPE, SIG_IGN);
     log_set_level(LOG_LEVEL_OFF);
-    bool is_plugin = text_equal(basename(argv[0]), "kubectl-muster");
-    struct console console = console_open(is_plugin ? "kubectl muster" : "muster");
-    enum exit_code code = command_line_run((const char *const *)argv + 1, &console);
+    const char *called = basename(argv[0]);
+    struct console console =
+        console_open(text_equal(called, "kubectl-muster") ? "kubectl muster" : "muster");
+    ARRAY(const char *) words = {0};
+    if (text_equal(called, "kubectl_complete-muster")) {
+        ARRAY_PUSH(&words, complete_command.name);
+        ARRAY_PUSH(&words, "--");
+    }
+    for (int i = 1; i <= argc; i++)
+        ARRAY_PUSH(&words, argv[i]);
+    enum exit_code code = command_line_run(words.items, &console);
+    ARRAY_FREE(&words);
     return console_flush(&console) ? (int)code : EXIT_FAILED;
 }

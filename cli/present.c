@@ -1,5 +1,7 @@
 #include "cli/present.h"
 
+#include <ctype.h>
+#include <stdio.h>
 #include <time.h>
 
 enum {
@@ -135,6 +137,49 @@ char *present_names(const struct strings *names)
     return text_take(&text);
 }
 
+struct time_text present_data_age(const struct view *view)
+{
+    instant_t published = MAX_OF(view->published, view->summary.published);
+    struct time_text age = {""};
+    if (published)
+        snprintf(age.text, sizeof age.text, "data %.20s old",
+                 present_age(MAX_OF(published, view->daemon_seen), view->now).text);
+    return age;
+}
+
+char *present_gpu_model(const char *model)
+{
+    for (const char *word = model; *word; word += strspn(word, "-_ ")) {
+        size_t length = strcspn(word, "-_ ");
+        if (isalpha((unsigned char)*word) && strcspn(word, "0123456789") < length)
+            return xstrndup(word, length);
+        word += length;
+    }
+    return xstrdup(model);
+}
+
+char *present_row_model(const struct row *row)
+{
+    const char *model = NULL;
+    for (size_t i = 0; row->workload && i < row->workload->roles.count; i++) {
+        const struct pod_spec *spec = row->workload->roles.items[i].spec;
+        const char *named = spec ? gpu_model_named_by(&spec->node_selector) : NULL;
+        if (named && model && !text_equal(named, model))
+            return NULL;
+        model = named ? named : model;
+    }
+    return model ? present_gpu_model(model) : NULL;
+}
+
+enum style present_state_style(enum gang_state state)
+{
+    static const enum style styles[] = {
+        [GANG_WAITING] = STYLE_WARNING, [GANG_HELD] = STYLE_DIM,     [GANG_BLOCKED] = STYLE_BAD,
+        [GANG_STARTING] = STYLE_ACCENT, [GANG_RUNNING] = STYLE_GOOD, [GANG_STOPPING] = STYLE_ACCENT,
+    };
+    return styles[state];
+}
+
 /* The caller frees it. */
 static char *describe_outage(const struct view *view)
 {
@@ -150,7 +195,7 @@ static void print_caveat(const char *caveat, enum output_format format, struct c
     if (output_is_data(format))
         console_warn(console, "%s", caveat);
     else
-        console_line(console, "%s", caveat);
+        console_prose(console, 0, "%s", caveat);
 }
 
 void present_freshness(const struct view *view, enum output_format format, struct console *console)
@@ -160,11 +205,6 @@ void present_freshness(const struct view *view, enum output_format format, struc
         print_caveat(outage, format, console);
         free(outage);
     }
-    if (view->published && !output_is_data(format))
-        console_line(console,
-                     view->daemon == DAEMON_UP ? "Up to date; the last change was %s ago."
-                                               : "This was published %s ago.",
-                     present_age(view->published, view->now).text);
     ARRAY_EACH (warning, &view->warnings)
         print_caveat(*warning, format, console);
     if (view->unlisted) {

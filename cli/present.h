@@ -26,7 +26,20 @@ json_t *present_names_json(const struct strings *names);
 /* The first few names, and how many more: "a, b, c and 12 more". The caller frees it. */
 char *present_names(const struct strings *names);
 
-/* How old the data is and what it lacks: as lines of text, or as warnings beside JSON or YAML. */
+/* "data 2s old", or "" if nothing was ever published. While musterd is up, silence is news too. */
+struct time_text present_data_age(const struct view *view);
+
+/* The part of a GPU's model that people say: H100 for NVIDIA-H100-80GB-HBM3. The caller frees it.
+ */
+char *present_gpu_model(const char *model);
+
+/* The model that its pods ask for, shortened likewise; NULL if they name none, or several. */
+char *present_row_model(const struct row *row);
+
+enum style present_state_style(enum gang_state state);
+
+/* Whether musterd is down, and what the data lacks: as lines of text, or as warnings beside JSON or
+ * YAML. */
 void present_freshness(const struct view *view, enum output_format format, struct console *console);
 
 #endif

@@ -1,239 +1,155 @@
-/* muster status: a row for each gang. */
+/* muster status: what runs and what waits, once or for as long as the user watches. */
+#include "base/clock.h"
 #include "cli/answers.h"
-#include "cli/present.h"
-#include "cli/table.h"
-#include "kube/annotations.h"
+#include "cli/fetch.h"
 
-struct selection {
-    ARRAY_FIELDS(const struct row *);
+#define WATCH_INTERVAL (2 * SECOND)
+
+enum {
+    IDLE_PER_BUSY = 5 /* a watch of a long queue looks less often, to spare the API server */
 };
 
-static bool is_named(const struct question *question, const struct row *row)
+static const struct flag state_flag = {
+    "state", "STATE", "only gangs in this state; commas join several",
+    .choices = CHOICES("waiting", "held", "blocked", "starting", "running", "stopping")};
+static const struct flag mine_flag = {"mine", .summary = "only what you submitted"};
+static const struct flag submitter_flag = {"submitter", "USER",
+                                           .summary = "only what this user submitted"};
+static const struct flag unfold_flag = {"unfold", .summary = "give each gang a line of its own"};
+static const struct flag watch_flag = {"watch", NULL, "go on showing changes, until Ctrl-C",
+                                       .letter = 'w'};
+
+struct session {
+    const struct arguments *arguments;
+    struct console *console;
+    struct cluster cluster;
+    struct question question;
+    uint64_t shown; /* the digest of the last answer; 0 before the first */
+};
+
+static bool read_filter(const struct arguments *arguments, struct row_filter *filter,
+                        struct error *error)
 {
-    ARRAY_EACH (target, &question->targets) {
-        if (target_matches(target, row->gang.kind, row->gang.name))
-            return true;
+    ARRAY_EACH (option, &arguments->options) {
+        if ((option->flag == &state_flag && !row_filter_add_states(filter, option->value, error)) ||
+            (option->flag == &workload_selector_flag &&
+             !row_filter_add_labels(filter, option->value, error)))
+            return FAIL_IN(error, "--%s", option->flag->name);
     }
-    return false;
+    filter->submitter = xstrdup(arguments_value(arguments, &submitter_flag));
+    return !filter->submitter || !arguments_value(arguments, &mine_flag) ||
+           FAIL(error, "use either --mine or --submitter");
 }
 
-static bool check_found(const struct view *view, const struct target *target,
-                        struct console *console)
+static bool open_cluster(struct session *session, struct error *error)
 {
-    ARRAY_EACH (row, &view->rows) {
-        if (target_matches(target, row->gang.kind, row->gang.name))
-            return true;
-    }
-    const struct bystander *bystander = target_bystander(target, view);
-    if (bystander)
-        console_warn(console, "%s/%s %s", bystander->ns, bystander->name,
-                     present_bystander(bystander));
-    else
-        target_warn_missing(target, view, console);
-    return false;
+    if (!cluster_open(&session->cluster, session->arguments, error))
+        return false;
+    if (!arguments_value(session->arguments, &mine_flag))
+        return true;
+    session->question.filter.submitter = cluster_user(&session->cluster, error);
+    return session->question.filter.submitter != NULL;
 }
 
-/* 2x8 is two pods with eight each. */
-static void add_gpus_cell(struct table *table, const struct row *row)
+/* Of all that an answer says, but for ages. */
+static uint64_t digest_of(const struct question *question)
 {
-    const struct standing *standing = &row->gang.standing;
-    amount_t gpus = 0;
-    ARRAY_EACH (entry, &standing->resources)
-        gpus += entry->resource->is_gpu ? entry->amount : 0;
-    if (!gpus)
-        table_cell(table, row->has_verdict ? "-" : "?");
-    else if (standing->members > 1 && gpus % (standing->members * AMOUNT_UNIT) == 0)
-        table_cell(table, "%ux%s", standing->members,
-                   quantity_format(gpus / standing->members, false).text);
-    else
-        table_cell(table, "%s", quantity_format(gpus, false).text);
-}
-
-static void add_number_cell(struct table *table, bool applies, long long number)
-{
-    if (applies)
-        table_cell(table, "%lld", number);
-    else
-        table_cell(table, "-");
-}
-
-static void add_time_cell(struct table *table, const struct row *row, instant_t now)
-{
-    const struct gang_report *gang = &row->gang;
-    instant_t estimate = row_is_admitted(row) ? gang->estimated_end : gang->estimated_start;
-    if (!estimate)
-        table_cell(table, "%s",
-                   present_age(gang->admitted ? gang->admitted : gang->submitted, now).text);
-    else if (row_is_admitted(row) && estimate < now)
-        table_cell(table, "%s overdue", present_age(estimate, now).text);
-    else
-        table_cell(table, "%s ~%s", row_is_admitted(row) ? "ends" : "start",
-                   present_time(MAX_OF(estimate, now), now).text);
-}
-
-/* For a message whose point would be lost if its end were cut off; else NULL. */
-static const char *brief_note(const struct gang_report *gang)
-{
-    if (gang->standing.state != GANG_WAITING)
-        return NULL;
-    switch (gang->standing.reason) {
-    case REASON_NODES:
-        return gang->reserved_nodes.count ? "nodes reserved" : NULL;
-    case REASON_RESERVED:
-        return "room kept for another";
-    case REASON_PREEMPTING:
-        return "evicting others";
-    case REASON_LIMIT:
-        return "at the queue's limit";
-    case REASON_MAX_RUNNING:
-        return "at maxRunning";
-    case REASON_BUDGET:
-        return "budget spent";
-    case REASON_PAUSED:
-        return "queue paused";
-    default:
-        return NULL;
-    }
-}
-
-static void add_note_cell(struct table *table, const struct gang_report *gang, bool wide)
-{
-    const char *brief = wide ? NULL : brief_note(gang);
-    if (brief || gang->standing.message)
-        table_cell(table, "%s", brief ? brief : gang->standing.message);
-    else if (gang->evictions)
-        table_cell(table, "taken back %u time%s", gang->evictions, text_plural(gang->evictions));
-    else
-        table_cell(table, "%s", "");
-}
-
-static void add_row(struct table *table, const struct row *row, instant_t now, bool wide)
-{
-    const struct gang_report *gang = &row->gang;
-    char *nodes = present_names(&gang->nodes);
-    table_cell(table, "%s", row->ns);
-    table_cell(table, "%s", gang->name);
-    table_cell(table, "%s", gang_state_name(gang->standing.state));
-    add_number_cell(table, gang->position, gang->position);
-    add_gpus_cell(table, row);
-    add_time_cell(table, row, now);
-    table_cell(table, "%u/%u", gang->bound, gang->standing.members);
-    add_number_cell(table, row->has_priority, gang->standing.priority);
-    add_number_cell(table, true, gang->evictions);
-    table_cell(table, "%s", gang->submitter ? gang->submitter : "-");
-    table_cell(table, "%s", *nodes ? nodes : "-");
-    add_note_cell(table, gang, wide);
-    free(nodes);
-}
-
-static void print_table(const struct question *question, const struct selection *rows,
-                        struct console *console)
-{
-    bool wide = question->output == OUTPUT_WIDE;
-    const struct column columns[] = {
-        {"NAMESPACE", .hidden = question->view->ns != NULL, .narrowest = 11, .keeps_end = true},
-        {"NAME", .narrowest = 16, .keeps_end = true},
-        {.heading = "STATE"},
-        {"POS", .align_right = true},
-        {.heading = "GPUS"},
-        {.heading = "TIME"},
-        {"BOUND", .hidden = !wide},
-        {"PRIORITY", .hidden = !wide, .align_right = true},
-        {"EVICTIONS", .hidden = !wide, .align_right = true},
-        {"SUBMITTER", .hidden = !wide},
-        {"NODES", .hidden = !wide},
-        {"NOTE", .narrowest = 16},
-    };
-    struct table table = TABLE_OF(columns);
-    ARRAY_EACH (row, rows)
-        add_row(&table, *row, question->view->now, wide);
-    table_print(&table, console, wide ? 0 : console->width);
-    table_free(&table);
-}
-
-static void print_gpus(const struct view *view, struct console *console)
-{
-    const struct gpu_summary *gpus = &view->gpus;
-    if (!gpus->total)
-        return;
-    amount_t unused = MAX_OF(gpus->total - gpus->in_use - gpus->down, 0);
-    console_line(console, "%s GPUs: %s in use, %s free, %s down (counted %s ago)",
-                 quantity_format(gpus->total, false).text,
-                 quantity_format(gpus->in_use, false).text, quantity_format(unused, false).text,
-                 quantity_format(gpus->down, false).text,
-                 present_age(view->published, view->now).text);
-    console_blank_line(console);
-}
-
-/* Points at the first gang that will never start by itself, else at the first that waits. */
-static void print_next_step(const struct selection *rows, struct console *console)
-{
-    const struct row *chosen = rows->items[0];
-    ARRAY_EACH (row, rows) {
-        if (row_is_admitted(chosen) && !row_is_admitted(*row))
-            chosen = *row;
-        if ((*row)->gang.standing.state == GANG_BLOCKED) {
-            chosen = *row;
-            break;
-        }
-    }
-    console_line(console, "%s: %s why %s -n %s",
-                 row_is_admitted(chosen) ? "Nothing here waits. For details" : "To learn more",
-                 console->program, chosen->gang.name, chosen->ns);
-}
-
-static void print_text(const struct question *question, const struct selection *rows,
-                       struct console *console)
-{
-    const struct view *view = question->view;
-    if (rows->count) {
-        print_gpus(view, console);
-        print_table(question, rows, console);
-        console_blank_line(console);
-    } else if (!question->targets.count) {
-        console_line(console, "Nothing is queued in %s%s.", view->ns ? "namespace " : "",
-                     view->ns ? view->ns : "any namespace");
-    }
-    present_freshness(view, question->output, console);
-    if (rows->count)
-        print_next_step(rows, console);
-    else if (!question->targets.count)
-        console_line(console, "To queue a Job, create it with the annotation " ANNOTATION_QUEUED
-                              ": \"true\".");
-}
-
-static void print_data(const struct question *question, const struct selection *rows,
-                       struct console *console)
-{
-    json_t *items = json_array();
-    ARRAY_EACH (row, rows)
-        json_array_append_new(items, present_row_json(*row));
-    console_data(console, question->output, json_pack("{so}", "items", items));
-    present_freshness(question->view, question->output, console);
-}
-
-enum exit_code status_answer(const struct question *question, struct console *console)
-{
-    struct selection rows = {0};
+    uint64_t hash = text_hash(TEXT_HASH_START, question->view->daemon == DAEMON_UP ? "up" : "");
     ARRAY_EACH (row, &question->view->rows) {
-        if (!question->targets.count || is_named(question, row))
-            *ARRAY_ADD(&rows) = row;
+        if (!question_covers(question, row))
+            continue;
+        const struct gang_report *gang = &row->gang;
+        char *facts = xasprintf("%s %d %d %u %u %u %lld %lld", gang->uid, gang->standing.state,
+                                gang->standing.reason, gang->position, gang->bound, gang->evictions,
+                                (long long)gang->estimated_start, (long long)gang->estimated_end);
+        hash = text_hash(hash, facts);
+        hash = text_hash(hash, gang->standing.message ? gang->standing.message : "");
+        free(facts);
     }
-    if (output_is_data(question->output))
-        print_data(question, &rows, console);
-    else
-        print_text(question, &rows, console);
-    ARRAY_FREE(&rows);
+    return hash;
+}
 
-    bool all_found = true;
-    ARRAY_EACH (target, &question->targets)
-        all_found &= check_found(question->view, target, console);
-    return all_found ? EXIT_OK : EXIT_FAILED;
+/* The top of a long table matters most, so it must not scroll away. */
+static void cut_to_screen(struct console *console)
+{
+    size_t lines = 0, kept = 0;
+    for (size_t i = 0; i < console->out.length; i++) {
+        if (console->out.bytes[i] == '\n' && ++lines + 2 == console->height)
+            kept = i + 1;
+    }
+    if (!kept || lines < console->height)
+        return;
+    console->out.bytes[console->out.length = kept] = '\0';
+    console_line(console, "... and %zu more lines", lines + 2 - console->height);
+}
+
+static enum exit_code answer_if_changed(const struct question *question, struct console *console,
+                                        uint64_t *shown)
+{
+    bool redraws = console->redraws && !output_is_data(question->output);
+    uint64_t digest = digest_of(question);
+    if (digest == *shown && !redraws)
+        return EXIT_OK;
+    if (redraws)
+        console_clear_screen(console);
+    else if (*shown)
+        console_line(console, "%s", question->output == OUTPUT_YAML ? "---" : "");
+    *shown = digest;
+    enum exit_code code = status_answer(question, console);
+    if (redraws)
+        cut_to_screen(console);
+    return code;
+}
+
+static enum exit_code look(struct session *session, bool watching)
+{
+    struct view view;
+    struct error error;
+    struct fetch_plan plan = fetch_plan_for(session->arguments);
+    struct question question = session->question;
+    enum exit_code code = EXIT_FAILED;
+    if (!fetch_view_from(&view, &session->cluster, &plan, &error))
+        console_warn(session->console, "%s", error.text);
+    else if (!question_complete(&question, &view, session->arguments, session->console))
+        code = EXIT_USAGE;
+    else if (watching)
+        code = answer_if_changed(&question, session->console, &session->shown);
+    else
+        code = status_answer(&question, session->console);
+    ARRAY_FREE(&question.targets);
+    view_free(&view);
+    return code;
+}
+
+/* Once it has had an answer, it outlasts an outage, and the end of a gang that it names. */
+static enum exit_code watch(struct session *session)
+{
+    for (bool first = true;; first = false) {
+        duration_t began = clock_monotonic();
+        enum exit_code code = look(session, true);
+        if (first && code != EXIT_OK)
+            return code;
+        duration_t idle = MIN_OF(IDLE_PER_BUSY * (clock_monotonic() - began), MINUTE);
+        if (!console_pause(session->console, MAX_OF(WATCH_INTERVAL, idle)))
+            return EXIT_OK;
+    }
 }
 
 static enum exit_code run_status(const struct arguments *arguments, struct console *console)
 {
-    return answer_from_cluster(status_answer, arguments, console);
+    struct session session = {
+        arguments, console,
+        .question = {.unfolded = arguments_value(arguments, &unfold_flag) != NULL}};
+    struct error error;
+    bool understood = read_filter(arguments, &session.question.filter, &error);
+    enum exit_code code = understood ? EXIT_FAILED : EXIT_USAGE;
+    if (understood && open_cluster(&session, &error))
+        code = arguments_value(arguments, &watch_flag) ? watch(&session) : look(&session, false);
+    else
+        console_warn(console, "%s", error.text);
+    cluster_close(&session.cluster);
+    row_filter_free(&session.question.filter);
+    return code;
 }
 
 const struct command status_command = {
@@ -241,10 +157,21 @@ const struct command status_command = {
     .section = SECTION_LOOKING,
     .operands = "[NAME...]",
     .most_operands = SIZE_MAX,
+    .completes = COMPLETE_JOBS,
+    .flags = FLAGS(&state_flag, &mine_flag, &submitter_flag, &workload_selector_flag, &unfold_flag,
+                   &watch_flag),
     .summary = "Show what runs and what waits, in order",
+    .description =
+        "POS counts the waiting gangs of one namespace; 1 is next. Under GPUS, 2x8 is two pods "
+        "with eight each. Under TIME, ~ marks an estimate; without one it is the time since the "
+        "gang started or was submitted.\n"
+        "Three or more like jobs, or jobs of one group, share a line. They never do with -o wide, "
+        "json or yaml, or when you name them.",
     .examples = {{"status", "the queue of your namespace"},
                  {"status -A", "every queue"},
-                 {"status -o wide", "with priorities, submitters and nodes"},
+                 {"status --mine --state waiting,held", "your jobs that have not started"},
+                 {"status -l sweep=lr --unfold --watch", "follow each job of a sweep"},
+                 {"status -o wide", "with kinds, priorities, submitters and nodes"},
                  {"status train -o json", "one gang, for a script"}},
     .run = run_status,
 };

@@ -6,6 +6,7 @@
 
 struct search {
     const char *ns;
+    struct subjects *result;
     struct inventory inventory;
     struct subjects candidates;
     bool *chosen; /* for each candidate */
@@ -48,15 +49,6 @@ static bool are_one_gang(const struct target *target, const struct subject *a,
            text_equal(a->workload.ns, b->workload.ns);
 }
 
-static void warn_of_refusal(const struct search *search, const struct workload_kind *kind,
-                            struct text *line)
-{
-    struct error error;
-    cluster_explain(&(struct kube_response){.status = 403},
-                    &(struct right){"list", kind->plural, search->ns}, &error);
-    text_printf(line, "; %s", error.text);
-}
-
 static void warn_missing(const struct search *search, const struct target *target,
                          struct console *console)
 {
@@ -74,10 +66,12 @@ static void warn_missing(const struct search *search, const struct target *targe
         text_printf(&line, "no queued workload matches %s", search->inventory.selector);
     text_printf(&line, " in %s%s", search->ns ? "namespace " : "any namespace",
                 search->ns ? search->ns : "");
+    char *refusals = inventory_describe_refusals(&search->inventory, search->ns);
     if (target && spelling.nearest)
         text_printf(&line, "; did you mean %s?", spelling.nearest);
-    else if (search->inventory.refused.count)
-        warn_of_refusal(search, search->inventory.refused.items[0], &line);
+    else if (refusals)
+        text_printf(&line, "; %s", refusals);
+    free(refusals);
     console_warn(console, "%s", text_string(&line));
     text_free(&line);
 }
@@ -104,6 +98,12 @@ static const struct subject *find_first(const struct search *search, const struc
     return first;
 }
 
+static bool is_meant(const struct target *target, const struct subject *first,
+                     const struct subject *candidate)
+{
+    return candidate == first || are_one_gang(target, first, candidate);
+}
+
 static bool choose_named(struct search *search, const char *operand, struct console *console)
 {
     struct target target;
@@ -112,15 +112,20 @@ static bool choose_named(struct search *search, const char *operand, struct cons
     const struct subject *first = find_first(search, &target);
     if (!first) {
         warn_missing(search, &target, console);
+        ARRAY_PUSH(&search->result->missing, operand);
         return false;
     }
     ARRAY_EACH (candidate, &search->candidates) {
-        if (candidate == first || are_one_gang(&target, first, candidate)) {
-            search->chosen[candidate - search->candidates.items] = true;
-            candidate->named_as = operand;
-        } else if (candidate->queued == first->queued && names_it(&target, candidate)) {
+        if (!is_meant(&target, first, candidate) && candidate->queued == first->queued &&
+            names_it(&target, candidate)) {
             warn_ambiguous(&target, first, candidate, console);
             return false;
+        }
+    }
+    ARRAY_EACH (candidate, &search->candidates) {
+        if (is_meant(&target, first, candidate)) {
+            search->chosen[candidate - search->candidates.items] = true;
+            candidate->named_as = operand;
         }
     }
     return true;
@@ -156,7 +161,8 @@ enum exit_code subjects_resolve(struct subjects *subjects, const struct cluster 
         console_warn(console, "%s takes either names or -l SELECTOR", arguments->command);
         return EXIT_USAGE;
     }
-    struct search search = {cluster->ns, .inventory = {selector, on_workload, .context = &search}};
+    struct search search = {cluster->ns, subjects,
+                            .inventory = {selector, on_workload, .context = &search}};
     struct error error;
     bool ok = inventory_take(&search.inventory, cluster, &error);
     if (!ok)
@@ -164,7 +170,7 @@ enum exit_code subjects_resolve(struct subjects *subjects, const struct cluster 
     search.chosen = xcalloc(search.candidates.count + 1, sizeof *search.chosen);
     ok = ok && choose(&search, arguments, console);
     for (size_t i = 0; i < search.candidates.count; i++) {
-        if (ok && search.chosen[i])
+        if (search.chosen[i])
             ARRAY_PUSH(subjects, search.candidates.items[i]);
         else
             subject_free(&search.candidates.items[i]);
@@ -180,4 +186,5 @@ void subjects_free(struct subjects *subjects)
     ARRAY_EACH (subject, subjects)
         subject_free(subject);
     ARRAY_FREE(subjects);
+    ARRAY_FREE(&subjects->missing);
 }

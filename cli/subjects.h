@@ -16,6 +16,7 @@ struct subject {
 
 struct subjects {
     ARRAY_FIELDS(struct subject);
+    ARRAY(const char *) missing; /* the operands that matched nothing */
 };
 
 /*
@@ -23,9 +24,9 @@ struct subjects {
  * namespace. A joined gang's name yields all its members, and a replica's name the one workload
  * that it is part of. A selector yields only queued workloads. No object comes twice.
  *
- * If anything is wrong it says what, with the nearest name for a typo, and yields no subjects:
- * EXIT_USAGE for neither names nor a selector, or both; EXIT_FAILED if a name is missing or
- * ambiguous, if the selector matches nothing, or if the cluster cannot be asked.
+ * If anything is wrong it says what, with the nearest name for a typo, and still yields the
+ * subjects of the good names. EXIT_USAGE is for neither names nor a selector, or both; EXIT_FAILED
+ * for a missing or ambiguous name, a selector that matches nothing, or no answer from the cluster.
  */
 enum exit_code subjects_resolve(struct subjects *subjects, const struct cluster *cluster,
                                 const struct arguments *arguments, struct console *console);

@@ -4,6 +4,7 @@
 
 enum {
     GAP = 2,
+    NARROWEST = 9,
     LONGEST_CELL = 2048,
 };
 
@@ -67,6 +68,21 @@ static size_t natural_width(const struct table *table, size_t column)
     return width;
 }
 
+/* Returns by how much the table is still too wide. */
+static size_t shrink(const struct table *table, size_t *widths, size_t excess, bool at_any_cost)
+{
+    for (size_t i = table->column_count; i-- > 0;) {
+        const struct column *column = &table->columns[i];
+        size_t least = at_any_cost ? MIN_OF(column->narrowest, NARROWEST) : column->narrowest;
+        if (column->hidden || !least || widths[i] <= least)
+            continue;
+        size_t cut = MIN_OF(excess, widths[i] - least);
+        widths[i] -= cut;
+        excess -= cut;
+    }
+    return excess;
+}
+
 static size_t *choose_widths(const struct table *table, size_t limit)
 {
     size_t *widths = xcalloc(table->column_count, sizeof *widths);
@@ -76,14 +92,8 @@ static size_t *choose_widths(const struct table *table, size_t limit)
         if (!table->columns[i].hidden)
             total += widths[i] + (total ? GAP : 0);
     }
-    for (size_t i = table->column_count; limit && total > limit && i-- > 0;) {
-        const struct column *column = &table->columns[i];
-        if (column->hidden || !column->narrowest || widths[i] <= column->narrowest)
-            continue;
-        size_t cut = MIN_OF(total - limit, widths[i] - column->narrowest);
-        widths[i] -= cut;
-        total -= cut;
-    }
+    if (limit && total > limit)
+        shrink(table, widths, shrink(table, widths, total - limit, false), true);
     return widths;
 }
 

@@ -6,7 +6,7 @@
 
 struct column {
     const char *heading; /* NULL in every column for a table without headings */
-    size_t narrowest;    /* how far it may shrink; 0 means not at all */
+    size_t narrowest;    /* how far it shrinks before others must; 0 means not at all */
     bool hidden;
     bool align_right;
     bool keeps_end; /* cut it in the middle: like names differ in their last letters */

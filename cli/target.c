@@ -4,8 +4,7 @@
 
 #include "base/spelling.h"
 
-/* As kubectl spells kinds: job, jobs, Job, job.batch. */
-static const struct workload_kind *find_kind(const char *operand)
+const struct workload_kind *target_kind_in(const char *operand)
 {
     char *word = xstrndup(operand, strcspn(operand, "./"));
     const struct workload_kind *found = NULL;
@@ -18,10 +17,16 @@ static const struct workload_kind *find_kind(const char *operand)
     return found;
 }
 
+const char *target_name_in(const char *operand)
+{
+    const char *slash = strchr(operand, '/');
+    return slash ? slash + 1 : operand;
+}
+
 bool target_parse(const char *operand, struct target *target, struct console *console)
 {
     const char *slash = strchr(operand, '/');
-    *target = (struct target){slash ? find_kind(operand) : NULL, slash ? slash + 1 : operand};
+    *target = (struct target){slash ? target_kind_in(operand) : NULL, target_name_in(operand)};
     if (*target->name && (!slash || target->kind))
         return true;
     console_warn(console, "\"%s\" is not NAME or KIND/NAME; a namespace goes after -n", operand);
@@ -45,6 +50,19 @@ bool target_matches(const struct target *target, const char *kind, const char *n
            (!target->kind || text_equal(target->kind->name, kind));
 }
 
+bool target_matches_row(const struct target *target, const struct row *row)
+{
+    if (target_matches(target, row->gang.kind, row->gang.name) ||
+        target_matches(target, row->gang.kind, row->replica_of))
+        return true;
+    for (size_t i = 0; row->roster && i < row->roster->pieces.count; i++) {
+        const struct workload *member = &row->roster->pieces.items[i].workload;
+        if (!member->outcome && target_matches(target, member->kind, member->name))
+            return true;
+    }
+    return false;
+}
+
 const struct bystander *target_bystander(const struct target *target, const struct view *view)
 {
     ARRAY_EACH (bystander, &view->bystanders) {
@@ -65,7 +83,7 @@ void target_warn_missing(const struct target *target, const struct view *view,
 
     struct text line = {0};
     text_printf(&line, "no %s named \"%s\" in ",
-                view->workloads_listed ? "workload" : "published gang", target->name);
+                view->refused_kinds.count ? "visible workload" : "workload", target->name);
     if (view->ns)
         text_printf(&line, "namespace %s", view->ns);
     else

@@ -21,6 +21,15 @@ bool target_parse(const char *operand, struct target *target, struct console *co
 bool targets_parse(const struct arguments *arguments, struct targets *targets,
                    struct console *console);
 
+/* The kind in KIND/NAME, as kubectl spells it: job, jobs, Job, job.batch. NULL if it is unknown. */
+const struct workload_kind *target_kind_in(const char *operand);
+
+/* The name in NAME or KIND/NAME. */
+const char *target_name_in(const char *operand);
+
+/* By its own name, that of the workload it is a replica of, or that of one of its members. */
+bool target_matches_row(const struct target *target, const struct row *row);
+
 bool target_matches(const struct target *target, const char *kind, const char *name);
 
 /* NULL if it has none. */

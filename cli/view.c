@@ -1,28 +1,10 @@
 #include "cli/view.h"
 
-#include <uthash.h>
-
+#include "cli/view_source.h"
+#include "kube/annotations.h"
+#include "kube/decode/parts.h"
 #include "kube/json.h"
 #include "kube/names.h"
-
-struct view_source {
-    char *ns;
-    struct jobqueue_status status;
-    ARRAY(struct workload) workloads; /* queued and not over */
-    UT_hash_handle hh;
-};
-
-/* The priority that the engine gave to workloads that name the same PriorityClasses. */
-struct known_priority {
-    uint64_t classes;
-    int32_t priority;
-};
-
-struct known_priorities {
-    ARRAY_FIELDS(struct known_priority);
-};
-
-static char no_verdict_message[] = "musterd has not published a verdict on it yet";
 
 static struct view_source *find_source(struct view *view, const char *ns)
 {
@@ -46,6 +28,42 @@ void view_add_queue(struct view *view, const json_t *jobqueue)
     source->status = jobqueue_status_decode(field(jobqueue, "status"));
 }
 
+static struct labels read_labels(const json_t *object)
+{
+    struct error ignored;
+    struct cursor root = cursor_root(object, &ignored);
+    return decode_labels(&root, "metadata.labels");
+}
+
+/* This and the next take the workload's contents. */
+static void add_to_roster(struct view_source *source, struct workload *workload,
+                          const struct labels *labels)
+{
+    struct view_roster *entry;
+    HASH_FIND_STR(source->rosters, workload->options.gang, entry);
+    if (!entry) {
+        entry = NEW(struct view_roster);
+        entry->name = xstrdup(workload->options.gang);
+        HASH_ADD_STR(source->rosters, name, entry);
+    }
+    for (struct label label = {0}; labels_next(labels, &label);)
+        labels_set(&entry->labels, label.key, label.value);
+    roster_put(&entry->roster, workload);
+}
+
+static void add_gangs(struct view_source *source, struct workload *workload,
+                      const struct labels *labels)
+{
+    if (!workload->is_replicated) {
+        ARRAY_PUSH(&source->gangs, {*workload, .labels = labels_copy(labels)});
+        return;
+    }
+    for (uint32_t i = 0; i < workload->replicas; i++)
+        ARRAY_PUSH(&source->gangs, {workload_replica(workload, i), labels_copy(labels),
+                                    .replica_of = xstrdup(workload->name)});
+    workload_free(workload);
+}
+
 void view_add_workload(struct view *view, const struct workload_kind *kind, const json_t *object)
 {
     const char *ns = field_text(object, "metadata.namespace");
@@ -53,13 +71,22 @@ void view_add_workload(struct view *view, const struct workload_kind *kind, cons
     if (!ns || !name || !field_text(object, "metadata.uid"))
         return;
     enum outcome outcome = kind->read_outcome(kind, object);
-    if (outcome == OUTCOME_NONE && workload_is_queued(kind, object)) {
-        struct view_source *source = find_source(view, ns);
-        ARRAY_PUSH(&source->workloads, workload_decode(kind, object));
-    } else {
-        *ARRAY_ADD(&view->bystanders) =
-            (struct bystander){xstrdup(ns), xstrdup(name), kind->name, outcome};
-    }
+    bool queued = workload_is_queued(kind, object);
+    if (outcome || !queued)
+        ARRAY_PUSH(&view->bystanders, {xstrdup(ns), xstrdup(name), kind->name, outcome, queued,
+                                       xstrdup(object_annotation(object, ANNOTATION_GROUP))});
+    /* A member that has ended still counts towards its gang's size. */
+    if (!queued || (outcome && !object_annotation(object, ANNOTATION_GANG)))
+        return;
+    struct workload workload = workload_decode(kind, object);
+    struct labels labels = read_labels(object);
+    if (workload.options.gang && !workload.is_replicated)
+        add_to_roster(find_source(view, ns), &workload, &labels);
+    else if (!outcome)
+        add_gangs(find_source(view, ns), &workload, &labels);
+    else
+        workload_free(&workload);
+    labels_free(&labels);
 }
 
 void view_add_lease(struct view *view, const json_t *lease)
@@ -71,114 +98,40 @@ void view_add_lease(struct view *view, const json_t *lease)
     view->daemon = held ? DAEMON_UP : DAEMON_DOWN;
 }
 
-static bool state_is_admitted(enum gang_state state)
+bool view_knows_name(const struct view *view, const char *name)
 {
-    return state == GANG_STARTING || state == GANG_RUNNING || state == GANG_STOPPING;
-}
-
-bool row_is_admitted(const struct row *row)
-{
-    return state_is_admitted(row->gang.standing.state);
-}
-
-static int compare_uids(const void *a, const void *b)
-{
-    return strcmp(((const struct gang_report *)a)->uid, ((const struct gang_report *)b)->uid);
-}
-
-/* The report's gangs must be sorted by UID. */
-static const struct gang_report *find_listed(const struct queue_report *report, const char *uid)
-{
-    struct gang_report key = {.uid = (char *)uid};
-    if (!report->gangs.count)
-        return NULL;
-    return bsearch(&key, report->gangs.items, report->gangs.count, sizeof key, compare_uids);
-}
-
-static const struct group_report *find_group(const struct queue_report *report,
-                                             const struct workload *workload)
-{
-    uint64_t likeness = report->groups.count ? workload_likeness(workload) : 0;
-    ARRAY_EACH (group, &report->groups) {
-        if (group->likeness == likeness)
-            return group;
+    for (const struct view_source *source = view->sources; source; source = source->hh.next) {
+        ARRAY_EACH (gang, &source->gangs) {
+            if (text_equal(gang->workload.name, name) || text_equal(gang->replica_of, name))
+                return true;
+        }
     }
-    return NULL;
+    ARRAY_EACH (bystander, &view->bystanders) {
+        if (text_equal(bystander->name, name))
+            return true;
+    }
+    return false;
 }
 
-static struct row make_row(const struct view_source *source, const struct workload *workload)
+static bool shows_sign_of_pods(const struct view_source *source)
 {
-    struct row row = {.ns = source->ns, .has_verdict = true, .has_priority = true};
-    const struct gang_report *listed = find_listed(&source->status.report, workload->uid);
-    if (listed) {
-        row.gang = *listed;
-        return row;
+    ARRAY_EACH (gang, &source->status.report.gangs) {
+        if (workload_kind_find(gang->kind, NULL)->restraint == RESTRAINT_BARE)
+            return true;
     }
-    row.gang = (struct gang_report){.uid = workload->uid,
-                                    .name = workload->name,
-                                    .kind = workload->kind,
-                                    .submitter = workload->submitter,
-                                    .submitted = workload->submitted};
-    bool admitted = workload->admitted && state_is_admitted(workload->stamped_state);
-    const struct group_report *group =
-        admitted ? NULL : find_group(&source->status.report, workload);
-    if (group) {
-        row.gang.standing = group->standing;
-        return row;
-    }
-    row.has_verdict = row.has_priority = false;
-    row.gang.admitted = admitted ? workload->admitted : 0;
-    row.gang.standing.state = admitted ? workload->stamped_state : GANG_WAITING;
-    row.gang.standing.message = admitted ? NULL : no_verdict_message;
-    ARRAY_EACH (role, &workload->roles)
-        row.gang.standing.members += role_members(role, role->succeeded);
-    return row;
+    return source->rosters || view_source_published_count(source) > source->gangs.count;
 }
 
-static uint64_t hash_classes(const struct workload *workload)
+struct strings view_namespaces_with_pods(const struct view *view, bool all)
 {
-    const char *own = workload->options.priority_class;
-    uint64_t hash = text_hash(TEXT_HASH_START, own ? own : "");
-    ARRAY_EACH (role, &workload->roles) {
-        const char *named = role->spec ? role->spec->priority_class : NULL;
-        hash = text_hash(hash, named ? named : "");
+    struct strings names = {0};
+    for (const struct view_source *source = view->sources; source; source = source->hh.next) {
+        if (all || shows_sign_of_pods(source))
+            strings_add(&names, source->ns);
     }
-    return hash;
-}
-
-static const struct known_priority *find_priority(const struct known_priorities *known,
-                                                  uint64_t classes)
-{
-    ARRAY_EACH (entry, known) {
-        if (entry->classes == classes)
-            return entry;
-    }
-    return NULL;
-}
-
-/*
- * Tenants cannot read PriorityClasses, yet a gang without a verdict needs its place in line.
- * `rows` match the source's workloads one to one.
- */
-static void share_priorities(const struct view_source *source, struct row *rows)
-{
-    struct known_priorities known = {0};
-    for (size_t i = 0; i < source->workloads.count; i++) {
-        uint64_t classes = hash_classes(&source->workloads.items[i]);
-        const struct standing *standing = &rows[i].gang.standing;
-        if (rows[i].has_verdict && standing->reason != REASON_INVALID &&
-            !find_priority(&known, classes))
-            *ARRAY_ADD(&known) = (struct known_priority){classes, standing->priority};
-    }
-    for (size_t i = 0; i < source->workloads.count; i++) {
-        if (rows[i].has_priority)
-            continue;
-        const struct known_priority *entry =
-            find_priority(&known, hash_classes(&source->workloads.items[i]));
-        rows[i].has_priority = entry != NULL;
-        rows[i].gang.standing.priority = entry ? entry->priority : 0;
-    }
-    ARRAY_FREE(&known);
+    if (all && view->ns && !names.count)
+        strings_add(&names, view->ns);
+    return names;
 }
 
 /* A gang of unknown priority goes last, so that it displaces no published position. */
@@ -199,27 +152,19 @@ static int compare_rows(const void *left, const void *right)
     return rank_compare(&a_rank, &b_rank);
 }
 
-static void add_workload_rows(struct view *view, struct view_source *source)
+static void add_up_rosters(struct view_source *source)
 {
-    ARRAY_SORT(&source->status.report.gangs, compare_uids);
-    size_t first = view->rows.count;
-    ARRAY_EACH (workload, &source->workloads)
-        ARRAY_PUSH(&view->rows, make_row(source, workload));
-    if (view->rows.count > first)
-        share_priorities(source, view->rows.items + first);
+    for (struct view_roster *entry = source->rosters; entry; entry = entry->hh.next) {
+        struct workload sum = roster_add_up(&entry->roster, NULL);
+        if (sum.outcome)
+            workload_free(&sum);
+        else
+            ARRAY_PUSH(&source->gangs,
+                       {sum, labels_copy(&entry->labels), .roster = &entry->roster});
+    }
 }
 
-static void add_published_rows(struct view *view, const struct view_source *source)
-{
-    const struct queue_report *report = &source->status.report;
-    ARRAY_EACH (gang, &report->gangs)
-        *ARRAY_ADD(&view->rows) = (struct row){source->ns, *gang, true, true};
-    size_t total = 0;
-    for (size_t state = 0; state < COUNT_OF(report->totals); state++)
-        total += report->totals[state];
-    view->unlisted += total - MIN_OF(total, report->gangs.count);
-}
-
+/* Where gangs may be hidden from the user, a published position tells of them. */
 static void number_rows(struct view *view)
 {
     const char *ns = NULL;
@@ -228,17 +173,19 @@ static void number_rows(struct view *view)
         if (row->ns != ns)
             position = 0;
         ns = row->ns;
-        row->gang.position = row->gang.standing.state == GANG_WAITING ? ++position : 0;
+        uint32_t at_least = view->unlisted ? row->gang.position : 0;
+        bool waits = row->gang.standing.state == GANG_WAITING;
+        if (waits)
+            position = MAX_OF(position + 1, at_least);
+        row->gang.position = waits ? position : 0;
     }
 }
 
 void view_settle(struct view *view)
 {
     for (struct view_source *source = view->sources; source; source = source->hh.next) {
-        if (view->workloads_listed)
-            add_workload_rows(view, source);
-        else
-            add_published_rows(view, source);
+        add_up_rosters(source);
+        view_source_add_rows(source, view);
         if (source->status.published > view->published) {
             view->published = source->status.published;
             view->gpus = source->status.gpus;
@@ -250,8 +197,21 @@ void view_settle(struct view *view)
                                                   source->ns, source->status.node_limit));
     }
     ARRAY_SORT(&view->rows, compare_rows);
-    if (view->workloads_listed)
-        number_rows(view);
+    number_rows(view);
+}
+
+static void free_rosters(struct view_source *source)
+{
+    struct view_roster *entry = source->rosters;
+    HASH_CLEAR(hh, source->rosters);
+    while (entry) {
+        struct view_roster *next = entry->hh.next;
+        roster_free(&entry->roster);
+        labels_free(&entry->labels);
+        free(entry->name);
+        free(entry);
+        entry = next;
+    }
 }
 
 void view_free(struct view *view)
@@ -260,9 +220,13 @@ void view_free(struct view *view)
     HASH_CLEAR(hh, view->sources);
     while (source) {
         struct view_source *next = source->hh.next;
-        ARRAY_EACH (workload, &source->workloads)
-            workload_free(workload);
-        ARRAY_FREE(&source->workloads);
+        ARRAY_EACH (gang, &source->gangs) {
+            workload_free(&gang->workload);
+            labels_free(&gang->labels);
+            free(gang->replica_of);
+        }
+        ARRAY_FREE(&source->gangs);
+        free_rosters(source);
         queue_report_free(&source->status.report);
         free(source->ns);
         free(source);
@@ -271,9 +235,12 @@ void view_free(struct view *view)
     ARRAY_EACH (bystander, &view->bystanders) {
         free(bystander->ns);
         free(bystander->name);
+        free(bystander->group);
     }
     ARRAY_FREE(&view->bystanders);
     ARRAY_FREE(&view->rows);
     strings_free(&view->warnings);
+    strings_free(&view->refused_kinds);
+    summary_free(&view->summary);
     free(view->ns);
 }

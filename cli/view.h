@@ -7,6 +7,8 @@
 
 #include "kube/jobqueue.h"
 #include "kube/kinds/kind.h"
+#include "kube/summary.h"
+#include "queue/objects/roster.h"
 
 /* One gang. All that it points to belongs to the view. */
 struct row {
@@ -14,6 +16,10 @@ struct row {
     struct gang_report gang;
     bool has_verdict; /* if not, its standing holds only a state, a message and the members */
     bool has_priority;
+    const struct workload *workload; /* NULL if the user may not list its kind, as is the next */
+    const struct labels *labels;
+    const char *replica_of;      /* the name of the workload that it is a replica of, or NULL */
+    const struct roster *roster; /* the members of a joined gang, or NULL */
 };
 
 /* A workload that is in no queue: it never was, or it has ended. */
@@ -22,6 +28,8 @@ struct bystander {
     char *name;
     const char *kind;
     enum outcome outcome;
+    bool was_queued;
+    char *group; /* may be NULL */
 };
 
 enum daemon_state {
@@ -34,9 +42,10 @@ struct view {
     char *ns; /* NULL for all namespaces */
     instant_t now;
     enum daemon_state daemon;
-    instant_t daemon_seen;   /* 0 if never */
-    bool workloads_listed;   /* if not, the published rows are all there is */
-    struct strings warnings; /* about what could not be read, and about the queues' policies */
+    instant_t daemon_seen;        /* 0 if never */
+    struct strings refused_kinds; /* of these, the published rows are all there is */
+    struct summary summary;       /* empty if it could not be read; its nodes only if asked for */
+    struct strings warnings;      /* about what could not be read, and about the queues' policies */
 
     /* Set by view_settle. */
     ARRAY(struct row) rows;  /* by namespace: the admitted, then the line in order */
@@ -54,6 +63,15 @@ void view_add_workload(struct view *view, const struct workload_kind *kind, cons
 
 /* NULL if there is no Lease. */
 void view_add_lease(struct view *view, const json_t *lease);
+
+/* Before settling: whether it has been given a workload of this name that is in no joined gang. */
+bool view_knows_name(const struct view *view, const char *name);
+
+/*
+ * Before settling, with all but the pods added: the namespaces where bare pods may be queued, or
+ * with `all` every one that has a queue. Free the strings.
+ */
+struct strings view_namespaces_with_pods(const struct view *view, bool all);
 
 void view_settle(struct view *view);
 void view_free(struct view *view);

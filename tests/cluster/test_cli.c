@@ -50,7 +50,8 @@ TEST(a_tenant_sees_what_runs_what_waits_and_why)
     assert_contains(field_text(third, "message"), "head");
     assert_string_equal(field_text(third, "submitter"), testbed_user_name(ALICE));
 
-    assert_contains(output_of(muster(ALICE, "status")), "16 GPUs: 8 in use, 8 free, 0 down");
+    WAIT_UNTIL(strstr(output_of(muster(ALICE, "status")),
+                      "16 GPUs: 8 in use, 4 free, 4 reserved, 0 down"));
     assert_contains(output_of(muster(ALICE, "-owide", "status", "left")), "node-0");
     assert_contains(output_of(muster(ALICE, "why", "job/head")), "8 GPUs on one node");
     assert_contains(output_of(muster(ALICE, "why", "third")), "head, second");

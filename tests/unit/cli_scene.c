@@ -5,7 +5,7 @@
 struct scene scene_start(void)
 {
     struct scene scene = {
-        .view = {.ns = xstrdup("vision"), .now = SCENE_NOW, .workloads_listed = true},
+        .view = {.ns = xstrdup("vision"), .now = SCENE_NOW},
         .ns = "vision",
         .jobs = json_array(),
     };
@@ -84,7 +84,7 @@ void scene_next_namespace(struct scene *scene, const char *ns)
 void scene_settle(struct scene *scene)
 {
     scene_next_namespace(scene, NULL);
-    for (size_t i = 0; scene->view.workloads_listed && i < json_array_size(scene->jobs); i++)
+    for (size_t i = 0; !scene->view.refused_kinds.count && i < json_array_size(scene->jobs); i++)
         view_add_workload(&scene->view, workload_kind_find("Job", NULL),
                           json_array_get(scene->jobs, i));
     json_decref(scene->jobs);

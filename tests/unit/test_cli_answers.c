@@ -74,7 +74,7 @@ static enum exit_code ask(answer_fn *answer, const char *name, enum output_forma
         scene_settle(&scene);
     clear_console();
     struct target target = {.name = name};
-    struct question question = {&scene.view, {&target, name ? 1 : 0, 0}, output};
+    struct question question = {&scene.view, {&target, name ? 1 : 0, 0}, .output = output};
     return answer(&question, &console);
 }
 
@@ -227,7 +227,7 @@ TEST(with_musterd_down_it_still_answers_and_says_since_when)
 
 TEST(gangs_that_cannot_be_shown_are_counted)
 {
-    scene.view.workloads_listed = false;
+    strings_add(&scene.view.refused_kinds, "Job");
     ask(status_answer, NULL, OUTPUT_TEXT);
     assert_contains(printed(), "Gangs not shown: 1.");
 }

@@ -116,9 +116,10 @@ TEST(each_namespace_counts_from_one)
 TEST(without_the_workloads_the_published_positions_stand)
 {
     struct scene scene = scene_start();
-    scene.view.workloads_listed = false;
+    strings_add(&scene.view.refused_kinds, "Job");
     scene_list(&scene, scene_job(&scene, "head", 1, HOUR), GANG_WAITING);
     scene_list(&scene, scene_job(&scene, "deep", 2, MINUTE), GANG_WAITING)->position = 500;
+    scene.status.report.totals[GANG_WAITING] = 500;
     expect_rows(&scene, "head:1 deep:500");
 }
 
