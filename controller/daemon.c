@@ -7,6 +7,7 @@
 #include <signal.h>
 
 #include "base/clock.h"
+#include "controller/configured_kinds.h"
 #include "controller/forecaster.h"
 #include "controller/http_endpoints.h"
 #include "controller/lease.h"
@@ -18,7 +19,8 @@
 #include "queue/cluster_events.h"
 
 enum {
-    WRITES_IN_FLIGHT = 32
+    WRITES_IN_FLIGHT = 32,
+    ENDINGS_RESTORED = 10000,
 };
 
 static const int stop_signals[] = {SIGTERM, SIGINT};
@@ -28,7 +30,9 @@ struct daemon {
     struct event *turn;
     struct event *stoppers[COUNT_OF(stop_signals)];
     struct executor executor; /* holds the engine, the store and the client */
-    struct mirror *mirror;
+    const struct daemon_options *options;
+    struct configured_kinds *kinds;
+    struct mirror *mirror; /* NULL until the kinds are known, since they say how to read pods */
     struct lease *lease;
     struct publisher *publisher;
     struct forecaster *forecaster;
@@ -40,9 +44,14 @@ struct daemon {
     struct error *error;
 };
 
+static const char *stale_kind(const struct daemon *daemon)
+{
+    return daemon->mirror ? mirror_stale_kind(daemon->mirror) : "ConfigMap";
+}
+
 static void review_right_to_decide(struct daemon *daemon, instant_t now)
 {
-    const char *stale = mirror_stale_kind(daemon->mirror);
+    const char *stale = stale_kind(daemon);
     bool may_decide = !stale && lease_is_held(daemon->lease);
     if (may_decide == daemon->deciding)
         return;
@@ -99,6 +108,16 @@ static void on_lease_changed(void *context)
     event_active(daemon->turn, EV_TIMEOUT, 0);
 }
 
+static void on_kinds_known(void *context)
+{
+    struct daemon *daemon = context;
+    if (!daemon->mirror)
+        daemon->mirror = mirror_start(daemon->executor.client, daemon->executor.engine,
+                                      &daemon->options->peers, daemon->turn);
+    mirror_follow_kinds(daemon->mirror);
+    webhook_follow_kinds(daemon->webhook);
+}
+
 static void on_stop_signal(evutil_socket_t number, short what, void *context)
 {
     (void)number, (void)what;
@@ -116,7 +135,7 @@ static bool is_healthy(void *context)
 static bool is_ready(struct error *why_not, void *context)
 {
     const struct daemon *daemon = context;
-    const char *stale = mirror_stale_kind(daemon->mirror);
+    const char *stale = stale_kind(daemon);
     if (stale)
         return FAIL(why_not, "the list of %s objects is not current", stale);
     return webhook_is_reachable(daemon->webhook, why_not);
@@ -169,6 +188,16 @@ static bool create_engine(struct executor *executor, const struct daemon_options
     return true;
 }
 
+static bool restore_endings(struct executor *executor, struct error *error)
+{
+    struct gang_endings history = {0};
+    bool ok = store_read_history(executor->store, NULL, ENDINGS_RESTORED, &history, error);
+    for (size_t i = history.count; ok && i-- > 0;)
+        engine_restore_ending(executor->engine, &history.items[i]);
+    gang_endings_free(&history);
+    return ok;
+}
+
 static bool restore_engine(struct executor *executor, const struct daemon_options *options,
                            struct error *error)
 {
@@ -184,7 +213,7 @@ static bool restore_engine(struct executor *executor, const struct daemon_option
     if (!store_load_usage(executor->store, &usages, error))
         return false;
     engine_restore_usage(executor->engine, &usages);
-    return true;
+    return restore_endings(executor, error);
 }
 
 static bool start_services(struct daemon *daemon, const struct daemon_options *options,
@@ -192,7 +221,8 @@ static bool start_services(struct daemon *daemon, const struct daemon_options *o
 {
     const struct executor *executor = &daemon->executor;
     struct http_answers answers = {is_healthy, is_ready, add_metrics, daemon};
-    struct webhook_options webhook = {options->webhook_address, options->webhook_url};
+    struct webhook_options webhook = {options->webhook_address, options->webhook_url,
+                                      options->peers};
     daemon->endpoints = http_endpoints_start(daemon->loop, options->http_address, &answers, error);
     if (!daemon->endpoints)
         return FAIL_IN(error, "--http-address");
@@ -203,7 +233,7 @@ static bool start_services(struct daemon *daemon, const struct daemon_options *o
                                 &(struct lease_options){.identity = store_identity(executor->store),
                                                         .changed = on_lease_changed,
                                                         .context = daemon});
-    daemon->mirror = mirror_start(executor->client, executor->engine, daemon->turn);
+    daemon->kinds = configured_kinds_start(executor->client, on_kinds_known, daemon);
     daemon->publisher = publisher_create(executor->client, executor->engine, executor->store);
     daemon->forecaster = forecaster_create(executor->engine, daemon->turn);
     return true;
@@ -222,6 +252,7 @@ static bool stop_cleanly(struct daemon *daemon, struct error *error)
 static void daemon_free(struct daemon *daemon)
 {
     http_endpoints_stop(daemon->endpoints);
+    configured_kinds_stop(daemon->kinds);
     webhook_stop(daemon->webhook);
     forecaster_destroy(daemon->forecaster);
     publisher_destroy(daemon->publisher);
@@ -242,7 +273,7 @@ static void daemon_free(struct daemon *daemon)
 
 bool daemon_run(const struct daemon_options *options, struct error *error)
 {
-    struct daemon daemon = {.error = error};
+    struct daemon daemon = {.options = options, .error = error};
     bool ok = open_loop(&daemon, error) && connect_to_cluster(&daemon, options, error) &&
               create_engine(&daemon.executor, options, error) &&
               restore_engine(&daemon.executor, options, error) &&

@@ -166,6 +166,7 @@ static void claim(struct lease *lease)
                             json_integer(before < INT32_MAX ? before + 1 : 0));
     }
     json_t *object = edited_lease(lease, changes);
+    object_annotate(object, MUSTER_PREFIX "version", MUSTER_VERSION);
     send_request(lease, lease->seen ? KUBE_REPLACE : KUBE_CREATE, object, on_written);
     json_decref(object);
 }

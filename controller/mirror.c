@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "kube/feed.h"
 #include "kube/json.h"
+#include "kube/peers/collections.h"
 #include "kube/timer.h"
 
 #define DEFINITIONS_PATH "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
@@ -19,6 +20,8 @@ enum {
 struct reflection {
     struct mirror *mirror;
     const struct feed *feed;
+    const struct workload_kind
+        *kind; /* by which its objects were read; NULL if they are no workloads */
     struct kube_watch *watch;
     char *definition;        /* the name of its CRD, if it is optional */
     bool definition_changed; /* and the watch has not been told */
@@ -31,9 +34,11 @@ struct mirror {
     struct engine *engine;
     struct event *wake;
     struct kube_watch *definitions;
-    struct event *redefine;
+    struct event *review;
     struct event *patience;
     ARRAY(struct reflection *) reflections;
+    size_t feeds_followed;
+    bool has_been_whole;
 };
 
 static void wake_daemon(const struct mirror *mirror)
@@ -48,6 +53,17 @@ static void warn_of(const struct reflection *reflection, const char *ns, const c
              ns && *ns ? "/" : "", name ? name : "", why);
 }
 
+static void note_change(const struct reflection *reflection)
+{
+    wake_daemon(reflection->mirror);
+    if (!feed_is_optional(reflection->feed))
+        return;
+    ARRAY_EACH (each, &reflection->mirror->reflections) {
+        if (feed_depends_on((*each)->feed, reflection->feed))
+            kube_watch_read_again((*each)->watch);
+    }
+}
+
 static void on_put(const json_t *object, void *context)
 {
     const struct reflection *reflection = context;
@@ -55,14 +71,14 @@ static void on_put(const json_t *object, void *context)
     if (!feed_put(reflection->feed, reflection->mirror->engine, object, &error))
         warn_of(reflection, field_text(object, "metadata.namespace"),
                 field_text(object, "metadata.name"), error.text);
-    wake_daemon(reflection->mirror);
+    note_change(reflection);
 }
 
 static void on_remove(const struct kube_identity *identity, const json_t *last, void *context)
 {
     const struct reflection *reflection = context;
     feed_remove(reflection->feed, reflection->mirror->engine, identity, last);
-    wake_daemon(reflection->mirror);
+    note_change(reflection);
 }
 
 static void on_unreadable(const struct kube_identity *identity, const char *why, void *context)
@@ -70,9 +86,27 @@ static void on_unreadable(const struct kube_identity *identity, const char *why,
     warn_of(context, identity->ns, identity->name, why);
 }
 
+/* After start-up, an empty optional collection has told the engine nothing that could be stale. */
 static bool is_awaited(const struct reflection *reflection)
 {
-    return !reflection->set_aside && !kube_watch_is_current(reflection->watch);
+    bool is_harmless = reflection->definition && reflection->mirror->has_been_whole &&
+                       kube_watch_is_empty(reflection->watch);
+    return !is_harmless && !reflection->set_aside && !kube_watch_is_current(reflection->watch);
+}
+
+static bool awaits_companion(const struct reflection *reflection)
+{
+    ARRAY_EACH (each, &reflection->mirror->reflections) {
+        if (feed_depends_on(reflection->feed, (*each)->feed) && is_awaited(*each))
+            return true;
+    }
+    return false;
+}
+
+static void review_soon(void *context)
+{
+    const struct mirror *mirror = context;
+    event_active(mirror->review, EV_TIMEOUT, 0);
 }
 
 static const char *stale_kind(const struct mirror *mirror, bool optional)
@@ -82,6 +116,14 @@ static const char *stale_kind(const struct mirror *mirror, bool optional)
             return feed_kind((*each)->feed);
     }
     return NULL;
+}
+
+static void set_aside(struct reflection *reflection, bool aside)
+{
+    reflection->set_aside = aside;
+    if (reflection->kind)
+        engine_set_kind_unseen(reflection->mirror->engine, reflection->kind->name, aside);
+    review_soon(reflection->mirror);
 }
 
 static void on_patience(evutil_socket_t fd, short what, void *context)
@@ -98,8 +140,7 @@ static void on_patience(evutil_socket_t fd, short what, void *context)
             continue;
         log_error("going on without %s objects, which cannot be listed: %s",
                   feed_kind(reflection->feed), failure);
-        reflection->set_aside = true;
-        wake_daemon(mirror);
+        set_aside(reflection, true);
     }
     if (mirror_stale_kind(mirror))
         timer_arm(mirror->patience, SECOND);
@@ -111,33 +152,31 @@ static void on_freshness_changed(void *context)
     struct mirror *mirror = reflection->mirror;
     if (reflection->set_aside && kube_watch_is_current(reflection->watch)) {
         log_info("%s objects are in view again", feed_kind(reflection->feed));
-        reflection->set_aside = false;
+        set_aside(reflection, false);
     }
     if (!evtimer_pending(mirror->patience, NULL))
         timer_arm(mirror->patience, SECOND);
-    wake_daemon(mirror);
+    review_soon(mirror);
 }
 
-static void on_redefine(evutil_socket_t fd, short what, void *context)
+static void pass_on_definition(struct reflection *reflection)
+{
+    const struct kube_watch *definitions = reflection->mirror->definitions;
+    if (!reflection->definition_changed || !kube_watch_is_current(definitions) ||
+        awaits_companion(reflection))
+        return;
+    reflection->definition_changed = false;
+    kube_watch_set_defined(reflection->watch, kube_watch_has(definitions, reflection->definition));
+}
+
+static void on_review(evutil_socket_t fd, short what, void *context)
 {
     (void)fd, (void)what;
-    const struct mirror *mirror = context;
+    struct mirror *mirror = context;
+    ARRAY_EACH (each, &mirror->reflections)
+        pass_on_definition(*each);
+    mirror->has_been_whole = mirror->has_been_whole || !mirror_stale_kind(mirror);
     wake_daemon(mirror);
-    if (!kube_watch_is_current(mirror->definitions))
-        return;
-    ARRAY_EACH (each, &mirror->reflections) {
-        struct reflection *reflection = *each;
-        if (reflection->definition_changed)
-            kube_watch_set_defined(reflection->watch,
-                                   kube_watch_has(mirror->definitions, reflection->definition));
-        reflection->definition_changed = false;
-    }
-}
-
-static void on_definitions_changed(void *context)
-{
-    const struct mirror *mirror = context;
-    event_active(mirror->redefine, EV_TIMEOUT, 0);
 }
 
 static void on_definition_touched(const struct kube_identity *identity, void *context)
@@ -146,7 +185,7 @@ static void on_definition_touched(const struct kube_identity *identity, void *co
     ARRAY_EACH (each, &mirror->reflections) {
         if (text_equal((*each)->definition, identity->name)) {
             (*each)->definition_changed = true;
-            on_definitions_changed(context);
+            review_soon(context);
         }
     }
 }
@@ -161,7 +200,8 @@ static void on_definition_removed(const struct kube_identity *identity, const js
 static void reflect(struct mirror *mirror, const struct feed *feed)
 {
     struct reflection *reflection = NEW(struct reflection);
-    *reflection = (struct reflection){.mirror = mirror, .feed = feed};
+    *reflection =
+        (struct reflection){.mirror = mirror, .feed = feed, .kind = feed_workload_kind(feed)};
     struct kube_listener listener = {.put = on_put,
                                      .remove = on_remove,
                                      .unreadable = on_unreadable,
@@ -171,7 +211,9 @@ static void reflect(struct mirror *mirror, const struct feed *feed)
     if (feed_is_optional(feed)) {
         reflection->definition = feed_definition_name(feed);
         reflection->definition_changed = true;
-        reflection->watch = kube_watch_start_optional(mirror->client, path, &listener);
+        char *older_path = feed_older_path(feed);
+        reflection->watch = kube_watch_start_optional(mirror->client, path, older_path, &listener);
+        free(older_path);
     } else {
         reflection->watch = kube_watch_start(mirror->client, path, &listener);
     }
@@ -179,20 +221,36 @@ static void reflect(struct mirror *mirror, const struct feed *feed)
     free(path);
 }
 
-struct mirror *mirror_start(struct kube_client *client, struct engine *engine, struct event *wake)
+void mirror_follow_kinds(struct mirror *mirror)
+{
+    while (mirror->feeds_followed < feed_count())
+        reflect(mirror, feed_at(mirror->feeds_followed++));
+    ARRAY_EACH (each, &mirror->reflections) {
+        struct reflection *reflection = *each;
+        if (reflection->kind != feed_workload_kind(reflection->feed))
+            kube_watch_read_again(reflection->watch);
+        reflection->kind = feed_workload_kind(reflection->feed);
+    }
+    review_soon(mirror);
+}
+
+struct mirror *mirror_start(struct kube_client *client, struct engine *engine,
+                            const struct peers *peers, struct event *wake)
 {
     struct mirror *mirror = NEW(struct mirror);
     *mirror = (struct mirror){.client = client, .engine = engine, .wake = wake};
-    mirror->redefine = evtimer_new(kube_client_loop(client), on_redefine, mirror);
+    mirror->review = evtimer_new(kube_client_loop(client), on_review, mirror);
     mirror->patience = evtimer_new(kube_client_loop(client), on_patience, mirror);
-    mirror->definitions =
-        kube_watch_start(client, DEFINITIONS_PATH,
-                         &(struct kube_listener){.touched = on_definition_touched,
-                                                 .remove = on_definition_removed,
-                                                 .freshness_changed = on_definitions_changed,
-                                                 .context = mirror});
-    for (size_t i = 0; i < feed_count(); i++)
-        reflect(mirror, feed_at(i));
+    mirror->definitions = kube_watch_start(client, DEFINITIONS_PATH,
+                                           &(struct kube_listener){.touched = on_definition_touched,
+                                                                   .remove = on_definition_removed,
+                                                                   .freshness_changed = review_soon,
+                                                                   .context = mirror});
+    for (size_t i = 0; i < peer_collection_count(); i++) {
+        if (peers->enabled[peer_collection_at(i)->peer])
+            reflect(mirror, feed_of_peer_collection(i));
+    }
+    mirror_follow_kinds(mirror);
     return mirror;
 }
 
@@ -207,7 +265,7 @@ void mirror_stop(struct mirror *mirror)
     }
     ARRAY_FREE(&mirror->reflections);
     kube_watch_stop(mirror->definitions);
-    event_free(mirror->redefine);
+    event_free(mirror->review);
     event_free(mirror->patience);
     free(mirror);
 }

@@ -3,13 +3,18 @@
 #define MUSTER_CONTROLLER_MIRROR_H
 
 #include "kube/client.h"
+#include "kube/peers/peers.h"
 #include "queue/engine.h"
 
 struct mirror;
 
 /* `wake` is activated whenever the engine has been told something, or freshness has changed. */
-struct mirror *mirror_start(struct kube_client *client, struct engine *engine, struct event *wake);
+struct mirror *mirror_start(struct kube_client *client, struct engine *engine,
+                            const struct peers *peers, struct event *wake);
 void mirror_stop(struct mirror *mirror); /* accepts NULL */
+
+/* Call it after kinds have been configured, or described anew. */
+void mirror_follow_kinds(struct mirror *mirror);
 
 /* A kind whose list is incomplete or whose watch is stale, or NULL if there is none. */
 const char *mirror_stale_kind(const struct mirror *mirror);

@@ -11,6 +11,7 @@ enum flag_type {
     FLAG_SWITCH, /* alone it means true */
     FLAG_HANDOFF,
     FLAG_LOG_LEVEL,
+    FLAG_PEERS,
 };
 
 #define AT(member) offsetof(struct daemon_options, member)
@@ -50,6 +51,8 @@ static const struct flag {
      "move preemptible gangs when another fits in total but not on nodes"},
     {"--scheduler-config", "FILE", FLAG_TEXT, AT(scheduler_config),
      "kube-scheduler's configuration, if it has one of its own"},
+    {"--peers", "LIST", FLAG_PEERS, AT(peers),
+     "also queue what is marked for kueue, coscheduling or volcano; comma-separated"},
     {"--log-level", "LEVEL", FLAG_LOG_LEVEL, AT(log_level),
      "debug, info (the default), warn or error"},
 };
@@ -100,7 +103,7 @@ static bool set_flag(struct daemon_options *options, const struct flag *flag, co
 {
     if (flag->type == FLAG_SWITCH)
         return set_switch(options, flag, value, error);
-    if (!value || !*value || strncmp(value, "--", 2) == 0)
+    if (!value || (!*value && flag->type != FLAG_PEERS) || strncmp(value, "--", 2) == 0)
         return FAIL(error, "needs a %s", flag->value);
     switch (flag->type) {
     case FLAG_DURATION:
@@ -111,6 +114,8 @@ static bool set_flag(struct daemon_options *options, const struct flag *flag, co
                               error);
     case FLAG_HANDOFF:
         return parse_handoff(value, &options->engine.handoff, error);
+    case FLAG_PEERS:
+        return peers_parse(value, &options->peers, error);
     case FLAG_LOG_LEVEL:
         return log_level_parse(value, &options->log_level) ||
                FAIL(error, "\"%s\" is not one of debug, info, warn and error", value);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/log.h"
+#include "kube/peers/peers.h"
 #include "queue/engine.h"
 
 enum daemon_action {
@@ -22,6 +23,7 @@ struct daemon_options {
     const char *http_address;
     const char *webhook_url;      /* may be NULL */
     const char *scheduler_config; /* a file, or NULL */
+    struct peers peers;
     enum log_level log_level;
     struct engine_config engine;
 };

@@ -95,7 +95,7 @@ rules:
 - apiGroups: [muster.dev]
   resources: [jobqueues/status]
   verbs: [patch]
-# Keep the webhook's CA bundle current.
+# Keep the webhook's CA bundle and entries current.
 - apiGroups: [admissionregistration.k8s.io]
   resources: [mutatingwebhookconfigurations]
   resourceNames: [muster]
@@ -107,6 +107,25 @@ metadata:
   name: muster
   labels: {app.kubernetes.io/name: muster}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: muster}
+subjects:
+- {kind: ServiceAccount, name: muster, namespace: muster-system}
+---
+# For kinds of your own: Kubernetes adds to this the rules of each ClusterRole with the label below.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: muster-kinds
+  labels: {app.kubernetes.io/name: muster}
+aggregationRule:
+  clusterRoleSelectors:
+  - matchLabels: {muster.dev/aggregate-to-muster: "true"}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: muster-kinds
+  labels: {app.kubernetes.io/name: muster}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: muster-kinds}
 subjects:
 - {kind: ServiceAccount, name: muster, namespace: muster-system}
 ---
@@ -132,6 +151,10 @@ rules:
   resources: [secrets]
   resourceNames: [muster-webhook]
   verbs: [list, watch, patch]
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [muster-kinds]
+  verbs: [list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -5,21 +5,23 @@
 #include "kube/decode/policy.h"
 #include "kube/decode/storage.h"
 #include "kube/kinds/companions.h"
-#include "kube/kinds/kind.h"
+#include "kube/kinds/pod.h"
 #include "kube/names.h"
 #include "kube/path.h"
+#include "kube/peers/collections.h"
+#include "kube/workload_feed.h"
 #include "queue/cluster_events.h"
 
 struct feed {
     const char *kind;
     const char *api_version;
     const char *plural;
-    /* For a built-in kind. */
+    /* NULL for workloads and their companions. */
     bool (*put)(struct engine *engine, const json_t *object, struct error *error);
     void (*remove)(struct engine *engine, const struct kube_identity *identity);
-    /* For any other: one of these two. */
-    const struct workload_kind *workloads;
-    const struct companion_kind *companions;
+    bool holds_companions;
+    bool is_optional;
+    const char *older_api_version;
 };
 
 static bool put_node(struct engine *engine, const json_t *object, struct error *error)
@@ -40,7 +42,8 @@ static bool put_pod(struct engine *engine, const json_t *object, struct error *e
     struct pod_info pod;
     bool whole = decode_pod(object, &pod, error);
     engine_put_pod(engine, &pod);
-    return whole;
+    struct error second;
+    return workload_feed_put(&pod_kind, engine, object, whole ? error : &second) && whole;
 }
 
 static void remove_pod(struct engine *engine, const struct kube_identity *identity)
@@ -219,22 +222,6 @@ static void remove_disruption_budget(struct engine *engine, const struct kube_id
     engine_remove_disruption_budget(engine, identity->ns, identity->name);
 }
 
-static bool put_workload(const struct workload_kind *kind, struct engine *engine,
-                         const json_t *object, struct error *error)
-{
-    if (!workload_is_queued(kind, object)) {
-        struct cursor root = cursor_root(object, error);
-        char *uid = decode_uid(&root);
-        engine_remove_workload(engine, uid);
-        free(uid);
-        return cursor_ok(&root);
-    }
-    struct workload workload = workload_decode(kind, object);
-    bool whole = !workload.problem || FAIL(error, "%s", workload.problem);
-    engine_put_workload(engine, &workload);
-    return whole;
-}
-
 static const struct feed built_in[] = {
     {"Node", "v1", "nodes", .put = put_node, .remove = remove_node},
     {"Pod", "v1", "pods", .put = put_pod, .remove = remove_pod},
@@ -287,8 +274,9 @@ static void add_feeds_of(struct feeds *feeds, const struct workload_kind *kind)
 {
     for (const struct companion_kind *other = kind->companions; other && other->name; other++)
         add_feed(feeds, &(struct feed){other->name, other->api_version, other->plural,
-                                       .companions = other});
-    add_feed(feeds, &(struct feed){kind->name, kind->api_version, kind->plural, .workloads = kind});
+                                       .holds_companions = true, .is_optional = true});
+    add_feed(feeds, &(struct feed){kind->name, kind->api_version, kind->plural,
+                                   .is_optional = kind->is_custom});
 }
 
 /* Brought up to date on each use, since kinds may be configured at any time. */
@@ -323,9 +311,37 @@ const struct feed *feed_for_kind(const char *kind)
     return feed_find(kind, NULL);
 }
 
+const struct feed *feed_of_peer_collection(size_t index)
+{
+    static struct feeds feeds;
+    while (feeds.count <= index) {
+        const struct peer_collection *peer = peer_collection_at(feeds.count);
+        add_feed(&feeds, &(struct feed){peer->kind, peer->api_version, peer->plural, peer->put,
+                                        peer->remove, .is_optional = true,
+                                        .older_api_version = peer->older_api_version});
+    }
+    return feeds.items[index];
+}
+
+const struct workload_kind *feed_workload_kind(const struct feed *feed)
+{
+    return feed->put ? NULL : workload_kind_find(feed->kind, feed->api_version);
+}
+
+bool feed_depends_on(const struct feed *feed, const struct feed *other)
+{
+    const struct workload_kind *kind = other->holds_companions ? feed_workload_kind(feed) : NULL;
+    for (const struct companion_kind *each = kind ? kind->companions : NULL; each && each->name;
+         each++) {
+        if (text_equal(each->name, other->kind))
+            return true;
+    }
+    return false;
+}
+
 bool feed_is_optional(const struct feed *feed)
 {
-    return feed->companions || (feed->workloads && feed->workloads->is_custom);
+    return feed->is_optional;
 }
 
 char *feed_definition_name(const struct feed *feed)
@@ -344,31 +360,31 @@ char *feed_path(const struct feed *feed)
     return kube_path(feed->api_version, NULL, feed->plural, NULL);
 }
 
+char *feed_older_path(const struct feed *feed)
+{
+    return feed->older_api_version ? kube_path(feed->older_api_version, NULL, feed->plural, NULL)
+                                   : NULL;
+}
+
 bool feed_put(const struct feed *feed, struct engine *engine, const json_t *object,
               struct error *error)
 {
-    if (feed->companions) {
+    if (feed->holds_companions) {
         companions_put(feed->kind, object);
         return true;
     }
-    return feed->workloads ? put_workload(feed->workloads, engine, object, error)
-                           : feed->put(engine, object, error);
+    return feed->put ? feed->put(engine, object, error)
+                     : workload_feed_put(feed_workload_kind(feed), engine, object, error);
 }
 
 void feed_remove(const struct feed *feed, struct engine *engine,
                  const struct kube_identity *identity, const json_t *last)
 {
-    if (feed->companions) {
-        companions_remove(feed->kind, identity->ns, identity->name);
-        return;
-    }
-    if (!feed->workloads) {
+    const struct workload_kind *kind = feed->put == put_pod ? &pod_kind : feed_workload_kind(feed);
+    if (kind)
+        workload_feed_remove(kind, engine, identity->uid, last);
+    if (feed->remove)
         feed->remove(engine, identity);
-        return;
-    }
-    /* A workload that is deleted as it finishes may show how it ended only in its last state. */
-    struct error ignored;
-    if (last && feed->workloads->read_outcome(feed->workloads, last) != OUTCOME_NONE)
-        put_workload(feed->workloads, engine, last, &ignored);
-    engine_remove_workload(engine, identity->uid);
+    if (feed->holds_companions)
+        companions_remove(feed->kind, identity->ns, identity->name);
 }

@@ -2,6 +2,7 @@
 #ifndef MUSTER_KUBE_FEED_H
 #define MUSTER_KUBE_FEED_H
 
+#include "kube/kinds/kind.h"
 #include "kube/watch.h"
 #include "queue/engine.h"
 
@@ -17,6 +18,15 @@ const struct feed *feed_for_kind(const char *kind);
 /* The same where two projects share a kind's name. A NULL version means the first of them. */
 const struct feed *feed_find(const char *kind, const char *api_version);
 
+/* For peer_collection_at(index). These are not among the feeds above. */
+const struct feed *feed_of_peer_collection(size_t index);
+
+/* As it is described now. NULL unless the feed's objects are workloads and nothing else. */
+const struct workload_kind *feed_workload_kind(const struct feed *feed);
+
+/* Whether its objects must be put again when one of the other's has changed. */
+bool feed_depends_on(const struct feed *feed, const struct feed *other);
+
 /* Whether the collection comes with a CRD that a cluster need not have. */
 bool feed_is_optional(const struct feed *feed);
 
@@ -27,6 +37,9 @@ const char *feed_kind(const struct feed *feed);
 
 /* The API path of the whole collection. The caller frees it. */
 char *feed_path(const struct feed *feed);
+
+/* The same for a cluster that serves only an older version; NULL if there is none. */
+char *feed_older_path(const struct feed *feed);
 
 /*
  * Fails, naming the field, if part of the object cannot be read. The engine is still told as much

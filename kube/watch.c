@@ -26,6 +26,8 @@ enum {
 struct kube_watch {
     struct kube_client *client;
     char *path;
+    char *other_path; /* may be NULL */
+    bool tried_other_path;
     struct mirror mirror;
     struct pager pager;
     struct event *pause;   /* before the next list */
@@ -209,16 +211,29 @@ static void note_missing(struct kube_watch *watch)
     set_current(watch, true);
 }
 
+static void on_not_served(struct kube_watch *watch)
+{
+    watch->tried_other_path = watch->other_path && !watch->tried_other_path;
+    if (watch->tried_other_path) {
+        char *tried = watch->path;
+        watch->pager.path = watch->path = watch->other_path;
+        watch->other_path = tried;
+        timer_arm(watch->pause, 0);
+        return;
+    }
+    if (++watch->missed_lists < LISTS_BEFORE_A_VERSION_IS_MISSING)
+        timer_arm(watch->pause, FIRST_PAUSE << (watch->missed_lists - 1));
+    note_missing(watch);
+}
+
 static void on_listed(const struct kube_response *response, void *context)
 {
     struct kube_watch *watch = context;
-    watch->missing = false;
     if (watch->optional && response->status == 404) {
-        if (++watch->missed_lists < LISTS_BEFORE_A_VERSION_IS_MISSING)
-            timer_arm(watch->pause, FIRST_PAUSE << (watch->missed_lists - 1));
-        note_missing(watch);
+        on_not_served(watch);
         return;
     }
+    watch->missing = watch->tried_other_path = false;
     if (!kube_succeeded(response)) {
         recover(watch, response, &watch->failed_lists, LONGEST_PAUSE);
         return;
@@ -261,9 +276,11 @@ struct kube_watch *kube_watch_start(struct kube_client *client, const char *path
 }
 
 struct kube_watch *kube_watch_start_optional(struct kube_client *client, const char *path,
+                                             const char *other_path,
                                              const struct kube_listener *listener)
 {
     struct kube_watch *watch = kube_watch_start(client, path, listener);
+    watch->other_path = xstrdup(other_path);
     watch->optional = watch->missing = true;
     evtimer_del(watch->pause);
     return watch;
@@ -290,6 +307,21 @@ void kube_watch_set_defined(struct kube_watch *watch, bool defined)
     }
 }
 
+void kube_watch_read_again(struct kube_watch *watch)
+{
+    if (kube_watch_is_empty(watch))
+        return;
+    stop_asking(watch);
+    mirror_forget_versions(&watch->mirror);
+    timer_arm(watch->pause, 0);
+    timer_arm(watch->overdue, grace_of(watch));
+}
+
+bool kube_watch_is_empty(const struct kube_watch *watch)
+{
+    return !watch->mirror.entries;
+}
+
 bool kube_watch_has(const struct kube_watch *watch, const char *name)
 {
     return mirror_has(&watch->mirror, name);
@@ -311,6 +343,7 @@ void kube_watch_stop(struct kube_watch *watch)
     event_free(watch->pause);
     event_free(watch->overdue);
     free(watch->version);
+    free(watch->other_path);
     free(watch->path);
     free(watch);
 }

@@ -39,12 +39,19 @@ void kube_watch_stop(struct kube_watch *watch);
 /*
  * For a collection that comes with a CRD. It asks nothing until kube_watch_set_defined says that
  * the CRD exists. While the collection is undefined or not served, it is empty and current.
+ * `other_path`, if given, is the same collection in another version, for when `path` is not served.
  */
 struct kube_watch *kube_watch_start_optional(struct kube_client *client, const char *path,
+                                             const char *other_path,
                                              const struct kube_listener *listener);
 
 /* Call it whenever the CRD has changed, since that may change which versions are served. */
 void kube_watch_set_defined(struct kube_watch *watch, bool defined);
+
+/* Lists it anew, and puts every object again, changed or not. Not from its own listener. */
+void kube_watch_read_again(struct kube_watch *watch);
+
+bool kube_watch_is_empty(const struct kube_watch *watch);
 
 /* Whether the collection holds the cluster-scoped object of this name. */
 bool kube_watch_has(const struct kube_watch *watch, const char *name);

@@ -1,11 +1,8 @@
-/* JSON pointers (RFC 6901) and patches (RFC 6902). */
+/* JSON patches (RFC 6902). */
 #ifndef MUSTER_CONTROLLER_WEBHOOK_JSON_PATCH_H
 #define MUSTER_CONTROLLER_WEBHOOK_JSON_PATCH_H
 
 #include <jansson.h>
-
-/* Borrowed; NULL if there is nothing there. The pointer may not hold escapes. */
-json_t *json_at_pointer(json_t *root, const char *pointer);
 
 /* The operations that turn one object into the other. A list that differs is written whole. */
 json_t *json_patch_between(json_t *before, json_t *after);

@@ -8,6 +8,14 @@
 #define WEBHOOK_SERVICE "muster"
 #define WEBHOOK_SECRET "muster-webhook"
 
+#define ENTRY_CREATE "create.muster.dev"
+#define ENTRY_QUEUE_ALL "queue-all.muster.dev"
+#define ENTRY_UPDATE "update.muster.dev"
+#define ENTRY_PROBE "probe.muster.dev"
+
+/* A review does not show its namespace's labels, so that entry calls a path of its own. */
+#define QUEUE_ALL_PATH "/queue-all"
+
 #define MUSTER_USER "system:serviceaccount:" MUSTER_NAMESPACE ":" MUSTER_SERVICE_ACCOUNT
 
 /* The label of the Event that tests the webhook, and the annotation that the webhook gives it. */

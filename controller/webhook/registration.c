@@ -4,6 +4,7 @@
 
 #include "base/base64.h"
 #include "base/text.h"
+#include "controller/webhook/entries.h"
 #include "controller/webhook/names.h"
 #include "kube/json.h"
 
@@ -73,69 +74,58 @@ json_t *registration_secret(const struct certificate *certificate, const json_t 
                      "data", data);
 }
 
-static bool has_entry(const json_t *configuration, const char *name)
-{
-    const json_t *entries = field(configuration, "webhooks");
-    for (size_t i = 0; i < json_array_size(entries); i++)
-        if (field_is(json_array_get(entries, i), "name", name))
-            return true;
-    return false;
-}
-
 bool registration_is_installed(const json_t *configuration, struct error *error)
 {
-    static const char *const entries[] = {"create.muster.dev", "update.muster.dev",
-                                          "probe.muster.dev"};
+    static const char *const entries[] = {ENTRY_CREATE, ENTRY_QUEUE_ALL, ENTRY_UPDATE, ENTRY_PROBE};
     if (!configuration)
         return FAIL(error, "there is no MutatingWebhookConfiguration " WEBHOOK_CONFIGURATION
                            "; " HOW_TO_INSTALL);
     for (size_t i = 0; i < COUNT_OF(entries); i++)
-        if (!has_entry(configuration, entries[i]))
+        if (!entries_find(field(configuration, "webhooks"), entries[i]))
             return FAIL(error, "the webhook configuration lacks the entry %s; " HOW_TO_INSTALL,
                         entries[i]);
     return true;
 }
 
-/* As a patch, in which null removes the way of calling that is not used. */
-static json_t *wanted_client_config(const char *authorities, const char *url)
+static json_t *wanted_client_config(const json_t *entry, const char *authorities, const char *url)
 {
-    json_t *service = url ? json_null()
-                          : json_pack("{ss ss si}", "namespace", MUSTER_NAMESPACE, "name",
-                                      WEBHOOK_SERVICE, "port", 443);
-    return json_pack("{so ss? so}", "caBundle", encode(authorities), "url", url, "service",
-                     service);
+    const char *path = strstr(field_text(entry, "name"), ENTRY_QUEUE_ALL) ? QUEUE_ALL_PATH : NULL;
+    if (!url)
+        return json_pack("{so s{ss ss si ss*}}", "caBundle", encode(authorities), "service",
+                         "namespace", MUSTER_NAMESPACE, "name", WEBHOOK_SERVICE, "port", 443,
+                         "path", path);
+    size_t length = strlen(url);
+    if (path && url[length - 1] == '/')
+        length--;
+    return json_pack("{so ss%+}", "caBundle", encode(authorities), "url", url, length,
+                     path ? path : "");
 }
 
-static bool client_config_is(const json_t *entry, const json_t *wanted)
+/* The order does not matter, and applying deploy/ again may change it. */
+static bool same_entries(const json_t *found, const json_t *wanted)
 {
-    static const char *const paths[] = {"caBundle", "url", "service.namespace", "service.name",
-                                        "service.port"};
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        const json_t *value = field(field(entry, "clientConfig"), paths[i]);
-        if (field(wanted, paths[i]) && !json_equal(value, field(wanted, paths[i])))
+    for (size_t i = 0; i < json_array_size(wanted); i++) {
+        const json_t *entry = json_array_get(wanted, i);
+        if (!json_equal(entry, entries_find(found, field_text(entry, "name"))))
             return false;
     }
-    return true;
+    return json_array_size(found) == json_array_size(wanted);
 }
 
-json_t *registration_repair(const json_t *configuration, const char *authorities, const char *url)
+json_t *registration_repair(const json_t *configuration, const char *authorities, const char *url,
+                            const struct peers *peers)
 {
-    json_t *wanted = wanted_client_config(authorities, url);
-    json_t *repaired = json_array();
-    bool drifted = false;
+    const json_t *found = field(configuration, "webhooks");
+    json_t *wanted = entries_wanted(found, peers);
     size_t index;
     json_t *entry;
-    json_array_foreach (field(configuration, "webhooks"), index, entry) {
-        drifted = drifted || !client_config_is(entry, wanted);
-        json_array_append_new(repaired, json_pack("{ss sO}", "name", field_text(entry, "name"),
-                                                  "clientConfig", wanted));
-    }
+    json_array_foreach (wanted, index, entry)
+        json_object_set_new(entry, "clientConfig", wanted_client_config(entry, authorities, url));
     json_t *patch = NULL;
-    if (drifted)
+    if (!same_entries(found, wanted))
         patch =
             json_pack("{s{ss*} sO}", "metadata", "resourceVersion",
-                      field_text(configuration, "metadata.resourceVersion"), "webhooks", repaired);
-    json_decref(repaired);
+                      field_text(configuration, "metadata.resourceVersion"), "webhooks", wanted);
     json_decref(wanted);
     return patch;
 }

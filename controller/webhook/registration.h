@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "controller/webhook/certificate.h"
+#include "kube/peers/peers.h"
 
 /* Adds the Service's names, and the host of `url` if given. Fails on a URL that cannot be used. */
 bool registration_hosts(const char *url, struct strings *hosts, struct error *error);
@@ -20,10 +21,11 @@ json_t *registration_secret(const struct certificate *certificate, const json_t 
 bool registration_is_installed(const json_t *configuration, struct error *error);
 
 /*
- * The strategic patch that makes every entry trust `authorities` and call `url`, or the Service if
- * that is NULL. NULL if they all do.
+ * The merge patch that leaves the entries that are due, each of which trusts `authorities` and
+ * calls `url`, or the Service if that is NULL. NULL if that is so already.
  */
-json_t *registration_repair(const json_t *configuration, const char *authorities, const char *url);
+json_t *registration_repair(const json_t *configuration, const char *authorities, const char *url,
+                            const struct peers *peers);
 
 /* The Event whose dry run tests the webhook, and whether the webhook saw the one that came back. */
 json_t *registration_probe(void);

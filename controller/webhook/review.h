@@ -2,14 +2,15 @@
 #ifndef MUSTER_CONTROLLER_WEBHOOK_REVIEW_H
 #define MUSTER_CONTROLLER_WEBHOOK_REVIEW_H
 
-#include <jansson.h>
+#include "kube/peers/peers.h"
 
-#include "base/instant.h"
+struct review_terms {
+    instant_t now;   /* a workload that joins the queue is stamped as submitted then */
+    bool queues_all; /* the request came through the entry for queue-all namespaces */
+    struct peers peers;
+};
 
-/*
- * The AdmissionReview that answers this one, or NULL if it holds no request. A workload that joins
- * the queue is stamped as submitted `now`.
- */
-json_t *review_answer(const json_t *review, instant_t now);
+/* The AdmissionReview that answers this one, or NULL if it holds no request. */
+json_t *review_answer(const json_t *review, const struct review_terms *terms);
 
 #endif

@@ -10,7 +10,9 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "controller/http_listener.h"
+#include "controller/webhook/names.h"
 #include "controller/webhook/review.h"
 #include "kube/json.h"
 
@@ -22,6 +24,7 @@ struct review_server {
     pthread_t thread;
     bool thread_started;
     instant_t last_arrival;
+    struct peers peers;
 
     pthread_mutex_t tls_lock;
     SSL_CTX *tls;
@@ -62,13 +65,22 @@ static instant_t next_arrival(struct review_server *server)
     return server->last_arrival;
 }
 
+/* By the end of the path, since --webhook-url may have one of its own. */
+static bool is_for_queue_all(struct evhttp_request *request)
+{
+    const char *path = evhttp_uri_get_path(evhttp_request_get_evhttp_uri(request));
+    return path && text_equal(strrchr(path, '/'), QUEUE_ALL_PATH);
+}
+
 static void handle_review(struct evhttp_request *request, void *context)
 {
+    struct review_server *server = context;
+    struct review_terms terms = {next_arrival(server), is_for_queue_all(request), server->peers};
     struct evbuffer *body = evhttp_request_get_input_buffer(request);
     json_error_t problem;
     json_t *review = json_read_served((const char *)evbuffer_pullup(body, -1),
                                       evbuffer_get_length(body), &problem);
-    json_t *answer = review_answer(review, next_arrival(context));
+    json_t *answer = review_answer(review, &terms);
     char *text = answer ? json_dumps(answer, JSON_COMPACT) : NULL;
     if (text)
         http_reply(request, HTTP_OK, "application/json", text);
@@ -126,10 +138,12 @@ static bool start_thread(struct review_server *server, struct error *error)
     return server->thread_started || FAIL(error, "cannot start a thread: %s", strerror(status));
 }
 
-struct review_server *review_server_start(const char *address, struct error *error)
+struct review_server *review_server_start(const char *address, const struct peers *peers,
+                                          struct error *error)
 {
     json_object_seed(0); /* before a second thread can race to do it */
     struct review_server *server = NEW(struct review_server);
+    server->peers = *peers;
     pthread_mutex_init(&server->tls_lock, NULL);
     server->tls = new_tls_context();
     if (open_loop(server, address, error) && start_thread(server, error))

@@ -3,6 +3,7 @@
 #define MUSTER_CONTROLLER_WEBHOOK_SERVER_H
 
 #include "controller/webhook/certificate.h"
+#include "kube/peers/peers.h"
 
 /* An update carries the object twice, and the API server takes objects of up to 3 MiB. */
 #define REVIEW_MAX_BYTES (8L * 1024 * 1024)
@@ -10,7 +11,8 @@
 struct review_server;
 
 /* It listens at once, but every handshake fails until it is given a certificate. */
-struct review_server *review_server_start(const char *address, struct error *error);
+struct review_server *review_server_start(const char *address, const struct peers *peers,
+                                          struct error *error);
 void review_server_stop(struct review_server *server); /* accepts NULL */
 
 /* For new connections; open ones carry on. On failure the previous certificate stays. */

@@ -2,7 +2,7 @@
  * The upkeep looks at the watched Secret and configuration, and takes the first step that is due:
  *
  *   1. put a good certificate in the Secret;
- *   2. make the configuration trust its CA, and call us;
+ *   2. make the configuration trust its CA, and call us for every kind and peer;
  *   3. serve that certificate (at once, if we have none that works);
  *   4. prove with a dry run that the API server gets through.
  *
@@ -48,6 +48,8 @@ struct webhook {
     struct kube_client *client;
     struct review_server *server;
     char *url;
+    struct peers peers;
+    bool knows_kinds;
     struct strings hosts;
     struct mirror secret;
     struct mirror configuration;
@@ -192,10 +194,11 @@ static bool keep_configuration(struct webhook *webhook, const struct certificate
         log_warn("webhook: %s", webhook->problem.text);
         return false;
     }
-    json_t *patch = registration_repair(configuration, stored->authorities, webhook->url);
+    json_t *patch =
+        registration_repair(configuration, stored->authorities, webhook->url, &webhook->peers);
     if (!patch)
         return true;
-    send_request(webhook, "update the webhook configuration", KUBE_STRATEGIC_PATCH,
+    send_request(webhook, "update the webhook configuration", KUBE_MERGE_PATCH,
                  CONFIGURATIONS "/" WEBHOOK_CONFIGURATION, patch, on_written);
     return false;
 }
@@ -237,7 +240,7 @@ static void take_next_step(evutil_socket_t fd, short events, void *context)
     (void)fd;
     (void)events;
     struct webhook *webhook = context;
-    if (webhook->request_purpose)
+    if (webhook->request_purpose || !webhook->knows_kinds)
         return;
     look_again(webhook, EXPIRY_CHECK_PERIOD);
     struct certificate stored = registration_read_secret(webhook->secret.object);
@@ -294,9 +297,10 @@ struct webhook *webhook_start(struct event_base *loop, struct kube_client *clien
     struct webhook *webhook = NEW(struct webhook);
     webhook->client = client;
     webhook->url = xstrdup(options->url);
+    webhook->peers = options->peers;
     webhook->timer = evtimer_new(loop, take_next_step, webhook);
     if (registration_hosts(options->url, &webhook->hosts, error))
-        webhook->server = review_server_start(options->address, error);
+        webhook->server = review_server_start(options->address, &options->peers, error);
     if (!webhook->server) {
         error_prefix(error, "webhook");
         webhook_stop(webhook);
@@ -307,6 +311,12 @@ struct webhook *webhook_start(struct event_base *loop, struct kube_client *clien
     mirror_start(&webhook->configuration, webhook, CONFIGURATIONS NAMED WEBHOOK_CONFIGURATION);
     look_again(webhook, 0);
     return webhook;
+}
+
+void webhook_follow_kinds(struct webhook *webhook)
+{
+    webhook->knows_kinds = true;
+    look_again(webhook, 0);
 }
 
 void webhook_stop(struct webhook *webhook)

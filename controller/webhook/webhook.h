@@ -7,17 +7,25 @@
 #define MUSTER_CONTROLLER_WEBHOOK_WEBHOOK_H
 
 #include "kube/client.h"
+#include "kube/peers/peers.h"
 
 struct webhook;
 
 struct webhook_options {
     const char *address; /* HOST:PORT to listen on */
     const char *url;     /* where the API server is to call; NULL means through the Service */
+    struct peers peers;
 };
 
 /* Fails on a bad address or URL, or a port that is taken. The process must ignore SIGPIPE. */
 struct webhook *webhook_start(struct event_base *loop, struct kube_client *client,
                               const struct webhook_options *options, struct error *error);
+
+/*
+ * Call it whenever kinds have been configured. Until the first call nothing is served, since a
+ * workload of a kind that is not known yet would pass unqueued.
+ */
+void webhook_follow_kinds(struct webhook *webhook);
 
 /* Call it before the client is destroyed. Accepts NULL. */
 void webhook_stop(struct webhook *webhook);

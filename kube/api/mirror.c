@@ -181,6 +181,12 @@ void mirror_end_list(struct mirror *mirror)
     }
 }
 
+void mirror_forget_versions(struct mirror *mirror)
+{
+    for (struct mirror_entry *entry = mirror->entries; entry; entry = entry->hh.next)
+        entry->strings[next_string(identity_of(entry).uid) - entry->strings] = '\0';
+}
+
 bool mirror_has(const struct mirror *mirror, const char *name)
 {
     struct text key = {0};

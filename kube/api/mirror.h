@@ -23,6 +23,9 @@ void mirror_remove(struct mirror *mirror, struct span object);
 void mirror_begin_list(struct mirror *mirror);
 void mirror_end_list(struct mirror *mirror);
 
+/* So that the next list puts every object again. */
+void mirror_forget_versions(struct mirror *mirror);
+
 /* Whether it holds the cluster-scoped object of this name. */
 bool mirror_has(const struct mirror *mirror, const char *name);
 

@@ -92,6 +92,95 @@ TEST(while_muster_is_down_only_new_marked_jobs_are_refused)
     output_of(kubectl(ALICE, "delete", "job", "waiting", "--cascade=foreground"));
 }
 
+static const char *pod_yaml(const char *name, const char *metadata, const char *spec)
+{
+    return formatted("---\n{apiVersion: v1, kind: Pod, metadata: {name: %s, %s}, "
+                     "spec: {containers: [{name: main, image: example}], %s}}",
+                     name, metadata, spec);
+}
+
+static bool is_gated(const char *pod)
+{
+    return field(get_object("Pod", pod), "spec.schedulingGates") != NULL;
+}
+
+#define OWNED_BY_NODE                                                                              \
+    "ownerReferences: [{apiVersion: v1, kind: Node, name: n1, uid: u, controller: true}]"
+#define GATED "schedulingGates: [{name: muster.dev/gang}]"
+
+static struct tool_run try_out(const char *yaml)
+{
+    return run_tool(KUBECTL, ADMIN, WORDS("create", "--dry-run=server", "-oyaml", "-f-"), yaml);
+}
+
+TEST(a_bare_pod_keeps_its_gate_and_may_not_name_a_node)
+{
+    output_of(try_apply(ALICE, pod_yaml("solo", "annotations: {" QUEUED "}", "")));
+    wait_for_state("solo", "Blocked", NULL);
+    struct tool_run ungated = kubectl(ALICE, "patch", "pod", "solo", "--type=merge", "-p",
+                                      "{\"spec\": {\"schedulingGates\": null}}");
+    assert_contains(ungated.err, "until its turn");
+    assert_true(is_gated("solo"));
+    assert_refused(
+        try_apply(ALICE, pod_yaml("placed", "annotations: {" QUEUED "}", "nodeName: n1")),
+        "may not set nodeName");
+}
+
+static void queue_all(void)
+{
+    output_of(kubectl(ADMIN, "label", "namespace", test_namespace(), NAMESPACE_QUEUE_ALL "=true"));
+    WAIT_UNTIL(strstr(try_out(job_yaml("trial", "", "")).out, STAMP_SUBMITTED));
+}
+
+TEST(a_queue_all_namespace_queues_jobs_and_ownerless_pods_whatever_they_say)
+{
+    queue_all();
+    output_of(try_apply(ALICE, job_yaml("opted-out", "muster.dev/queued: 'false'", "")));
+    output_of(try_apply(ALICE, pod_yaml("plain", "", "")));
+    assert_waits_in_line("opted-out");
+    assert_true(is_gated("plain"));
+    wait_for_state("opted-out", "Blocked", NULL);
+    assert_null(strstr(output_of(try_out(pod_yaml("owned", OWNED_BY_NODE, ""))), MUSTER_GATE));
+}
+
+static void assert_others_pods_pass(void)
+{
+    output_of(try_out(pod_yaml("owned", OWNED_BY_NODE, "")));
+    output_of(try_out(pod_yaml("member", OWNED_BY_NODE ", annotations: {" QUEUED "}", GATED)));
+    output_of(try_out(pod_yaml("driver", "annotations: {muster.dev/member-of: a}", GATED)));
+}
+
+TEST(the_pods_of_owners_do_not_need_the_webhook)
+{
+    stop_muster();
+    assert_others_pods_pass();
+    output_of(kubectl(ADMIN, "label", "namespace", test_namespace(), NAMESPACE_QUEUE_ALL "=true"));
+    WAIT_UNTIL(strstr(try_out(pod_yaml("plain", "", "")).err, ENTRY_QUEUE_ALL));
+    assert_others_pods_pass();
+}
+
+static const char *cron_job_yaml(const char *annotations)
+{
+    return formatted(
+        "---\n{apiVersion: batch/v1, kind: CronJob, metadata: {name: nightly, annotations: {%s}}, "
+        "spec: {schedule: '0 0 29 2 *', jobTemplate: {spec: {template: {spec: "
+        "{restartPolicy: Never, containers: [{name: main, image: example}]}}}}}}",
+        annotations);
+}
+
+TEST(a_cron_jobs_annotations_are_checked_and_reach_its_jobs)
+{
+    assert_refused(try_apply(ALICE, cron_job_yaml("muster.dev/runtime: soon")),
+                   "muster.dev/runtime");
+    output_of(try_apply(ALICE, cron_job_yaml("muster.dev/runtime: 1h, muster.dev/hold: 'true'")));
+    output_of(try_apply(ALICE, cron_job_yaml("muster.dev/runtime: 2h")));
+    output_of(kubectl(ALICE, "create", "job", "run", "--from=cronjob/nightly"));
+    assert_waits_in_line("run");
+    assert_string_equal(annotation_of("run", "muster.dev/runtime"), "2h");
+    assert_null(annotation_of("run", "muster.dev/hold"));
+    output_of(kubectl(ALICE, "delete", "cronjob", "nightly"));
+}
+
 /* Empty while there is no Secret. */
 static const char *stored_certificate(void)
 {
@@ -172,6 +261,10 @@ int main(void)
         cmocka_unit_test(applying_or_editing_a_waiting_job_neither_starts_nor_moves_it),
         cmocka_unit_test(an_existing_job_can_neither_join_nor_leave),
         cmocka_unit_test(while_muster_is_down_only_new_marked_jobs_are_refused),
+        cmocka_unit_test(a_bare_pod_keeps_its_gate_and_may_not_name_a_node),
+        cmocka_unit_test(a_queue_all_namespace_queues_jobs_and_ownerless_pods_whatever_they_say),
+        cmocka_unit_test(the_pods_of_owners_do_not_need_the_webhook),
+        cmocka_unit_test(a_cron_jobs_annotations_are_checked_and_reach_its_jobs),
         cmocka_unit_test(the_certificate_outlives_a_restart_and_the_loss_of_its_secret),
         cmocka_unit_test(a_certificate_near_its_end_is_renewed),
         cmocka_unit_test(installing_again_is_repaired),

@@ -134,15 +134,15 @@ TEST(the_configuration_is_patched_only_when_it_has_drifted)
     } rows[] = {
         {"right, by Service", NULL, TRUSTED "," SERVICE, NULL},
         {"right, by URL", "https://a", TRUSTED "," URL, NULL},
-        {"no bundle", NULL, SERVICE, TRUSTED ",'url':null," SERVICE},
-        {"old bundle", "https://a", "'caBundle':'b2xk'," URL, TRUSTED ",'service':null," URL},
-        {"applied again", "https://a", TRUSTED "," SERVICE, TRUSTED ",'service':null," URL},
-        {"URL left over", NULL, TRUSTED "," URL, TRUSTED ",'url':null," SERVICE},
+        {"no bundle", NULL, SERVICE, TRUSTED "," SERVICE},
+        {"old bundle", "https://a", "'caBundle':'b2xk'," URL, TRUSTED "," URL},
+        {"applied again", "https://a", TRUSTED "," SERVICE, TRUSTED "," URL},
+        {"URL left over", NULL, TRUSTED "," URL, TRUSTED "," SERVICE},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         const char *format = "{'metadata':{'resourceVersion':'7'},'webhooks':[{'name':'e',";
         json_t *found = json_literal("%s'clientConfig':{%s}}]}", format, rows[i].found);
-        json_t *patch = registration_repair(found, "ca", rows[i].url);
+        json_t *patch = registration_repair(found, "ca", rows[i].url, &(struct peers){0});
         if (rows[i].patched)
             assert_same_json(rows[i].name, patch,
                              json_literal("%s'clientConfig':{%s}}]}", format, rows[i].patched));

@@ -25,11 +25,12 @@ TEST(without_flags_it_runs_as_a_pod_would)
 
 TEST(each_flag_sets_its_own_option_in_either_form)
 {
-    struct daemon_options options = parsed(
-        ARGUMENTS("--kubeconfig", "config", "--data-dir=a=b", "--webhook-address", "127.0.0.1:1",
-                  "--http-address=127.0.0.1:2", "--webhook-url", "https://127.0.0.1:3",
-                  "--handoff=pin", "--create-timeout=1s", "--bind-timeout", "2m",
-                  "--start-timeout=3h", "--repair-timeout=4s", "--log-level", "debug"));
+    struct daemon_options options = parsed(ARGUMENTS(
+        "--kubeconfig", "config", "--data-dir=a=b", "--webhook-address", "127.0.0.1:1",
+        "--http-address=127.0.0.1:2", "--webhook-url", "https://127.0.0.1:3", "--handoff=pin",
+        "--create-timeout=1s", "--bind-timeout", "2m", "--start-timeout=3h", "--repair-timeout=4s",
+        "--log-level", "debug", "--peers=volcano"));
+    assert_true(options.peers.enabled[PEER_VOLCANO] && !options.peers.enabled[PEER_KUEUE]);
     assert_string_equal(options.kubeconfig, "config");
     assert_string_equal(options.data_dir, "a=b");
     assert_string_equal(options.webhook_address, "127.0.0.1:1");
@@ -66,6 +67,7 @@ TEST(a_mistake_is_named)
         {{"--start-timeout=soon"}, "--start-timeout: \"soon\""},
         {{"--half-life=0s"}, "--half-life: must be more than zero"},
         {{"--defragment=yes"}, "--defragment: \"yes\" is neither true nor false"},
+        {{"--peers=kueue,volcan"}, "--peers: \"volcan\" is unknown"},
         {{"--log-level=loud"}, "--log-level: \"loud\" is not one of"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {

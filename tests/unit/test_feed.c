@@ -1,5 +1,6 @@
 /* From JSON, through a real engine, to what it decides. */
 #include "kube/feed.h"
+#include "kube/json.h"
 #include "tests/unit/json_literal.h"
 #include "tests/unit/shorthand.h"
 #include "tests/unit/unit.h"
@@ -136,6 +137,56 @@ TEST(a_job_is_in_the_engine_only_while_it_is_queued)
     engine_destroy(engine);
 }
 
+TEST(a_child_job_is_no_workload_whatever_was_copied_onto_it)
+{
+    struct engine *engine = engine_with_a_node();
+    json_t *job = job_json(STAMPED, "", "");
+    field_set(job, "metadata.ownerReferences",
+              json_literal("[{'apiVersion': 'ray.io/v1', 'kind': 'RayJob', 'controller': true}]"));
+    put(engine, "Job", job);
+    assert_null(state_of_job(engine));
+    engine_destroy(engine);
+}
+
+TEST(a_queued_bare_pod_is_a_workload_until_it_is_removed)
+{
+    struct engine *engine = engine_with_a_node();
+    put(engine, "Pod",
+        json_literal(
+            "{'metadata': {'namespace': 'team', 'name': 'x', 'uid': 'uid-x', 'annotations': "
+            "{" STAMPED "}}, "
+            "'spec': {'schedulingGates': [{'name': 'muster.dev/gang'}], 'containers': [{}]}}"));
+    expect_text("put", state_of_job(engine), "Starting");
+    feed_remove(feed_for_kind("Pod"), engine, &(struct kube_identity){"team", "x", "uid-x"}, NULL);
+    expect_text("removed", state_of_job(engine), NULL);
+    engine_destroy(engine);
+}
+
+TEST(a_job_can_be_after_one_that_is_in_no_queue)
+{
+    struct engine *engine = engine_with_a_node();
+    put(engine, "Job", job_json(STAMPED ", 'muster.dev/after': 'x'", "", ""));
+    put(engine, "Job", json_literal("{" METADATA "}"));
+    expect_text("unfinished", state_of_job(engine), "Held");
+    put(engine, "Job", json_literal("{" METADATA ", 'status': {" COMPLETE "}}"));
+    expect_text("succeeded", state_of_job(engine), "Starting");
+    engine_destroy(engine);
+}
+
+TEST(a_kind_comes_after_the_companions_on_which_it_depends)
+{
+    size_t dependencies = 0;
+    for (size_t i = 0; i < feed_count(); i++) {
+        for (size_t other = 0; other < feed_count(); other++) {
+            if (feed_depends_on(feed_at(i), feed_at(other))) {
+                assert_true(other < i);
+                dependencies++;
+            }
+        }
+    }
+    assert_int_not_equal(dependencies, 0);
+}
+
 TEST(an_unreadable_job_is_blocked)
 {
     struct engine *engine = engine_with_a_node();
@@ -197,6 +248,10 @@ int main(void)
         cmocka_unit_test(an_obstacle_counts_from_its_put_to_its_removal),
         cmocka_unit_test(a_job_cannot_start_while_its_class_is_missing),
         cmocka_unit_test(a_job_is_in_the_engine_only_while_it_is_queued),
+        cmocka_unit_test(a_child_job_is_no_workload_whatever_was_copied_onto_it),
+        cmocka_unit_test(a_queued_bare_pod_is_a_workload_until_it_is_removed),
+        cmocka_unit_test(a_job_can_be_after_one_that_is_in_no_queue),
+        cmocka_unit_test(a_kind_comes_after_the_companions_on_which_it_depends),
         cmocka_unit_test(an_unreadable_job_is_blocked),
         cmocka_unit_test(a_job_that_is_deleted_as_it_finishes_keeps_its_outcome),
     };

@@ -1,11 +1,10 @@
 #include "controller/webhook/review.h"
 
-#include "base/base64.h"
 #include "base/text.h"
-#include "controller/webhook/json_patch.h"
 #include "controller/webhook/names.h"
 #include "controller/webhook/registration.h"
 #include "kube/json.h"
+#include "tests/unit/admission.h"
 #include "tests/unit/json_literal.h"
 #include "tests/unit/unit.h"
 
@@ -117,6 +116,8 @@ static const struct row updates[] = {
     {"suspended by its owner", RUNNING, PAUSED, .stored = PAUSED},
     {"replaced while suspended", PAUSED, {QUEUED, true, NULL, NULL}, .stored = PAUSED},
     {"resumed by its owner", PAUSED, RUNNING, WAITING, .warning = "at its turn"},
+    {"requeued in one write", RUNNING, WAITING, .stored = WAITING},
+    {"put in a gang", WAITING, {"'muster.dev/gang':'g','muster.dev/gang-size':'2'", true, NULL, NULL}, .refusal = "muster.dev/gang cannot change"},
     {"last annotation removed",
      {HELD "," STAMPED, true, GATES(OURS), NULL},
      {STAMPED, true, GATES(OURS), NULL},
@@ -185,59 +186,14 @@ static json_t *job_json(struct job job)
 
 static json_t *ask(const char *user, json_t *object, json_t *old)
 {
-    json_t *review = json_pack("{s{ss ss s{ss} sO sO?}}", "request", "uid", "u1", "operation",
-                               old ? "UPDATE" : "CREATE", "userInfo", "username", user, "object",
-                               object, "oldObject", old);
-    json_t *answer = review_answer(review, NOW);
-    json_decref(review);
-    require(field_is(answer, "response.uid", "u1") && field_is(answer, "kind", "AdmissionReview"));
-    return answer;
-}
-
-static json_t *patch_of(const json_t *answer)
-{
-    const char *encoded = field_text(answer, "response.patch");
-    if (!encoded)
-        return json_array();
-    require(field_is(answer, "response.patchType", "JSONPatch"));
-    size_t length;
-    char *text = base64_decode(encoded, &length);
-    json_t *patch = json_loads(text, 0, NULL);
-    free(text);
-    require(json_array_size(patch) > 0);
-    return patch;
-}
-
-/* As strict as the API server: the parent, and whatever is removed, must exist. */
-static void apply_operation(json_t *object, const json_t *operation)
-{
-    char *path = xstrdup(field_text(operation, "path"));
-    char *key = strrchr(path, '/');
-    *key++ = '\0';
-    for (char *escape = key; (escape = strchr(escape, '~')); escape++) {
-        *escape = escape[1] == '1' ? '/' : '~';
-        memmove(escape + 1, escape + 2, strlen(escape + 1));
-    }
-    json_t *parent = json_at_pointer(object, path);
-    if (field_is(operation, "op", "remove"))
-        assert_int_equal(json_object_del(parent, key), 0);
-    else
-        assert_int_equal(json_object_set(parent, key, field(operation, "value")), 0);
-    free(path);
-}
-
-static void apply_answer(json_t *object, const json_t *answer)
-{
-    json_t *patch = patch_of(answer);
-    for (size_t i = 0; i < json_array_size(patch); i++)
-        apply_operation(object, json_array_get(patch, i));
-    json_decref(patch);
+    return ask_webhook(&(struct review_terms){.now = NOW}, user, object, old);
 }
 
 /* Takes the answer. */
 static void assert_untouched(const char *name, json_t *answer)
 {
-    assert_same_json(name, field(answer, "response"), json_literal("{'uid':'u1','allowed':true}"));
+    json_object_del(field(answer, "response"), "uid");
+    assert_same_json(name, field(answer, "response"), json_literal("{'allowed':true}"));
     json_decref(answer);
 }
 

@@ -24,7 +24,7 @@ static int set_up(void **state)
     struct strings hosts = {0};
     struct error error;
     strings_add(&hosts, "127.0.0.1");
-    fixture->server = review_server_start("127.0.0.1:0", &error);
+    fixture->server = review_server_start("127.0.0.1:0", &(struct peers){0}, &error);
     bool ready =
         fixture->server &&
         certificate_issue(&hosts, &(struct certificate){0}, clock_now(), &fixture->first, &error) &&
