@@ -39,6 +39,7 @@ static void on_workload(const struct workload_kind *kind, const json_t *object, 
 
 static bool take_lease(struct view *view, const struct kube_response *response, struct error *error)
 {
+    view->now = clock_now();
     if (kube_succeeded(response) || response->status == 404) {
         view_add_lease(view, response->body);
         return true;
@@ -47,6 +48,16 @@ static bool take_lease(struct view *view, const struct kube_response *response, 
     cluster_explain(response, &right, error);
     ARRAY_PUSH(&view->warnings, xasprintf("musterd may be down: %s.", error->text));
     return response->status != 0 && response->status != 401;
+}
+
+bool fetch_lease(struct view *view, const struct cluster *cluster, struct error *error)
+{
+    struct kube_batch batch = {.client = cluster->client};
+    const struct kube_response *lease = kube_batch_get(&batch, LEASE_PATH, NULL);
+    kube_batch_wait(&batch);
+    bool ok = take_lease(view, lease, error);
+    kube_batch_free(&batch);
+    return ok;
 }
 
 /* RBAC refuses even what does not exist, but any user may ask whether an API is served. */
@@ -88,7 +99,6 @@ static bool fetch_published(struct fetch *fetch, struct error *error)
     free(queues_at);
     free(summary_at);
 
-    fetch->view->now = clock_now();
     summary_decode(&fetch->view->summary, summary->body);
     return take_lease(fetch->view, lease, error) && check_queues(fetch->cluster, queues, error);
 }

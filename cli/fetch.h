@@ -19,7 +19,10 @@ struct fetch_plan fetch_plan_for(const struct arguments *arguments);
 bool fetch_view_from(struct view *view, const struct cluster *cluster,
                      const struct fetch_plan *plan, struct error *error);
 
-/* The same for a command line, saying in one line why not. */
+/* Only `now` and the state of musterd, for present_freshness. False if the cluster is mute. */
+bool fetch_lease(struct view *view, const struct cluster *cluster, struct error *error);
+
+/* A whole view for a command line, saying in one line why not. */
 bool fetch_view(struct view *view, const struct arguments *arguments, struct console *console);
 
 #endif

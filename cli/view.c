@@ -58,7 +58,10 @@ static void add_gangs(struct view_source *source, struct workload *workload,
         ARRAY_PUSH(&source->gangs, {*workload, .labels = labels_copy(labels)});
         return;
     }
-    for (uint32_t i = 0; i < workload->replicas; i++)
+    /* One that cannot be used must still show. */
+    bool usable = !workload->problem && workload->replicas <= MOST_REPLICAS;
+    uint32_t count = usable ? workload->replicas : 1;
+    for (uint32_t i = 0; i < count; i++)
         ARRAY_PUSH(&source->gangs, {workload_replica(workload, i), labels_copy(labels),
                                     .replica_of = xstrdup(workload->name)});
     workload_free(workload);

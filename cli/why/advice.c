@@ -115,8 +115,8 @@ static struct prescription for_reason(enum reason reason)
         return PRESCRIBE("It is tried again by itself, from its old place in line.",
                          REMEDY_DESCRIBE);
     case REASON_PARKED:
-        return PRESCRIBE("Remove the cause of its failures, then edit its spec or submit it again.",
-                         REMEDY_DESCRIBE, REMEDY_CANCEL);
+        return PRESCRIBE("It is not tried again by itself. Remove the cause of its failures first.",
+                         REMEDY_DESCRIBE, REMEDY_RELEASE);
     case REASON_TAKEN_BACK:
         return PRESCRIBE("It returns to its old place in line once its pods are gone.",
                          REMEDY_DESCRIBE);
@@ -253,10 +253,11 @@ static void add_remedy(struct adviser *adviser, enum remedy remedy)
         add_step(adviser, "To let it start", "release %s", target);
         break;
     case REMEDY_RESUME:
-        add_step(adviser, "For an administrator", "resume -n %s", row->ns);
+        add_step(adviser, "For an administrator", "resume %s", row->ns);
         break;
     case REMEDY_REQUEUE:
-        add_step(adviser, "To stop it and queue it at the new size", "requeue %s", target);
+        if (workload_kind_find(row->gang.kind, NULL)->restraint != RESTRAINT_BARE)
+            add_step(adviser, "To stop it and queue it at the new size", "requeue %s", target);
         break;
     case REMEDY_CANCEL:
         add_step(adviser, "To give it up", "cancel %s", target);
