@@ -58,14 +58,6 @@ static const char *meaning_of(const struct reading *reading, const char *name)
     return NULL;
 }
 
-static bool check_meaning(const struct meaning *meaning, const char *key, struct error *error)
-{
-    json_t *alone = json_pack("{s{s{ss}}}", "metadata", "annotations", key, meaning->value);
-    bool valid = annotations_check_changes(alone, NULL, error);
-    json_decref(alone);
-    return valid || FAIL_IN(error, "%s has a bad value", meaning->source);
-}
-
 struct translation {
     json_t *object;
     const json_t *old;
@@ -92,7 +84,8 @@ static bool write_meaning(struct translation *translation, const struct meaning 
     const char *current = object_annotation(translation->object, key);
     bool valid = true;
     if (follows_peer(translation, meaning->name, key, meaning->value)) {
-        valid = check_meaning(meaning, key, error);
+        valid = annotation_check(key, meaning->value, error) ||
+                FAIL_IN(error, "%s has a bad value", meaning->source);
         object_annotate(translation->object, key, meaning->value);
     } else if (current && !text_equal(current, meaning->value) &&
                !text_equal(meaning->value, meaning_of(&translation->before, meaning->name))) {
