@@ -181,6 +181,10 @@ static void read_roles(const struct cursor *source, struct kind_description *des
 static void read_identity(const struct cursor *source, struct kind_description *description)
 {
     description->name = read_word(source, "kind", LETTERS, "SimJob");
+    if (strchr(LOWER, *description->name)) {
+        struct cursor at = cursor_at(source, "kind");
+        cursor_complain(&at, "must start with a capital, as in the CRD");
+    }
     description->plural = read_word(source, "plural", LOWER "-", "simjobs");
     description->api_version = read_word(source, "apiVersion", LOWER "-./", "example.com/v1");
     const char *slash = strchr(description->api_version, '/');

@@ -64,11 +64,13 @@ static void install(struct kind_description *description, const struct cursor *s
 {
     size_t index = index_of(description->name, description->api_version);
     const struct workload_kind *known = kind_at(index);
+    bool is_same =
+        known && known->description && json_equal(known->description->source, source->value);
     if (known && !known->description)
         cursor_complain(source, "%s is built in, and cannot be described", known->name);
     else if (!known && registry.count == MOST_KINDS)
         cursor_complain(source, "there is no room for more than %d kinds", MOST_KINDS);
-    if (!cursor_ok(source) || (known && json_equal(known->description->source, source->value))) {
+    if (!cursor_ok(source) || is_same) {
         description_free(description);
         return;
     }

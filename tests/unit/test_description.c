@@ -112,6 +112,7 @@ static const char *const refusals[][2] = {
      "line 4: suspnd: is unknown. Did you mean suspend?"},
     {IDENTITY("Bad") ONE_ROLE, "must have either \"suspend\" or \"gatesOnly: true\""},
     {IDENTITY("Bad") SUSPEND, "roles: must have at least one role"},
+    {IDENTITY("bad") SUSPEND ONE_ROLE, "kind: must start with a capital"},
     {IDENTITY("Bad/x") SUSPEND ONE_ROLE, "kind: must be a name such as"},
     {"kind: Bad\napiVersion: example.com/v1\nplural: ../secrets\n", "plural: must be a name"},
     {"kind: Bad\napiVersion: v1\nplural: secrets\n",
