@@ -79,6 +79,12 @@ bool draft_is_companion(const struct manifest *manifest)
     return companion_kind_of(manifest) != NULL;
 }
 
+void draft_note_skipped(const struct manifest *manifest, struct console *console)
+{
+    console_warn(console, "skipped %s %s, which is not a kind that Muster queues", manifest->kind,
+                 manifest_name(manifest));
+}
+
 static void default_namespace(json_t *object, const char *ns)
 {
     if (!field(object, "metadata.namespace") || field_is(object, "metadata.namespace", ""))

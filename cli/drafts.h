@@ -2,7 +2,7 @@
 #ifndef MUSTER_CLI_DRAFTS_H
 #define MUSTER_CLI_DRAFTS_H
 
-#include "cli/arguments.h"
+#include "cli/console.h"
 #include "kube/kinds/kind.h"
 #include "kube/manifests.h"
 
@@ -21,7 +21,9 @@ const struct workload_kind *draft_kind(const struct manifest *manifest);
 /* Whether a workload's size may depend on it. */
 bool draft_is_companion(const struct manifest *manifest);
 
-/* Puts such objects where the adapters find them. `ns` is for those that name no namespace. */
+void draft_note_skipped(const struct manifest *manifest, struct console *console);
+
+/* Puts the companions where the adapters find them. `ns` is for those that name no namespace. */
 void drafts_keep_companions(const struct manifests *manifests, const char *ns);
 
 /*

@@ -125,8 +125,7 @@ bool proposals_read(struct proposals *proposals, const struct arguments *argumen
         const struct workload_kind *kind = draft_kind(manifest);
         if (!kind) {
             if (!draft_is_companion(manifest))
-                console_warn(console, "skipped %s %s, which is not a kind that Muster queues",
-                             manifest->kind, manifest_name(manifest));
+                draft_note_skipped(manifest, console);
             continue;
         }
         struct proposal *proposal = add(proposals, kind, manifest->object, ns);

@@ -129,7 +129,7 @@ static enum exit_code report(const struct manifests *manifests, const struct arg
         print_data(&sizes, arguments->output, console);
     else if (sizes.count)
         print_table(&sizes, arguments->output == OUTPUT_WIDE, console);
-    else if (ok)
+    if (ok && !sizes.count)
         console_warn(console,
                      "the files hold no workload of a kind that Muster queues, and no pod");
     sizes_free(&sizes);

@@ -126,6 +126,18 @@ static bool is_counted_with_owner(const struct manifest *manifest, const struct 
     return false;
 }
 
+static bool describes_pods(json_t *value)
+{
+    bool found = json_is_array(field(value, "containers"));
+    for (size_t i = 0; i < json_array_size(value); i++)
+        found = found || describes_pods(json_array_get(value, i));
+    const char *key;
+    json_t *member;
+    json_object_foreach (value, key, member)
+        found = found || describes_pods(member);
+    return found;
+}
+
 bool sizes_add(struct sizes *sizes, const struct manifests *manifests, const char *ns,
                struct console *console)
 {
@@ -135,6 +147,8 @@ bool sizes_add(struct sizes *sizes, const struct manifests *manifests, const cha
         const struct workload_kind *kind = draft_kind(manifest);
         if (kind && !is_counted_with_owner(manifest, kind, manifests))
             all_sized = add_manifest(sizes, manifest, kind, ns, console) && all_sized;
+        else if (!kind && !draft_is_companion(manifest) && describes_pods(manifest->object))
+            draft_note_skipped(manifest, console);
     }
     ARRAY_EACH (size, sizes) {
         if (size->gang_size && size->gang_size != size_members(size))

@@ -341,6 +341,9 @@ TEST(size_has_a_row_for_each_workload)
         {"roles",
          .words = {"-owide", "-f", "examples/kinds/rayjob.yaml", "examples/kinds/trainjob.yaml"},
          .says = {"each submitter", "finetune"}},
+        {"a misspelt kind",
+         "{kind: job, metadata: {name: j}, spec: {template: {spec: " POD_OF(1, ) "}}}",
+         .says = {"skipped job j"}},
         {"nothing", "{kind: Service}", .says = {"no workload"}},
         {"no file", .code = 2, .says = {"size -f FILE"}},
         {"a variable", JOB_OF("name: bad", $N, POD_OF(1, )) JOB(3, 8), .code = 1,
@@ -351,6 +354,37 @@ TEST(size_has_a_row_for_each_workload)
          .says = {"apiVersion"}},
     };
     check_rows("size", rows, COUNT_OF(rows));
+}
+
+#define DESCRIPTION(kind)                                                                          \
+    "[{kind: " kind ", apiVersion: a.io/v1, plural: " kind                                         \
+    "s, suspend: spec.off, roles: [{name: r, template: spec.pod, count: spec.n}]}]"
+
+TEST(size_reads_described_kinds_from_a_file_or_their_config_map)
+{
+    static const struct {
+        const char *descriptions;
+        struct row row;
+    } cases[] = {
+        {DESCRIPTION("sim"),
+         {"plain", "{kind: sim, metadata: {name: s}, spec: {n: 3, pod: {spec: " POD_OF(2, ) "}}}",
+          .says = {"3     6"}}},
+        {"{kind: ConfigMap, data: {kinds.yaml: '" DESCRIPTION("run") "'}}",
+         {"a ConfigMap",
+          "{kind: run, metadata: {name: s}, spec: {n: 4, pod: {spec: " POD_OF(2, ) "}}}",
+          .says = {"4     8"}}},
+        {"- kind: Broken", {"broken", JOB(1, 1), .code = 1, .says = {"line 1"}}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        int descriptor;
+        char *path = in_memory_file(cases[i].descriptions, &descriptor);
+        struct row row = cases[i].row;
+        row.words[0] = "--kinds";
+        row.words[1] = path;
+        check_rows("size", &row, 1);
+        close(descriptor);
+        free(path);
+    }
 }
 
 TEST(size_as_json_has_totals_and_roles)
@@ -388,6 +422,7 @@ int main(void)
         cmocka_unit_test(capacity_refuses_a_shape_that_is_unclear),
         cmocka_unit_test(fit_takes_every_kind),
         cmocka_unit_test(size_has_a_row_for_each_workload),
+        cmocka_unit_test(size_reads_described_kinds_from_a_file_or_their_config_map),
         cmocka_unit_test(size_as_json_has_totals_and_roles),
     };
     return cmocka_run_group_tests_name("cli fit", tests, NULL, NULL);
