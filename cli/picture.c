@@ -7,6 +7,7 @@
 #include "kube/kinds/description.h"
 #include "kube/names.h"
 #include "kube/path.h"
+#include "kube/peers/collections.h"
 #include "kube/scheduler_config.h"
 #include "queue/cluster_events.h"
 
@@ -112,7 +113,7 @@ static bool is_served(const struct loader *loader)
     return served;
 }
 
-static bool do_without_feed(struct loader *loader, struct error *error)
+static bool do_without_feed(struct loader *loader, int status, struct error *error)
 {
     const char *kind = feed_kind(loader->feed);
     struct error refusal = *error;
@@ -122,7 +123,7 @@ static bool do_without_feed(struct loader *loader, struct error *error)
                     "json` and pass it to --snapshot, or submit the Job and ask `%s why`",
                     refusal.text, loader->console->program);
     strings_add(&loader->picture->unread, kind);
-    if (feed_is_optional(loader->feed)) {
+    if (status == 403 && feed_is_optional(loader->feed)) {
         text_separate(&loader->refused, ", ");
         text_add(&loader->refused, kind);
     } else {
@@ -146,8 +147,9 @@ static bool load_feed(struct loader *loader, const struct feed *feed, const stru
         if (status == 404 && feed_is_optional(feed))
             status = 403;
     }
-    if (status == 403)
-        return do_without_feed(loader, error);
+    /* One operator's broken conversion webhook must not take the whole answer away. */
+    if (status == 403 || (status >= 500 && feed_is_optional(feed)))
+        return do_without_feed(loader, status, error);
     return status == 200 || (status == 404 && !is_essential(feed_kind(feed)));
 }
 
@@ -156,6 +158,10 @@ static bool load_live(struct loader *loader, const struct strings *spaces, struc
     bool ok = true;
     for (size_t i = 0; ok && i < feed_count(); i++)
         ok = load_feed(loader, feed_at(i), spaces, error);
+    for (size_t i = 0; ok && i < peer_collection_count(); i++) {
+        if (loader->picture->peers.enabled[peer_collection_at(i)->peer])
+            ok = load_feed(loader, feed_of_peer_collection(i), spaces, error);
+    }
     if (ok && loader->refused.length)
         console_warn(loader->console,
                      "you lack the right to list these kinds, so the answer leaves them out: %s",
@@ -164,9 +170,16 @@ static bool load_live(struct loader *loader, const struct strings *spaces, struc
     return ok;
 }
 
-static const struct feed *feed_of(const struct manifest *manifest)
+static const struct feed *feed_of(const struct picture *picture, const struct manifest *manifest)
 {
     const char *version = field_text(manifest->object, "apiVersion");
+    for (size_t i = 0; i < peer_collection_count(); i++) {
+        const struct peer_collection *peer = peer_collection_at(i);
+        if (picture->peers.enabled[peer->peer] && text_equal(peer->kind, manifest->kind) &&
+            (text_equal(peer->api_version, version) ||
+             (version && text_equal(peer->older_api_version, version))))
+            return feed_of_peer_collection(i);
+    }
     const struct feed *feed = feed_find(manifest->kind, version);
     return feed ? feed : feed_for_kind(manifest->kind);
 }
@@ -174,7 +187,7 @@ static const struct feed *feed_of(const struct manifest *manifest)
 static void load_manifest(struct loader *loader, const struct manifest *manifest,
                           struct strings *kinds)
 {
-    const struct feed *feed = feed_of(manifest);
+    const struct feed *feed = feed_of(loader->picture, manifest);
     if (!strings_contain(kinds, manifest->kind)) {
         strings_add(kinds, manifest->kind);
         if (!feed)

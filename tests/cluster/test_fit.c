@@ -47,6 +47,8 @@ TEST(the_answer_is_the_same_live_and_from_kubectl_output)
 static void let_alice_list(const char *plural)
 {
     const char *role = formatted("list-%s", plural);
+    if (kubectl(ADMIN, "get", "clusterrolebinding", role).status == 0)
+        return;
     output_of(kubectl(ADMIN, "create", "clusterrole", role, "--verb=list", "--resource", plural));
     output_of(kubectl(ADMIN, "create", "clusterrolebinding", role, "--clusterrole", role, "--user",
                       testbed_user_name(ALICE)));
@@ -70,6 +72,33 @@ TEST(a_tenant_is_told_which_right_is_missing)
     assert_contains(answered.out, "ResourceQuota gpus allows only 4");
     assert_contains(answered.err, "right to list runtimeclasses");
     assert_null(strstr(answered.err, "resourcequotas"));
+    assert_null(strstr(answered.err, "RayJob"));
+}
+
+#define WIDGETS                                                                                    \
+    "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: "      \
+    "widgets.example.com}, spec: {group: example.com, scope: Namespaced, names: {kind: Widget, "   \
+    "plural: widgets}, versions: [{name: v1, served: true, storage: true, schema: "                \
+    "{openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}\n---\n"     \
+    "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: muster-system, name: muster-kinds}, " \
+    "data: {kinds.yaml: '[{kind: Widget, apiVersion: example.com/v1, plural: widgets, suspend: "   \
+    "spec.paused, roles: [{name: main, template: spec.template}]}]'}}"
+
+TEST(a_described_kind_is_known_and_not_being_allowed_to_list_it_is_a_warning)
+{
+    make_node("only", .gpus = 8);
+    /* musterd has no right to this kind, and has no part in the answer. */
+    stop_muster();
+    apply_yaml(WIDGETS);
+    WAIT_UNTIL(kubectl(ADMIN, "get", "widgets").status == 0);
+    let_alice_list("nodes");
+    let_alice_list("pods");
+    struct tool_run answered =
+        fit(ALICE, "{kind: Widget, metadata: {name: w}, spec: {template: {spec: {containers: "
+                   "[{resources: {limits: {nvidia.com/gpu: 8}}}]}}}}");
+    assert_contains(output_of(answered), "would start now. It asks for 1 pod, 8 GPUs");
+    assert_contains(answered.err, "leaves them out: Widget");
+    output_of(run_tool(KUBECTL, ADMIN, WORDS("delete", "-f", "-"), WIDGETS));
 }
 
 int main(void)
@@ -77,6 +106,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_answer_is_the_same_live_and_from_kubectl_output),
         cmocka_unit_test(a_tenant_is_told_which_right_is_missing),
+        cmocka_unit_test(a_described_kind_is_known_and_not_being_allowed_to_list_it_is_a_warning),
     };
     return RUN_CLUSTER_TESTS(tests, NULL);
 }

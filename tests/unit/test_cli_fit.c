@@ -358,7 +358,7 @@ TEST(size_has_a_row_for_each_workload)
 
 #define DESCRIPTION(kind)                                                                          \
     "[{kind: " kind ", apiVersion: a.io/v1, plural: " kind                                         \
-    "s, suspend: spec.off, roles: [{name: r, template: spec.pod, count: spec.n}]}]"
+    "s, suspend: spec.off, roles: [{name: r, template: spec.pod, count: spec.pods}]}]"
 
 TEST(size_reads_described_kinds_from_a_file_or_their_config_map)
 {
@@ -367,11 +367,12 @@ TEST(size_reads_described_kinds_from_a_file_or_their_config_map)
         struct row row;
     } cases[] = {
         {DESCRIPTION("sim"),
-         {"plain", "{kind: sim, metadata: {name: s}, spec: {n: 3, pod: {spec: " POD_OF(2, ) "}}}",
+         {"plain",
+          "{kind: sim, metadata: {name: s}, spec: {pods: 3, pod: {spec: " POD_OF(2, ) "}}}",
           .says = {"3     6"}}},
         {"{kind: ConfigMap, data: {kinds.yaml: '" DESCRIPTION("run") "'}}",
          {"a ConfigMap",
-          "{kind: run, metadata: {name: s}, spec: {n: 4, pod: {spec: " POD_OF(2, ) "}}}",
+          "{kind: run, metadata: {name: s}, spec: {pods: 4, pod: {spec: " POD_OF(2, ) "}}}",
           .says = {"4     8"}}},
         {"- kind: Broken", {"broken", JOB(1, 1), .code = 1, .says = {"line 1"}}},
     };
