@@ -1,15 +1,18 @@
-#include "cli/command.h"
+#include "cli/act/queue_switch.h"
 
 static enum exit_code run_pause(const struct arguments *arguments, struct console *console)
 {
-    console_warn(console, "%s is not available in this build", arguments->command);
-    return EXIT_FAILED;
+    return queue_switch(true, arguments, console);
 }
 
 const struct command pause_command = {
     .name = "pause",
-    .section = SECTION_ADMINISTERING,
-    .operands = "",
-    .summary = "Stop a queue from starting jobs",
+    TAKES_QUEUES,
+    .flags = FLAGS(&namespace_selector_flag, &dry_run_flag),
+    .summary = "Stop a namespace's queue from starting jobs",
+    .description = "Running jobs go on, and new ones may still be submitted. It takes the right to "
+                   "patch the namespace's JobQueue, which tenants lack.",
+    .examples = {{"pause vision speech", "two teams' queues"},
+                 {"pause -A", "every queue that exists now"}},
     .run = run_pause,
 };
