@@ -161,7 +161,9 @@ void console_warn(struct console *console, const char *format, ...)
 
 void console_data(struct console *console, enum output_format format, json_t *value)
 {
-    char *text = format == OUTPUT_YAML ? yaml_write(value) : json_dumps(value, JSON_INDENT(4));
+    char *text = format == OUTPUT_YAML
+                     ? yaml_write(value)
+                     : json_dumps(value, JSON_INDENT(4) | JSON_REAL_PRECISION(15));
     text_add(&console->out, text);
     if (format != OUTPUT_YAML)
         console_blank_line(console);

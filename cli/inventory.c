@@ -74,6 +74,16 @@ static void configure_kinds(struct inventory *inventory)
                                                    KINDS_CONFIG_MAP, error.text));
 }
 
+void inventory_register_kinds(const struct cluster *cluster)
+{
+    struct kube_batch batch = {.client = cluster->client};
+    struct inventory inventory = {.configuration = kube_batch_get(&batch, KINDS_PATH, NULL)};
+    kube_batch_wait(&batch);
+    configure_kinds(&inventory);
+    inventory_free(&inventory);
+    kube_batch_free(&batch);
+}
+
 static void on_companion(const json_t *object, void *context)
 {
     const struct companion_kind *companion = context;

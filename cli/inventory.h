@@ -37,6 +37,9 @@ bool inventory_list(struct inventory *inventory, const struct cluster *cluster,
 bool inventory_list_pods(struct inventory *inventory, const struct cluster *cluster,
                          const struct strings *namespaces, struct error *error);
 
+/* For a command that lists nothing. If it fails, only the built-in kinds are known. */
+void inventory_register_kinds(const struct cluster *cluster);
+
 /* "you lack the right to list jobs, jobsets in namespace a", or NULL. The caller frees it. */
 char *inventory_describe_refusals(const struct inventory *inventory, const char *ns);
 

@@ -34,18 +34,21 @@ struct trial {
     struct history *history;
     struct error error;
     double results[MAX_FIGURES]; /* one for each figure; NAN where it does not apply */
+    double rival_results[MAX_FIGURES];
 };
 
 struct benchmark {
     const char *name;
     const char *summary;
-    int nodes; /* of 8 GPUs; they are idle, after one warm-up Job, when `run` is called */
+    const char *rival; /* if set, it is run once, with Muster, and measures this as the floor */
+    int nodes;         /* of 8 GPUs; they are idle, after one warm-up Job, when `run` is called */
     void (*run)(struct trial *trial);
     struct figure figures[MAX_FIGURES];
 };
 
 extern const struct benchmark latency_benchmark;
 extern const struct benchmark backlog_benchmark;
+extern const struct benchmark status_benchmark;
 
 void trial_run(struct trial *trial, const struct benchmark *benchmark);
 

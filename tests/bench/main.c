@@ -5,7 +5,8 @@
 #include "base/text.h"
 #include "tests/bench/bench.h"
 
-static const struct benchmark *const benchmarks[] = {&latency_benchmark, &backlog_benchmark};
+static const struct benchmark *const benchmarks[] = {&latency_benchmark, &backlog_benchmark,
+                                                     &status_benchmark};
 
 static void print_number(double number)
 {
@@ -34,12 +35,15 @@ static void compare(const struct benchmark *benchmark)
     printf("%s: %s\n", benchmark->name, benchmark->summary);
     struct trial no_queue = {.with_muster = false};
     struct trial muster = {.with_muster = true};
-    trial_run(&no_queue, benchmark);
+    if (!benchmark->rival)
+        trial_run(&no_queue, benchmark);
     trial_run(&muster, benchmark);
 
-    printf("  %-34s %9s %9s %9s  %s\n", "", "no queue", "Muster", "ratio", "target");
+    const double *floors = benchmark->rival ? muster.rival_results : no_queue.results;
+    printf("  %-34s %9s %9s %9s  %s\n", "", benchmark->rival ? benchmark->rival : "no queue",
+           "Muster", "ratio", "target");
     for (size_t i = 0; i < MAX_FIGURES && benchmark->figures[i].label; i++)
-        print_figure(&benchmark->figures[i], no_queue.results[i], muster.results[i]);
+        print_figure(&benchmark->figures[i], floors[i], muster.results[i]);
     putchar('\n');
 }
 

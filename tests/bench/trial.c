@@ -39,7 +39,7 @@ static void add_nodes(struct trial *trial, int count)
 void trial_run(struct trial *trial, const struct benchmark *benchmark)
 {
     for (size_t i = 0; i < MAX_FIGURES; i++)
-        trial->results[i] = NAN;
+        trial->results[i] = trial->rival_results[i] = NAN;
     struct testbed_options options = {.without_muster = !trial->with_muster};
     trial->bed = testbed_start(&options, &trial->error);
     trial_require(trial, trial->bed);

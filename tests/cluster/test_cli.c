@@ -1,6 +1,8 @@
 /* `muster` under a tenant's credentials, and the status that it reads. */
 #include "tests/cluster/cluster.h"
 
+#include "tests/cluster/shell.h"
+
 static json_t *published_status(void)
 {
     return field(get_object("JobQueue", JOBQUEUE_NAME), "status");
@@ -137,6 +139,174 @@ TEST(a_missing_right_is_named)
     assert_contains(table, "right to list jobs");
 }
 
+static const char *rows_of(const json_t *items)
+{
+    const char *rows = "";
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const json_t *item = json_array_get(items, i);
+        rows = formatted("%s %s/%s:%s", rows, field_text(item, "kind"), field_text(item, "name"),
+                         field_text(item, "state"));
+    }
+    return rows;
+}
+
+static bool status_shows(enum user user, const char *row)
+{
+    return strstr(rows_of(items_of(muster(user, "status", "-o", "json"))), row) != NULL;
+}
+
+static void submit_example(const char *name)
+{
+    output_of(kubectl(ALICE, "create", "-f", formatted("examples/kinds/%s.yaml", name)));
+}
+
+TEST(every_kind_shows_once_as_the_engine_names_it)
+{
+    make_node("only", .gpus = 16);
+    submit_example("jobset");
+    submit_example("leaderworkerset");
+    submit_example("pod-group");
+    submit_example("pod");
+    const char *rows = " JobSet/staged:Running LeaderWorkerSet/serve-0:Running "
+                       "LeaderWorkerSet/serve-1:Running Pod/ring:Running Pod/notebook:Running";
+    WAIT_UNTIL(text_equal(rows_of(items_of(muster(ALICE, "status", "-o", "json"))), rows));
+    assert_int_equal(json_array_size(items_of(muster(ALICE, "status", "serve", "-ojson"))), 2);
+    assert_contains(output_of(muster(ALICE, "why", "pod/ring-1")), "ring-0, ring-1, ring-2\n");
+    assert_contains(output_of(muster(ALICE, "why", "jobsets/staged")), "/staged is Running");
+    assert_null(strstr(output_of(muster(ALICE, "status")), "lack the right"));
+    assert_contains(muster(ALICE, "why", "vision/train").err, "a namespace goes after -n");
+
+    output_of(kubectl(ADMIN, "create", "role", "few", "--verb=list",
+                      "--resource=jobs,pods,jobqueues.muster.dev"));
+    output_of(kubectl(ADMIN, "create", "rolebinding", "few", "--role=few", "--user",
+                      testbed_user_name(BOB)));
+    WAIT_UNTIL(muster(BOB, "status").status == 0);
+    assert_true(status_shows(BOB, rows));
+    assert_contains(output_of(muster(BOB, "status")), "you lack the right to list jobsets, ");
+}
+
+#define SIMULATIONS                                                                                \
+    "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,"                        \
+    " metadata: {name: simulations.example.com}, spec: {group: example.com, scope: Namespaced,"    \
+    " names: {kind: Simulation, plural: simulations}, versions: [{name: v1, served: true,"         \
+    " storage: true, schema: {openAPIV3Schema: {type: object,"                                     \
+    " x-kubernetes-preserve-unknown-fields: true}}}]}}"
+
+TEST(a_configured_kind_is_known_to_the_views)
+{
+    apply_yaml(SIMULATIONS);
+    const char *description = "--from-literal=kinds.yaml=[{kind: Simulation, plural: simulations,"
+                              " apiVersion: example.com/v1, suspend: spec.paused,"
+                              " roles: [{name: solver, template: spec.solver}],"
+                              " succeeded: {condition: Done}, failed: {condition: Failed}}]";
+    output_of(
+        kubectl(ADMIN, "create", "configmap", "muster-kinds", "-n", MUSTER_NAMESPACE, description));
+    const char *simulation =
+        "{apiVersion: example.com/v1, kind: Simulation, metadata: {name: flow}}";
+    WAIT_UNTIL(try_apply(ADMIN, simulation).status == 0);
+    WAIT_UNTIL(strstr(muster(ADMIN, "why", "simulation/flow").out, "/flow is not queued"));
+    assert_contains(output_of(muster(ALICE, "status")), "right to list simulations in");
+    output_of(kubectl(ADMIN, "delete", "configmap", "muster-kinds", "-n", MUSTER_NAMESPACE));
+    output_of(kubectl(ADMIN, "delete", "crd", "simulations.example.com"));
+}
+
+TEST(filters_use_the_users_own_name_and_the_labels)
+{
+    make_full_cluster();
+    make_job("other", .gpus = 8, .overlay = "{metadata: {labels: {sweep: lr}}}");
+    wait_for_state("other", "Waiting", "Nodes");
+    assert_string_equal(rows_of(items_of(muster(ALICE, "status", "--mine", "-ojson"))),
+                        " Job/first:Running");
+    assert_string_equal(rows_of(items_of(muster(ALICE, "-l", "sweep=lr", "status", "-ojson"))),
+                        " Job/other:Waiting");
+}
+
+TEST(a_watch_shows_changes_and_ends_quietly_with_its_reader)
+{
+    make_full_cluster();
+    struct shell watch =
+        shell_start(ALICE, "set -o pipefail; muster status --watch | sed -u /^next/q");
+    WAIT_UNTIL(strstr(shell_output(&watch), "first  Running"));
+    make_job("next", .gpus = 8);
+    WAIT_UNTIL(!process_is_running(&watch.process));
+    assert_int_equal(watch.process.status, 0);
+    assert_contains(shell_output(&watch), "\nnext   Waiting    1");
+    assert_null(strstr(shell_output(&watch), "muster: "));
+}
+
+TEST(on_a_terminal_only_our_own_colours_appear)
+{
+    make_full_cluster();
+    stop_muster();
+    patch_status("JobQueue", JOBQUEUE_NAME,
+                 "{\"status\": {\"warnings\": [\"\\u001b]0;title\\u0007 \\u009b2J caf\\u00e9\"]}}");
+    const char *coloured = shell_on_terminal(ALICE, "TERM=xterm LC_ALL=C.UTF-8 muster status");
+    assert_contains(coloured, "\033[32mRunning\033[0m");
+    assert_contains(coloured, "?]0;title? ?2J caf\u00e9");
+    static const char *const plain[] = {"TERM=xterm NO_COLOR=1", "TERM=dumb"};
+    for (size_t i = 0; i < COUNT_OF(plain); i++) {
+        const char *shown =
+            shell_on_terminal(ALICE, formatted("%s LC_ALL=C muster why first", plain[i]));
+        assert_contains(shown, "?2J caf?");
+        assert_null(strpbrk(shown, "\033\007"));
+    }
+}
+
+TEST(real_shells_complete_commands_flags_and_jobs)
+{
+    static const struct {
+        const char *start, *set_up;
+    } shells[] = {
+        {"bash --norc", "source <(muster completion bash)"},
+        {"zsh -f", "autoload compinit; compinit -uD; source <(muster completion zsh)"},
+        {"fish --no-config", "set fish_autosuggestion_enabled 0; muster completion fish | source"},
+    };
+    static const struct {
+        const char *typed, *completed;
+    } rows[] = {
+        {"muster statu", "muster status"},
+        {"muster status --unf", "muster status --unfold"},
+        {"muster status --state=bl", "muster status --state=blocked"},
+        {"muster -o json why fi", "muster -o json why first"},
+        {"muster why job/fi", "muster why job/first"},
+        {"muster fit -f Makef", "muster fit -f Makefile"},
+    };
+    make_full_cluster();
+    for (size_t i = 0; i < COUNT_OF(shells); i++) {
+        struct shell shell = shell_start_interactive(ALICE, shells[i].start);
+        shell_type(&shell, formatted("%s; echo re''ady\n", shells[i].set_up));
+        WAIT_UNTIL(strstr(shell_screen(&shell), "ready"));
+        for (size_t row = 0; row < COUNT_OF(rows); row++) {
+            shell_type(&shell, formatted("\025%s\t", rows[row].typed));
+            WAIT_UNTIL(strstr(shell_screen(&shell), rows[row].completed));
+        }
+        shell_end_interactive(&shell);
+    }
+}
+
+TEST(kubectl_runs_and_completes_it_as_a_plugin)
+{
+    make_full_cluster();
+    assert_contains(shell_run(ALICE, "kubectl muster status"), "kubectl muster why first");
+    assert_contains(shell_run(ALICE, "kubectl __complete muster why fi"), "first\n:4\n");
+    assert_contains(shell_run(ALICE, "kubectl __complete muster status --mi"), "--mine\t");
+    WAIT_UNTIL(strstr(shell_run(ALICE, "kubectl __complete muster why -n ''"), test_namespace()));
+}
+
+TEST(man_shows_a_page_for_each_command_without_a_warning)
+{
+    const char *pages = folder_path(testbed_folder(test_bed()), "man");
+    shell_run(ALICE, formatted("mkdir -p %s/man1 && muster __manual %s/man1", pages, pages));
+    assert_string_equal(shell_run(ALICE, formatted("groff -man -ww -z -Tutf8 %s/man1/*", pages)),
+                        "");
+    const char *man = formatted("LC_ALL=C.UTF-8 MANWIDTH=80 man -M %s", pages);
+    assert_contains(shell_run(ALICE, formatted("%s muster", man)), "muster-status(1)");
+    const char *page = shell_run(ALICE, formatted("%s muster-status", man));
+    assert_contains(page, "-w, --watch");
+    assert_contains(page, "~ marks an estimate");
+    assert_contains(page, "muster status --mine --state waiting,held");
+}
+
 TEST(a_jobqueue_of_another_name_is_refused)
 {
     struct tool_run outcome = try_apply(ADMIN, "{apiVersion: " JOBQUEUE_API_VERSION
@@ -180,8 +350,16 @@ int main(void)
         cmocka_unit_test(positions_are_right_beyond_what_is_published_and_after_a_restart),
         cmocka_unit_test(with_musterd_down_it_answers_and_says_so),
         cmocka_unit_test(a_missing_right_is_named),
+        cmocka_unit_test(every_kind_shows_once_as_the_engine_names_it),
+        cmocka_unit_test(a_configured_kind_is_known_to_the_views),
+        cmocka_unit_test(filters_use_the_users_own_name_and_the_labels),
+        cmocka_unit_test(a_watch_shows_changes_and_ends_quietly_with_its_reader),
+        cmocka_unit_test(on_a_terminal_only_our_own_colours_appear),
+        cmocka_unit_test(real_shells_complete_commands_flags_and_jobs),
+        cmocka_unit_test(kubectl_runs_and_completes_it_as_a_plugin),
+        cmocka_unit_test(man_shows_a_page_for_each_command_without_a_warning),
         cmocka_unit_test(a_jobqueue_of_another_name_is_refused),
         cmocka_unit_test(one_line_says_why_there_is_no_answer),
     };
-    return RUN_CLUSTER_TESTS(tests, NULL);
+    return RUN_CLUSTER_TESTS(tests, &(struct testbed_options){.with_operators = true});
 }

@@ -81,12 +81,19 @@ void scene_next_namespace(struct scene *scene, const char *ns)
     scene->ns = ns;
 }
 
-void scene_settle(struct scene *scene)
+void scene_deliver(struct scene *scene)
 {
     scene_next_namespace(scene, NULL);
-    for (size_t i = 0; !scene->view.refused_kinds.count && i < json_array_size(scene->jobs); i++)
+    for (size_t i = 0;
+         !strings_contain(&scene->view.refused_kinds, "Job") && i < json_array_size(scene->jobs);
+         i++)
         view_add_workload(&scene->view, workload_kind_find("Job", NULL),
                           json_array_get(scene->jobs, i));
     json_decref(scene->jobs);
+}
+
+void scene_settle(struct scene *scene)
+{
+    scene_deliver(scene);
     view_settle(&scene->view);
 }

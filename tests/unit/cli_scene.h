@@ -31,7 +31,8 @@ void scene_renew_lease(struct scene *scene, duration_t ago);
 /* Publishes the status, two seconds ago, and starts another. */
 void scene_next_namespace(struct scene *scene, const char *ns);
 
-/* Afterwards only the view is left to free. */
+/* Each hands the view all that was made up. Afterwards only the view is left to free. */
+void scene_deliver(struct scene *scene);
 void scene_settle(struct scene *scene);
 
 #endif

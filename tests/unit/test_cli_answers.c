@@ -4,6 +4,7 @@
 
 #include "cli/answers.h"
 #include "cli/present.h"
+#include "cli/why/advice.h"
 #include "kube/json.h"
 #include "kube/names.h"
 #include "tests/unit/cli_scene.h"
@@ -13,6 +14,7 @@
 
 static struct scene scene;
 static struct console console;
+static struct question question;
 
 static void set_time_zone(const char *zone)
 {
@@ -64,6 +66,8 @@ static void clear_console(void)
 static int free_queue(void **state __attribute__((unused)))
 {
     view_free(&scene.view);
+    row_filter_free(&question.filter);
+    question = (struct question){0};
     clear_console();
     return 0;
 }
@@ -74,8 +78,11 @@ static enum exit_code ask(answer_fn *answer, const char *name, enum output_forma
         scene_settle(&scene);
     clear_console();
     struct target target = {.name = name};
-    struct question question = {&scene.view, {&target, name ? 1 : 0, 0}, .output = output};
-    return answer(&question, &console);
+    struct question asked = question;
+    asked.view = &scene.view;
+    asked.targets = (struct targets){&target, name ? 1 : 0, 0};
+    asked.output = output;
+    return answer(&asked, &console);
 }
 
 static const char *printed(void)
@@ -100,15 +107,14 @@ TEST(status_fits_a_terminal)
     assert_int_equal(ask(status_answer, NULL, OUTPUT_TEXT), EXIT_OK);
     assert_string_equal(
         printed(),
-        "48 GPUs: 32 in use, 8 free, 8 down (counted 2s ago)\n"
+        "48 GPUs: 32 in use, 8 free, 0 reserved, 8 down                       data 1s old\n"
         "\n"
         "NAME   STATE    POS  GPUS  TIME   NOTE\n"
-        "vit    Running    -  2x8   3h20m  taken back 1 time\n"
+        "vit    Running    -  2x8   3h20m  evicted once\n"
         "train  Waiting    1  8     42m    needs 8 GPUs on one node; the best has 4 fr...\n"
         "eval   Waiting    2  4x8   1m     behind train\n"
         "new    Waiting    3  ?     0s     musterd has not published a verdict on it yet\n"
         "\n"
-        "Up to date; the last change was 2s ago.\n"
         "To learn more: muster why train -n vision\n");
 }
 
@@ -128,8 +134,9 @@ TEST(long_names_are_cut_in_the_middle_but_never_for_a_pipe)
 TEST(wide_adds_columns)
 {
     ask(status_answer, "vit", OUTPUT_WIDE);
-    assert_contains(printed(), "BOUND  PRIORITY  EVICTIONS  SUBMITTER  NODES           NOTE\n");
-    assert_contains(printed(), "2/2           0          1  ada        h100-0, h100-1  taken back");
+    assert_contains(printed(),
+                    "KIND  BOUND  PRIORITY  EVICTIONS  SUBMITTER  NODES           NOTE\n");
+    assert_contains(printed(), "2/2           0          1  ada        h100-0, h100-1  evicted");
 }
 
 TEST(json_has_every_key_in_every_item)
@@ -156,14 +163,223 @@ TEST(why_gives_the_heads_checks)
 {
     assert_int_equal(ask(why_answer, "train", OUTPUT_TEXT), EXIT_OK);
     assert_string_equal(
-        printed(), "vision/train is Waiting, submitted 42m ago. It is next in vision.\n"
-                   "\n"
-                   "  Needs  1 pod, in all 8 GPUs\n"
-                   "  Quota  ok: no quota applies\n"
-                   "  Nodes  short: " SHORT_OF_NODES "\n"
-                   "\n"
-                   "Up to date; the last change was 2s ago.\n"
-                   "It starts when enough room frees. Fewer or smaller pods would fit sooner.\n");
+        printed(),
+        "vision/train has waited 42m for 1 pod with 8 GPUs. It is next in vision.\n"
+        "\n"
+        "  Quota    ok     no quota applies\n"
+        "  Nodes    short  needs 8 GPUs on one node; the best has 4 free, of 2 nodes that\n"
+        "                  suit it\n"
+        "\n"
+        "It starts when enough room frees.\n"
+        "To pass or evict work of lower priority:\n"
+        "  muster set train -n vision --priority-class=CLASS\n"
+        "To find a size that starts now:\n"
+        "  muster fit -f FILE -n vision\n");
+    console.width = 0;
+    ask(why_answer, "train", OUTPUT_TEXT);
+    assert_contains(printed(), SHORT_OF_NODES);
+}
+
+static void add_node(const char *name, const char *model, amount_t free, struct node_holder holder)
+{
+    struct node_survey *node = ARRAY_ADD(&scene.view.summary.survey.nodes);
+    *node = (struct node_survey){xstrdup(name), xstrdup(model), .gpus.free = free * AMOUNT_UNIT};
+    holder.ns = xstrdup(holder.ns);
+    holder.gpus *= AMOUNT_UNIT;
+    ARRAY_PUSH(&node->holders, holder);
+}
+
+TEST(why_names_the_teams_on_its_nodes_and_what_is_free)
+{
+    struct gang_report *train = &scene.status.report.gangs.items[1];
+    strings_add(&train->reserved_nodes, "h100-2");
+    strings_add(&train->reserved_nodes, "h100-3");
+    add_node("a100-0", "NVIDIA-A100-SXM4-80GB", 2, (struct node_holder){"nlp", .gpus = 6});
+    add_node("a100-1", "NVIDIA-A100-SXM4-80GB", 3, (struct node_holder){"nlp", .gpus = 5});
+    add_node("h100-2", "H100", 0, (struct node_holder){"speech", 5, .until = SCENE_NOW + HOUR});
+    add_node("h100-3", "H100", 0, (struct node_holder){"serving", 1, .outside = true});
+    ARRAY_PUSH(&scene.view.summary.survey.teams, {xstrdup("vision"), .used = 16 * AMOUNT_UNIT,
+                                                  .guarantee = 8 * AMOUNT_UNIT, .limit = -1});
+    field_set(json_array_get(scene.jobs, 1), "spec.template.spec.nodeSelector",
+              json_pack("{ss}", "nvidia.com/gpu.product", "NVIDIA-H100-80GB-HBM3"));
+    ask(why_answer, "train", OUTPUT_TEXT);
+    assert_contains(printed(), "for 1 pod with 8 H100.");
+    assert_contains(printed(), "\n                  vision uses 16 GPUs; 8 guaranteed\n");
+    assert_contains(printed(), "  Reserved        2 nodes are kept for it:\n"
+                               "                  h100-2  team speech   5 GPUs  ends ~11:00\n"
+                               "                  h100-3  team serving  1 GPU   outside the queue\n"
+                               "  Free now        5 A100 (at most 3 on a node)\n");
+    ask(status_answer, NULL, OUTPUT_TEXT);
+    assert_contains(printed(), "train  Waiting    1  8 H100  42m");
+}
+
+TEST(why_suggests_a_class_that_others_in_the_queue_use)
+{
+    json_t *job = scene_job(&scene, "rush", 1, MINUTE);
+    queued_job_annotate(job, MUSTER_PREFIX "priority-class", "urgent");
+    scene_list(&scene, job, GANG_RUNNING)->standing.priority = 10;
+    ask(why_answer, "eval", OUTPUT_JSON);
+    assert_contains(printed(), "\"muster set eval -n vision --priority-class=urgent\"");
+}
+
+static void expect_valid_command(const char *line)
+{
+    char *copy = xstrdup(line), *rest = copy;
+    const char *words[8] = {0};
+    for (size_t i = 0; rest && i + 1 < COUNT_OF(words); i++)
+        words[i] = strsep(&rest, " ");
+    const struct command *command = command_of_line(words + 1);
+    struct syntax syntax = command_syntax(command);
+    struct arguments arguments;
+    struct error error = {"wrong operands"};
+    if (!arguments_parse(words + 1, &syntax, &arguments, &error) || !command ||
+        arguments.operands.count > command->most_operands)
+        fail_now("%s: %s", line, error.text);
+    arguments_free(&arguments);
+    free(copy);
+}
+
+TEST(every_reason_has_advice_whose_commands_exist)
+{
+    scene_settle(&scene);
+    struct row row = scene.view.rows.items[1];
+    for (int blocked = 0; blocked <= 1; blocked++) {
+        for (enum reason reason = REASON_NONE; reason <= REASON_TAKEN_BACK; reason++) {
+            row.gang.standing.state = blocked ? GANG_BLOCKED : GANG_WAITING;
+            row.gang.standing.reason = reason;
+            struct advice advice = advise(&scene.view, &row, "muster");
+            assert_true(*advice.outlook && advice.steps.count);
+            ARRAY_EACH (step, &advice.steps) {
+                if (!text_starts_with(step->command, "kubectl describe jobs/train -n vision"))
+                    expect_valid_command(step->command);
+            }
+            advice_free(&advice);
+        }
+    }
+}
+
+TEST(a_command_to_copy_holds_nothing_that_a_shell_would_run)
+{
+    scene_settle(&scene);
+    struct row row = scene.view.rows.items[1];
+    row.gang.name = "a;$(b)";
+    struct advice advice = advise(&scene.view, &row, "muster");
+    require(advice.steps.count);
+    assert_string_equal(advice.steps.items[0].command,
+                        "muster set NAME -n vision --priority-class=CLASS");
+    advice_free(&advice);
+}
+
+/* Two done, one failed, two running and three at the group's limit. */
+static void add_sweep(const char *group)
+{
+    for (int i = 0; i < 8; i++) {
+        char name[] = {'l', 'r', '-', (char)('0' + i), '\0'};
+        json_t *job = scene_job(&scene, name, 1, 30 * SECOND - i);
+        field_set(job, "metadata.labels", json_pack("{ss}", "half", i % 2 ? "odd" : "even"));
+        object_annotate(job, MUSTER_PREFIX "group", group);
+        if (i < 3)
+            scene_end_job(job, i ? "Complete" : "Failed");
+        else if (i < 5)
+            scene_list(&scene, job, GANG_RUNNING);
+        else
+            scene_list(&scene, job, GANG_WAITING)->standing.reason =
+                group ? REASON_GROUP_LIMIT : REASON_BEHIND;
+    }
+}
+
+TEST(a_group_shares_a_line_but_never_in_json)
+{
+    add_sweep("rates");
+    console.width = 0;
+    ask(status_answer, NULL, OUTPUT_TEXT);
+    assert_contains(printed(), "\nlr-* (8)  Running    -  2x8   29s    1 failed, 2 done, 2 running "
+                               "(group limit), 3 waiting\ntrain ");
+    assert_contains(printed(), "\nnew       Waiting    6 ");
+    assert_contains(printed(), "--unfold lists all 9.\n");
+    for (enum output_format output = OUTPUT_TEXT; output <= OUTPUT_YAML; output++) {
+        question.unfolded = output == OUTPUT_TEXT;
+        ask(status_answer, NULL, output);
+        assert_contains(printed(), "lr-7");
+        assert_null(strstr(printed(), "lr-*"));
+    }
+}
+
+TEST(only_like_jobs_with_like_names_share_a_line)
+{
+    add_sweep(NULL);
+    scene_job(&scene, "lr-big", 2, 0);
+    scene_job(&scene, "other-1", 1, 0);
+    scene_job(&scene, "other-2", 1, 0);
+    const char *names[] = {"ant", "bee", "cat"};
+    for (int i = 0; i < 3; i++)
+        object_annotate(scene_job(&scene, names[i], 1 + i, 0), MUSTER_PREFIX "group", "zoo");
+    ask(status_answer, NULL, OUTPUT_TEXT);
+    assert_contains(printed(), "\nlr-* (8) ");
+    assert_contains(printed(), "\nlr-big ");
+    assert_contains(printed(), "\nother-2 ");
+    assert_contains(printed(), "\ngroup zoo (3) ");
+}
+
+TEST(filters_choose_rows_and_keep_their_positions)
+{
+    static const struct {
+        const char *states, *labels, *submitter, *expected;
+    } rows[] = {
+        {"running", "", NULL, "vit:0 lr-3:0 lr-4:0"},
+        {"Held,WAITING", "half=odd", NULL, "lr-5:3 lr-7:5"},
+        {"waiting", "half==even", NULL, "lr-6:4"},
+        {"waiting", "!half", NULL, "train:1 eval:2 new:6"},
+        {"running", "half!=odd", NULL, "vit:0 lr-4:0"},
+        {"running", "half, half notin (odd, x)", NULL, "lr-4:0"},
+        {"running", "half in (odd,even)", NULL, "lr-3:0 lr-4:0"},
+        {"running", "", "ada", "vit:0"},
+    };
+    add_sweep(NULL);
+    scene_settle(&scene);
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct row_filter filter = {.submitter = xstrdup(rows[i].submitter)};
+        struct error error;
+        require(row_filter_add_states(&filter, rows[i].states, &error) &&
+                row_filter_add_labels(&filter, rows[i].labels, &error));
+        struct text chosen = {0};
+        ARRAY_EACH (row, &scene.view.rows) {
+            if (row_filter_accepts(&filter, row))
+                text_printf(&chosen, " %s:%u", row->gang.name, row->gang.position);
+        }
+        assert_string_equal(text_string(&chosen) + (chosen.length > 0), rows[i].expected);
+        text_free(&chosen);
+        row_filter_free(&filter);
+    }
+    question.filter.submitter = xstrdup("nobody");
+    assert_int_equal(ask(status_answer, NULL, OUTPUT_TEXT), EXIT_OK);
+    assert_contains(printed(), "Nothing matches in namespace vision.\n");
+}
+
+TEST(the_longest_of_everything_fits_80_columns)
+{
+    scene.status.report.gangs.items[1].estimated_start = SCENE_NOW + 2 * DAY;
+    scene_next_namespace(&scene, "a-namespace-with-a-long-name");
+    json_t *job = scene_job(&scene, "a-job-whose-name-goes-on-and-on-and-on", 1024, HOUR);
+    field_set(job, "spec.template.spec.nodeSelector",
+              json_pack("{ss}", "nvidia.com/gpu.product", "a-model-without-a-number"));
+    scene_list(&scene, job, GANG_STOPPING);
+    replace_string(&scene.view.ns, NULL);
+    ask(status_answer, NULL, OUTPUT_TEXT);
+    const char *line = strstr(printed(), "NAMESPACE");
+    require(line);
+    for (; *line != '\n'; line += strcspn(line, "\n") + 1)
+        assert_in_range(strcspn(line, "\n"), 1, 80);
+}
+
+TEST(colour_comes_from_the_state_and_never_from_a_name)
+{
+    scene_job(&scene, "\033[31mred", 1, HOUR);
+    console.colour = true;
+    ask(status_answer, NULL, OUTPUT_TEXT);
+    assert_contains(printed(), "\033[32mRunning\033[0m    -  2x8");
+    assert_contains(printed(), "\n?[31mred");
+    assert_null(strstr(printed(), "\033[31m"));
 }
 
 TEST(why_answers_for_every_sort_of_job)
@@ -174,15 +390,15 @@ TEST(why_answers_for_every_sort_of_job)
         const char *says;
     } rows[] = {
         {"eval", OUTPUT_TEXT, "It is number 2 in vision."},
-        {"eval", OUTPUT_TEXT, "--overwrite jobs/eval -n vision muster.dev/priority-class=CLASS\n"},
-        {"new", OUTPUT_TEXT, "  Ahead  train, eval\n"},
+        {"eval", OUTPUT_TEXT, "\n  muster set eval -n vision --priority-class=CLASS\n"},
+        {"new", OUTPUT_TEXT, "  Ahead    2      train, eval\n"},
         {"new", OUTPUT_JSON, "\"ahead\": [\n        \"train\",\n        \"eval\"\n    ]"},
-        {"vit", OUTPUT_TEXT, "is Running, admitted 3h20m ago after a wait of 20h40m."},
-        {"vit", OUTPUT_TEXT, "  Taken back  1 time; last: 1 of 2 pods was not bound in time\n"},
+        {"vit", OUTPUT_TEXT, "is Running, admitted 3h20m ago after a wait of 20h40m, as 2 pods"},
+        {"vit", OUTPUT_TEXT, "  Evicted         1 time; last: 1 of 2 pods was not bound in time\n"},
         {"train", OUTPUT_YAML, "ok: false"},
         {"done", OUTPUT_TEXT, "vision/done has finished: it succeeded.\n"},
         {"done", OUTPUT_JSON, "\"state\": null,\n    \"reason\": \"Finished\""},
-        {"plain", OUTPUT_TEXT, "vision/plain is not queued.\nTo queue it"},
+        {"plain", OUTPUT_TEXT, "vision/plain is not queued.\nA workload is queued only"},
         {"plain", OUTPUT_JSON, "\"reason\": \"NotQueued\""},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
@@ -216,7 +432,7 @@ TEST(with_musterd_down_it_still_answers_and_says_since_when)
     scene_renew_lease(&scene, 5 * MINUTE);
     assert_int_equal(ask(status_answer, NULL, OUTPUT_TEXT), EXIT_OK);
     assert_contains(printed(), down);
-    assert_null(strstr(printed(), "Up to date"));
+    assert_contains(printed(), " data 2s old\n");
     assert_int_equal(ask(why_answer, "train", OUTPUT_JSON), EXIT_OK);
     assert_contains(text_string(&console.err), down);
     assert_null(strstr(printed(), down));
@@ -238,6 +454,7 @@ TEST(escape_codes_never_reach_the_output)
                         "2J";
     queued_job_annotate(scene_job(&scene, nasty, 1, HOUR), STAMP_SUBMITTER, nasty);
     replace_string(&scene.status.report.groups.items[0].standing.message, nasty);
+    scene.status.report.groups.items[0].standing.reason = REASON_QUOTA;
     for (enum output_format output = OUTPUT_TEXT; output <= OUTPUT_YAML; output++) {
         for (int why = 0; why <= 1; why++) {
             ask(why ? why_answer : status_answer, why ? "eval" : NULL, output);
@@ -256,7 +473,7 @@ TEST(estimates_and_reservations_are_shown)
     strings_add(&train->reserved_nodes, "h100-2");
     strings_add(&train->reserved_nodes, "h100-3");
     ask(status_answer, NULL, OUTPUT_TEXT);
-    assert_contains(printed(), "vit    Running    -  2x8   ends ~14:10   taken back 1 time\n"
+    assert_contains(printed(), "vit    Running    -  2x8   ends ~14:10   evicted once\n"
                                "train  Waiting    1  8     start ~13:30  nodes reserved\n");
     ask(status_answer, NULL, OUTPUT_WIDE);
     assert_contains(printed(), SHORT_OF_NODES);
@@ -266,8 +483,10 @@ TEST(estimates_and_reservations_are_shown)
     ask(why_answer, "train", OUTPUT_TEXT);
     assert_contains(printed(),
                     "\nIt should start at about 13:30, if the jobs ahead end when they said.\n");
-    assert_contains(printed(), "  Reserved  h100-2, h100-3\n"
-                               "  Evict     no: both are inside their guarantee\n");
+    assert_contains(printed(), "  Reserved        2 nodes are kept for it:\n"
+                               "                  h100-2\n"
+                               "                  h100-3\n"
+                               "  Evict    no     both are inside their guarantee\n");
     ask(why_answer, "train", OUTPUT_YAML);
     assert_contains(printed(), "h100-3");
     assert_contains(printed(), "both are inside their guarantee");
@@ -316,6 +535,15 @@ int main(void)
         ON_BUSY_QUEUE(wide_adds_columns),
         ON_BUSY_QUEUE(json_has_every_key_in_every_item),
         ON_BUSY_QUEUE(why_gives_the_heads_checks),
+        ON_BUSY_QUEUE(why_names_the_teams_on_its_nodes_and_what_is_free),
+        ON_BUSY_QUEUE(why_suggests_a_class_that_others_in_the_queue_use),
+        ON_BUSY_QUEUE(every_reason_has_advice_whose_commands_exist),
+        ON_BUSY_QUEUE(a_command_to_copy_holds_nothing_that_a_shell_would_run),
+        ON_BUSY_QUEUE(a_group_shares_a_line_but_never_in_json),
+        ON_BUSY_QUEUE(only_like_jobs_with_like_names_share_a_line),
+        ON_BUSY_QUEUE(filters_choose_rows_and_keep_their_positions),
+        ON_BUSY_QUEUE(the_longest_of_everything_fits_80_columns),
+        ON_BUSY_QUEUE(colour_comes_from_the_state_and_never_from_a_name),
         ON_BUSY_QUEUE(why_answers_for_every_sort_of_job),
         ON_BUSY_QUEUE(a_name_that_is_not_in_the_queue_fails_and_says_why),
         ON_BUSY_QUEUE(why_does_not_guess_between_namespaces),

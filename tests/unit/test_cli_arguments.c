@@ -121,6 +121,100 @@ TEST(help_and_version_need_no_cluster_and_fit_80_columns)
     }
 }
 
+TEST(a_commands_own_flags_and_formats_may_stand_before_it)
+{
+    static const struct flag loud = {"loud", .summary = ""};
+    static const struct flag mode = {"mode", "MODE", "", .implied = "plain"};
+    struct syntax syntax = {FLAGS(&loud, &mode), CHOICES("csv")};
+    const char *words[] = {"--loud",       "-ocsv", "--mode", "run", "a",
+                           "--loud=false", "--",    "-b",     NULL};
+    struct arguments arguments;
+    struct error error;
+    require(arguments_parse(words, &syntax, &arguments, &error));
+    assert_string_equal(arguments.command, "run");
+    assert_string_equal(arguments.own_format, "csv");
+    assert_string_equal(arguments_value(&arguments, &mode), "plain");
+    assert_null(arguments_value(&arguments, &loud));
+    assert_int_equal(arguments.operands.count, 2);
+    assert_int_equal(arguments.after_dashes, 1);
+    arguments_free(&arguments);
+    assert_ptr_equal(command_of_line(CHOICES("--submitter", "why", "status")), &status_command);
+    assert_ptr_equal(command_of_line(CHOICES("-n", "status", "why", "a")), &why_command);
+}
+
+static void expect_distinct_flags(const struct command *command)
+{
+    struct syntax syntax = command_syntax(command);
+    for (const struct flag *const *flag = command->flags; flag && *flag; flag++) {
+        char *name = xasprintf("--%s", (*flag)->name);
+        char letter[] = {'-', (*flag)->letter, '\0'};
+        if (syntax_find_flag(&syntax, name) != *flag ||
+            ((*flag)->letter && syntax_find_flag(&syntax, letter) != *flag))
+            fail_now("another flag hides %s of %s", name, command->name);
+        free(name);
+    }
+}
+
+TEST(every_command_has_help_that_fits_and_flags_of_its_own)
+{
+    for (const struct command *const *command = commands; *command; command++) {
+        struct console console = {.program = "muster"};
+        assert_int_equal(command_line_run(CHOICES("help", (*command)->name), &console), EXIT_OK);
+        for (const char *line = text_string(&console.out); *line; line += strcspn(line, "\n") + 1) {
+            if (strcspn(line, "\n") > 80)
+                fail_now("too wide: %.*s", (int)strcspn(line, "\n"), line);
+        }
+        text_free(&console.out);
+        expect_distinct_flags(*command);
+    }
+}
+
+TEST(completion_follows_the_table_of_commands)
+{
+    static const struct {
+        const char *words[3];
+        const char *says;
+    } rows[] = {
+        {{"wh"}, "why\tExplain why a gang waits, and what would help\n:4\n"},
+        {{"_"}, ":4\n"},
+        {{"status", "--mi"}, "--mine\tonly what you submitted\n:4\n"},
+        {{"why", "--mi"}, ":4\n"},
+        {{"status", "--state", "st"}, "starting\nstopping\n:4\n"},
+        {{"status", "--state=h"}, "held\n:4\n"},
+        {{"-o", ""}, "json\nwide\nyaml\n:4\n"},
+        {{"completion", "z"}, "zsh\n:4\n"},
+        {{"completion", "zsh", ""}, ":4\n"},
+        {{"fit", "-f", ""}, ":0\n"},
+        {{"--kubeconfig=/nonexistent/config", "why", ""}, ":4\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct console console = {.program = "muster"};
+        const char *const *words = rows[i].words;
+        command_line_run(CHOICES("__complete", "--", words[0], words[1], words[2]), &console);
+        assert_string_equal(text_string(&console.out), rows[i].says);
+        assert_int_equal(console.err.length, 0);
+        text_free(&console.out);
+    }
+}
+
+TEST(a_bar_never_hides_a_little_or_a_little_left)
+{
+    static const struct {
+        int64_t part, whole;
+        bool unicode;
+        const char *bar;
+    } rows[] = {
+        {0, 8, false, "...."}, {1, 1000, false, "#..."}, {999, 1000, false, "###."},
+        {9, 8, false, "####"}, {0, 0, false, "...."},    {4, 8, true, "\u2588\u2588\u2591\u2591"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct console console = {.unicode = rows[i].unicode};
+        char *bar = console_bar(&console, rows[i].part, rows[i].whole, 4);
+        assert_string_equal(bar, rows[i].bar);
+        free(bar);
+    }
+}
+
 /* Flushes a line to `descriptor` in a child process, and closes it. */
 static bool flush_succeeds(int descriptor)
 {
@@ -155,6 +249,10 @@ int main(void)
         cmocka_unit_test(values_may_be_empty_or_look_like_flags),
         cmocka_unit_test(a_mistake_gets_one_line_and_the_nearest_word),
         cmocka_unit_test(help_and_version_need_no_cluster_and_fit_80_columns),
+        cmocka_unit_test(a_commands_own_flags_and_formats_may_stand_before_it),
+        cmocka_unit_test(every_command_has_help_that_fits_and_flags_of_its_own),
+        cmocka_unit_test(completion_follows_the_table_of_commands),
+        cmocka_unit_test(a_bar_never_hides_a_little_or_a_little_left),
         cmocka_unit_test(a_closed_pipe_is_no_failure_but_other_write_errors_are),
     };
     return cmocka_run_group_tests_name("cli arguments", tests, NULL, NULL);

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "kube/json.h"
+#include "kube/kinds/marks.h"
 #include "kube/names.h"
 #include "tests/unit/cli_scene.h"
 #include "tests/unit/queued_job.h"
@@ -123,6 +125,84 @@ TEST(without_the_workloads_the_published_positions_stand)
     expect_rows(&scene, "head:1 deep:500");
 }
 
+static json_t *in_gang(json_t *job, const char *gang, const char *size)
+{
+    queued_job_annotate(job, MUSTER_PREFIX "gang", gang);
+    queued_job_annotate(job, MUSTER_PREFIX "gang-size", size);
+    return job;
+}
+
+static void publish_as(struct gang_report *gang, const char *uid, const char *name,
+                       const char *kind)
+{
+    replace_string(&gang->uid, uid);
+    replace_string(&gang->name, name);
+    gang->kind = kind;
+}
+
+TEST(the_members_of_a_gang_make_one_row_until_all_have_ended)
+{
+    struct scene scene = scene_start();
+    json_t *first = in_gang(scene_job(&scene, "a", 1, HOUR), "pair", "3");
+    in_gang(scene_job(&scene, "b", 2, MINUTE), "pair", "3");
+    char *uid = roster_uid("vision", "pair");
+    publish_as(scene_list(&scene, first, GANG_RUNNING), uid, "pair", "Job");
+    free(uid);
+    scene_end_job(first, "Complete");
+    in_gang(scene_job(&scene, "c", 1, MINUTE), "fresh", "2");
+    scene_end_job(in_gang(scene_job(&scene, "d", 1, DAY), "over", "1"), "Complete");
+    expect_rows(&scene, "pair:Running fresh:1?");
+}
+
+TEST(each_replica_has_a_row)
+{
+    struct scene scene = scene_start();
+    json_t *set = queued_job("vision", "serve", 1, SCENE_NOW);
+    json_t *template = json_incref(field(set, "spec.template"));
+    json_object_set_new(
+        set, "spec",
+        json_pack("{si s{so}}", "replicas", 2, "leaderWorkerTemplate", "workerTemplate", template));
+    const struct workload_kind *kind = workload_kind_find("LeaderWorkerSet", NULL);
+    marks_write(kind, set, "id");
+    view_add_workload(&scene.view, kind, set);
+    json_decref(set);
+    char *uid = workload_replica_uid("vision.serve", 1);
+    publish_as(scene_list(&scene, scene_job(&scene, "x", 1, HOUR), GANG_RUNNING), uid, "serve-1",
+               "LeaderWorkerSet");
+    free(uid);
+    json_array_clear(scene.jobs);
+    expect_rows(&scene, "serve-1:Running serve-0:1?");
+}
+
+TEST(a_kind_that_may_not_be_listed_keeps_its_published_places)
+{
+    struct scene scene = scene_start();
+    publish_as(scene_list(&scene, scene_job(&scene, "x", 1, HOUR), GANG_WAITING), "u", "set",
+               "JobSet");
+    json_array_clear(scene.jobs);
+    scene_list(&scene, scene_job(&scene, "job", 1, MINUTE), GANG_WAITING);
+    strings_add(&scene.view.refused_kinds, "JobSet");
+    expect_rows(&scene, "set:1 job:2");
+}
+
+TEST(pods_are_looked_for_only_where_there_is_a_sign_of_one)
+{
+    struct scene scene = scene_start();
+    scene_list(&scene, scene_job(&scene, "job", 1, HOUR), GANG_WAITING);
+    scene_next_namespace(&scene, "named");
+    scene_list(&scene, scene_job(&scene, "pod", 1, HOUR), GANG_WAITING)->kind = "Pod";
+    scene_next_namespace(&scene, "counted");
+    scene.status.report.totals[GANG_WAITING] = 1;
+    scene_next_namespace(&scene, "joined");
+    in_gang(scene_job(&scene, "half", 1, HOUR), "pair", "2");
+    scene_deliver(&scene);
+    struct strings names = view_namespaces_with_pods(&scene.view, false);
+    assert_int_equal(names.count, 3);
+    assert_false(strings_contain(&names, "vision"));
+    strings_free(&names);
+    view_free(&scene.view);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -134,6 +214,10 @@ int main(void)
         cmocka_unit_test(an_unlisted_gang_that_was_admitted_shows_its_stamped_state),
         cmocka_unit_test(each_namespace_counts_from_one),
         cmocka_unit_test(without_the_workloads_the_published_positions_stand),
+        cmocka_unit_test(the_members_of_a_gang_make_one_row_until_all_have_ended),
+        cmocka_unit_test(each_replica_has_a_row),
+        cmocka_unit_test(a_kind_that_may_not_be_listed_keeps_its_published_places),
+        cmocka_unit_test(pods_are_looked_for_only_where_there_is_a_sign_of_one),
     };
     return cmocka_run_group_tests_name("cli view", tests, NULL, NULL);
 }
