@@ -154,18 +154,25 @@ static void find_templates(const struct workload_kind *kind, const json_t *objec
     visit_roles(kind->description, &root, add_template, templates);
 }
 
-static void apply_factor(const struct factor *factor, const struct place *place,
-                         struct role_info *role)
+static int64_t read_factor(const struct factor *factor, const struct place *place)
 {
-    if (!factor->field) {
-        role_multiply(role, (uint32_t)factor->fallback, place->item);
-        return;
-    }
+    if (!factor->field)
+        return factor->fallback;
     struct cursor at = follow(place, factor->field);
     if (!at.value && factor->fallback < 0)
         cursor_complain(&at, "is missing");
-    int64_t count = cursor_integer(&at, "", 0, INT32_MAX, MAX_OF(factor->fallback, 0));
-    role_multiply(role, (uint32_t)count, &at);
+    return cursor_integer(&at, "", 0, INT32_MAX, MAX_OF(factor->fallback, 0));
+}
+
+/* It stops growing at a number that role_multiply refuses. */
+static uint32_t read_count(const struct role_description *role, const struct place *place)
+{
+    int64_t count = 1;
+    ARRAY_EACH (factor, &role->count) {
+        count *= read_factor(factor, place);
+        count = MIN_OF(count, UINT32_MAX);
+    }
+    return (uint32_t)count;
 }
 
 static void add_role(const struct role_description *described, const struct place *place,
@@ -178,13 +185,13 @@ static void add_role(const struct role_description *described, const struct plac
         if (text_equal(other->name, role.name))
             cursor_complain(place->item, "has a second role called \"%.80s\"", role.name);
     }
+    uint32_t count = read_count(described, place);
     struct cursor template = follow(place, described->template);
     if (described->is_job)
         job_read_role(&template, &role);
     else
         role_read_template(&template, &role);
-    ARRAY_EACH (factor, &described->count)
-        apply_factor(factor, place, &role);
+    role_multiply(&role, count, place->item);
     if (described->minimum) {
         struct cursor at = follow(place, described->minimum);
         uint32_t minimum = (uint32_t)cursor_integer(&at, "", 0, INT32_MAX, role.width);

@@ -45,6 +45,8 @@ TEST(a_configured_kind_is_sized_from_its_description)
          "controller:1, fast:6 later spare=2"},
         {"'spec':{" CONTROLLER ",'viewer':{'template':" GPU_TEMPLATE "}}",
          "controller:1, viewer:1 later"},
+        {"'spec':{" POOL(",'nodes':65536,'podsPerNode':65536") "}",
+         "spec.pools[0]: makes more than 2147483647 pods"},
         {"'spec':{" POOL("") "}", "spec.pools[0].nodes: is missing"},
         {"'spec':{" CONTROLLER ",'pools':'many'}", "spec.pools: must be a list"},
         {"'spec':{}", "spec.controller.spec.containers: must have at least one container"},

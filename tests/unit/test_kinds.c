@@ -133,6 +133,10 @@ static const struct row unsizable[] = {
     {"a variable",
      PYTORCH "'spec':{'pytorchReplicaSpecs':{'Worker':{'replicas':'$NODES'," TEMPLATE "}}}",
      "spec.pytorchReplicaSpecs.Worker.replicas: must be a whole number"},
+    {"a variable beside one in the template",
+     PYTORCH "'spec':{'pytorchReplicaSpecs':{'Worker':{'replicas':'$NODES','template':{'spec':{"
+             "'containers':[{'resources':{'limits':{'cpu':'$CORES'}}}]}}}}}",
+     "spec.pytorchReplicaSpecs.Worker.replicas: must be a whole number"},
     {"negative", PYTORCH "'spec':{'pytorchReplicaSpecs':{'Worker':" REPLICAS(-1) "}}",
      "spec.pytorchReplicaSpecs.Worker.replicas: must be from 0 to 2147483647"},
     {"no roles", PYTORCH "'spec':{}", "spec.pytorchReplicaSpecs: must describe at least one role"},
@@ -150,7 +154,7 @@ static const struct row unsizable[] = {
     {"a product that overflows",
      JOBSET
      "'spec':{'replicatedJobs':[" JOBS("a", "'replicas':65536,", "'parallelism':65536,") "]}",
-     "spec.replicatedJobs[0].replicas: makes more than 2147483647 pods"},
+     "spec.replicatedJobs[0]: makes more than 2147483647 pods"},
     {"a sum that overflows",
      PYTORCH
      "'spec':{'pytorchReplicaSpecs':{'Master':" REPLICAS(1) ",'Worker':" REPLICAS(2147483647) "}}",
