@@ -7,10 +7,6 @@
 #define LEADER "leader"
 #define WORKER "worker"
 
-enum {
-    MOST_GROUPS = 10000 /* each costs memory as a gang, whether or not it has pods */
-};
-
 static void find_templates(const struct workload_kind *kind, const json_t *object,
                            struct pod_templates *templates)
 {
@@ -46,9 +42,9 @@ static bool read_roles(const struct workload_kind *kind, const json_t *object,
     (void)kind;
     struct cursor root = cursor_root(object, error);
     struct cursor group = cursor_at(&root, "spec.leaderWorkerTemplate");
-    int64_t wanted = cursor_integer(&root, "spec.replicas", 0, MOST_GROUPS, 1);
+    int64_t wanted = cursor_integer(&root, "spec.replicas", 0, MOST_REPLICAS, 1);
     /* A rolling update with maxSurge waits for groups beyond those that are wanted. */
-    int64_t present = MIN_OF(field_integer(object, "status.replicas", 0), 2 * (int64_t)MOST_GROUPS);
+    int64_t present = MIN_OF(field_integer(object, "status.replicas", 0), MOST_REPLICAS);
     workload->is_replicated = true;
     workload->replicas = (uint32_t)MAX_OF(wanted, present);
     uint32_t size = (uint32_t)cursor_integer(&group, "size", 1, INT32_MAX, 1);
