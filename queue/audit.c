@@ -21,8 +21,7 @@ static void subtract_pod(struct engine *engine, struct pod *pod, int64_t sign)
 {
     if (!pod_is_live(pod))
         return;
-    const char *node = pod->info.node || pod->slot ? pod->info.node : pod->info.nominated_node;
-    subtract(engine, pod->shape, node, &pod->shape->tally.pods, sign);
+    subtract(engine, pod->shape, pod_charged_node(pod), &pod->shape->tally.pods, sign);
     if (!pod->charge.terms.standing)
         return;
     pod->shape->tally.standing_pods -= sign;

@@ -1,6 +1,6 @@
 /*
- * What a step of the engine asks the world to do. Whoever carries it out commits `saves` and
- * `endings` before sending any of `writes`, and reports each write's result to the engine.
+ * What a step of the engine asks the world to do. Whoever carries it out commits `endings` and then
+ * `saves` before sending any of `writes`, and reports each write's result to the engine.
  */
 #ifndef MUSTER_QUEUE_EFFECTS_H
 #define MUSTER_QUEUE_EFFECTS_H

@@ -113,12 +113,13 @@ instant_t pod_stuck_at(const struct engine *engine, const struct pod *pod)
     return due ? due + engine->config.stop_margin : INSTANT_NEVER;
 }
 
-/* A member's nomination is not charged: its slot is. */
-static const char *charged_node(const struct pod *pod)
+/* A member's nomination is not charged: its slot is, and one without a slot is being cleared. */
+const char *pod_charged_node(const struct pod *pod)
 {
     if (!pod_is_live(pod))
         return NULL;
-    return pod->info.node || pod->slot ? pod->info.node : pod->info.nominated_node;
+    return pod->info.node || pod->slot || pod_may_wait(pod) ? pod->info.node
+                                                            : pod->info.nominated_node;
 }
 
 void pod_recharge(struct engine *engine, struct pod *pod)
@@ -127,7 +128,7 @@ void pod_recharge(struct engine *engine, struct pod *pod)
     struct charge_terms before = pod->charge.terms;
     struct node *old_node = pod->node;
     pod->node = NULL;
-    nodes_refer(&cluster->nodes, &pod->node, charged_node(pod));
+    nodes_refer(&cluster->nodes, &pod->node, pod_charged_node(pod));
 
     struct charge_terms terms = {0};
     if (pod_is_live(pod))

@@ -19,21 +19,31 @@ void recovery_load(struct engine *engine, struct gang_records *records)
     ARRAY_SORT(&engine->restored, compare_records);
 }
 
-/* A claimed record keeps only its UID, so that the array stays sorted. */
-struct gang_record *recovery_claim(struct engine *engine, const char *uid)
+static struct gang_record *find_unclaimed(const struct engine *engine, const char *uid)
 {
     if (!engine->restored.count)
         return NULL;
     struct gang_record wanted = {.uid = xstrdup(uid)};
     struct gang_record *stored = bsearch(&wanted, engine->restored.items, engine->restored.count,
                                          sizeof wanted, compare_records);
-    if (!stored || !stored->name) {
-        free(wanted.uid);
+    free(wanted.uid);
+    return stored && stored->name ? stored : NULL;
+}
+
+const struct gang_record *recovery_peek(const struct engine *engine, const char *uid)
+{
+    return find_unclaimed(engine, uid);
+}
+
+/* A claimed record keeps only its UID, so that the array stays sorted. */
+struct gang_record *recovery_claim(struct engine *engine, const char *uid)
+{
+    struct gang_record *stored = find_unclaimed(engine, uid);
+    if (!stored)
         return NULL;
-    }
     struct gang_record *claimed = NEW(struct gang_record);
     *claimed = *stored;
-    *stored = wanted;
+    *stored = (struct gang_record){.uid = xstrdup(uid)};
     return claimed;
 }
 
@@ -51,15 +61,22 @@ void engine_set_kind_unseen(struct engine *engine, const char *kind, bool unseen
     engine->changed = true;
 }
 
-static void close_record(struct engine *engine, struct gang_record *record)
+static void close_record(struct engine *engine, struct gang_record *record, enum outcome outcome)
 {
     struct gang_ending *ending = ARRAY_ADD(&engine->effects.endings);
     *ending = (struct gang_ending){.record = *record,
-                                   .outcome = OUTCOME_DELETED,
+                                   .outcome = outcome,
                                    .ended = engine->now,
                                    .members = (uint32_t)record->slots.count};
-    *record = (struct gang_record){.slots = ending->record.slots};
+    *record = (struct gang_record){.uid = xstrdup(record->uid), .slots = ending->record.slots};
     memset(&ending->record.slots, 0, sizeof ending->record.slots);
+}
+
+void recovery_close(struct engine *engine, const char *uid, enum outcome outcome)
+{
+    struct gang_record *stored = find_unclaimed(engine, uid);
+    if (stored)
+        close_record(engine, stored, outcome);
 }
 
 void recovery_close_unclaimed(struct engine *engine)
@@ -70,7 +87,9 @@ void recovery_close_unclaimed(struct engine *engine)
             ARRAY_PUSH(&kept, *record);
             *record = (struct gang_record){0};
         } else if (record->name) {
-            close_record(engine, record);
+            engine_restore_ending(
+                engine, &(struct gang_ending){.record = *record, .outcome = OUTCOME_DELETED});
+            close_record(engine, record, OUTCOME_DELETED);
         }
     }
     gang_records_free(&engine->restored);
@@ -208,7 +227,7 @@ void recovery_adopt(struct engine *engine, struct gang *gang)
         gang_enter_phase(engine, gang, PHASE_RUNNING);
     else
         gang_enter_phase(engine, gang, released ? PHASE_RELEASED : PHASE_BOOKED);
-    if (gang->progress.phase == PHASE_RUNNING || (released && gang_waits_gated(gang)))
+    if (gang->progress.phase == PHASE_RUNNING || released)
         gang->progress.running_since = admitted;
     for (size_t role = 0; role < gang->roles.count; role++) {
         uint32_t granted = MIN_OF(infer_granted(gang, role), engine->config.max_members);

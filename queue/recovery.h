@@ -6,8 +6,14 @@
 
 void recovery_load(struct engine *engine, struct gang_records *records);
 
+/* NULL if none with this UID is still unclaimed. */
+const struct gang_record *recovery_peek(const struct engine *engine, const char *uid);
+
 /* Hands over the stored record with this UID, or returns NULL. */
 struct gang_record *recovery_claim(struct engine *engine, const char *uid);
+
+/* Ends the stored gang with this UID, so that a new one can have it. */
+void recovery_close(struct engine *engine, const char *uid, enum outcome outcome);
 
 /* Once every list is complete: a record that nobody has claimed is of a workload that has gone. */
 void recovery_close_unclaimed(struct engine *engine);

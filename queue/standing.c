@@ -216,8 +216,8 @@ static void explain_admitted(const struct gang *gang, struct standing *standing)
         explain(standing, REASON_GROWING,
                 xasprintf("%u more will follow as room frees", count_ungranted(gang)));
     else if (count_ungranted(gang) && gang->workload.restraint == RESTRAINT_BARE)
-        explain(standing, REASON_RESIZED,
-                xasprintf("it runs on without %u that went and were not replaced in time",
+        explain(standing, REASON_GROWING,
+                xasprintf("it runs without %u of its pods; replacements follow as room frees",
                           count_ungranted(gang)));
     else if (count_ungranted(gang))
         explain(standing, REASON_RESIZED,

@@ -100,10 +100,11 @@ static struct deadline deadline_within(const struct engine_config *config, struc
 }
 
 /* A restart must not give a member its whole time again. */
-static void resume_stored_clock(const struct engine *engine, struct slot *slot)
+static void resume_stored_clock(const struct engine *engine, struct slot *slot,
+                                const struct company *company)
 {
     const struct gang_progress *stored = &slot->gang->progress;
-    struct deadline fresh = deadline_of(&engine->config, slot);
+    struct deadline fresh = deadline_within(&engine->config, slot, company);
     if (!stored->deadline || fresh.setback != stored->deadline_for || fresh.at <= stored->deadline)
         return;
     slot->since -= fresh.at - stored->deadline;
@@ -112,7 +113,8 @@ static void resume_stored_clock(const struct engine *engine, struct slot *slot)
 }
 
 /* The time to bind runs from the release, through any trouble in between. */
-static void enter_stage(const struct engine *engine, struct slot *slot, enum slot_stage stage)
+static void enter_stage(const struct engine *engine, struct slot *slot, enum slot_stage stage,
+                        const struct company *company)
 {
     bool awaits_binding = slot->pod && slot->pod->released && !slot_is_bound(slot);
     if (!awaits_binding || slot->stage == STAGE_UNKNOWN)
@@ -122,7 +124,7 @@ static void enter_stage(const struct engine *engine, struct slot *slot, enum slo
     slot->stage = stage;
     slot->since = engine->now;
     if (slot->gang->is_new)
-        resume_stored_clock(engine, slot);
+        resume_stored_clock(engine, slot, company);
 }
 
 static void store_deadline(struct gang *gang, const struct deadline *next)
@@ -145,7 +147,7 @@ struct deadline deadlines_next(struct engine *engine, struct gang *gang)
         struct slot *slot = *each;
         enum slot_stage stage = stage_of(slot, &company);
         if (stage != slot->stage)
-            enter_stage(engine, slot, stage);
+            enter_stage(engine, slot, stage, &company);
         struct deadline own = deadline_within(&engine->config, slot, &company);
         bool says_more = own.at == next.at && stage == STAGE_VACANT;
         if (own.at < next.at || says_more)

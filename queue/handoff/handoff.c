@@ -56,7 +56,8 @@ static void note_resumed(struct engine *engine, struct gang *gang)
 static void await_resume(struct engine *engine, struct gang *gang, const struct restraints *objects)
 {
     instant_t give_up_at = gang->progress.phase_since + engine->config.create_timeout;
-    bool is_edited = gang->workload.generation != gang->progress.generation + objects->resumed;
+    /* A joined gang's generation also counts our own writes to some of its members. */
+    bool is_edited = !gang->assembly && gang->workload.generation != gang->progress.generation;
     if (objects->refusal) {
         take_back(engine, gang, SETBACK_WRITE_REFUSED,
                   xasprintf("the API server refused to resume it: %s", objects->refusal));

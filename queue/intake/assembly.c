@@ -5,6 +5,7 @@
 
 #include "queue/intake/dependencies.h"
 #include "queue/intake/intake.h"
+#include "queue/recovery.h"
 
 struct part *part_find(const struct engine *engine, const char *uid)
 {
@@ -99,10 +100,21 @@ static void note_members(struct engine *engine, const struct roster *roster)
     }
 }
 
+/* The stored gang has ended while Muster was down, and these pods are the next one's. */
+static bool has_taken_the_name(const struct roster *roster, const struct gang_record *stored,
+                               const struct workload *sum)
+{
+    return stored && stored->progress.phase == PHASE_RUNNING && sum->restraint == RESTRAINT_BARE &&
+           !sum->admitted && (sum->incomplete || roster->follows_a_success);
+}
+
 static void add_up(struct engine *engine, struct assembly *assembly)
 {
     struct roster *roster = &assembly->roster;
     struct gang *gang = assembly->gang;
+    const struct gang_record *stored = gang ? NULL : recovery_peek(engine, assembly->uid);
+    roster->began =
+        stored && stored->progress.phase == PHASE_RUNNING ? stored->progress.submitted : 0;
     struct workload sum =
         roster_add_up(roster, gang && gang_is_admitted(gang) ? &gang->workload : NULL);
     note_members(engine, roster);
@@ -112,6 +124,9 @@ static void add_up(struct engine *engine, struct assembly *assembly)
                           &(struct outsider){sum.uid, sum.ns, sum.name, sum.kind, sum.outcome});
     if (is_over)
         dependencies_note_gone(engine, sum.uid);
+    else if (has_taken_the_name(roster, stored, &sum))
+        recovery_close(engine, sum.uid,
+                       roster->follows_a_success ? OUTCOME_SUCCEEDED : OUTCOME_DELETED);
     assembly->gang = intake_gang(engine, &sum);
     if (assembly->gang) {
         assembly->gang->assembly = assembly;

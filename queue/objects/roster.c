@@ -92,14 +92,15 @@ static const struct piece *find_size_giver(const struct roster *roster)
 /* Pieces that were admitted before this time ran with an earlier gang of the same name. */
 static instant_t find_beginning(const struct roster *roster)
 {
-    instant_t first_living = INSTANT_NEVER;
+    instant_t first_living = roster->began ? roster->began : INSTANT_NEVER;
     instant_t last_admitted = 0;
     ARRAY_EACH (piece, &roster->pieces) {
         const struct workload *workload = &piece->workload;
         last_admitted = MAX_OF(last_admitted, workload->admitted);
         if (is_living(piece))
             first_living = MIN_OF(first_living, workload->submitted);
-        if (is_living(piece) && workload->admitted)
+        bool is_stopping = workload->outcome == OUTCOME_DELETED && !piece->is_gone;
+        if ((is_living(piece) || is_stopping) && workload->admitted)
             first_living = MIN_OF(first_living, workload->admitted);
     }
     return first_living == INSTANT_NEVER ? last_admitted : first_living;
@@ -122,7 +123,8 @@ static void count_unseen_endings(struct roster *roster, bool any_living)
             add_capped(succeeded, workload->outcome == OUTCOME_SUCCEEDED ? weight_of(piece) : 0);
         failed |= workload->outcome == OUTCOME_FAILED;
     }
-    if (any_living && succeeded >= roster->size)
+    roster->follows_a_success = any_living && succeeded && succeeded >= roster->size;
+    if (roster->follows_a_success)
         return;
     roster->succeeded = add_capped(roster->succeeded, succeeded);
     roster->any_failed |= failed;
@@ -175,27 +177,40 @@ static bool has_vacancy(const struct adding *adding, size_t index)
 static size_t find_bare_role(const struct adding *adding, const struct piece *piece)
 {
     const struct pod_spec *spec = piece->workload.roles.items[0].spec;
-    bool needs_vacancy = adding->is_admitted && !adding->is_open;
-    bool is_loose = adding->is_admitted || piece->workload.admitted;
-    size_t similar = adding->sum.roles.count;
+    size_t best = adding->sum.roles.count;
+    int best_match = 0;
     for (size_t i = 0; i < adding->sum.roles.count; i++) {
         const struct role_info *role = &adding->sum.roles.items[i];
-        if (!role->is_bare || (needs_vacancy && !has_vacancy(adding, i)))
+        if (!role->is_bare)
             continue;
+        bool is_vacant = has_vacancy(adding, i);
+        int match = 0;
         if (text_equal(role->spec->key, spec->key))
-            return i;
-        if (is_loose && similar == adding->sum.roles.count && ask_the_same(role->spec, spec))
-            similar = i;
+            match = is_vacant ? 4 : 2;
+        else if ((is_vacant || piece->workload.admitted) && ask_the_same(role->spec, spec))
+            match = is_vacant ? 3 : 1;
+        best = match > best_match ? i : best;
+        best_match = MAX_OF(best_match, match);
     }
-    return similar;
+    return best;
 }
 
-static bool seat_bare_pod(struct adding *adding, struct piece *piece)
+static void close_a_vacancy(struct adding *adding)
+{
+    for (size_t i = 0; i < adding->sum.roles.count; i++) {
+        struct role_info *role = &adding->sum.roles.items[i];
+        if (role->is_bare && has_vacancy(adding, i)) {
+            role->width = --role->completions;
+            return;
+        }
+    }
+}
+
+/* A replacement of another shape widens its own role, for which it has yet to be given room. */
+static void seat_bare_pod(struct adding *adding, struct piece *piece)
 {
     size_t index = find_bare_role(adding, piece);
     if (index == adding->sum.roles.count) {
-        if (adding->is_admitted && !adding->is_open)
-            return false;
         const struct role_info *own = &piece->workload.roles.items[0];
         ARRAY_PUSH(&adding->sum.roles, {.spec = pod_spec_retain(own->spec),
                                         .labels = labels_copy(&own->labels),
@@ -204,19 +219,23 @@ static bool seat_bare_pod(struct adding *adding, struct piece *piece)
         ARRAY_PUSH(&adding->filled, 0);
     }
     struct role_info *role = &adding->sum.roles.items[index];
-    if (!has_vacancy(adding, index))
+    if (!has_vacancy(adding, index)) {
+        if (adding->is_admitted && !adding->is_open)
+            close_a_vacancy(adding);
         role->width = ++role->completions;
+    }
     adding->filled.items[index]++;
     piece->role = index;
     piece->role_count = 1;
-    return true;
 }
 
 /* A workload that comes once the others have been resumed would have to be resumed alone. */
 static bool seat(struct adding *adding, struct piece *piece)
 {
-    if (is_bare(piece) && piece->workload.roles.count)
-        return seat_bare_pod(adding, piece);
+    if (is_bare(piece) && piece->workload.roles.count) {
+        seat_bare_pod(adding, piece);
+        return true;
+    }
     if (adding->is_admitted)
         return false;
     piece->role = adding->sum.roles.count;
@@ -417,6 +436,7 @@ struct workload roster_add_up(struct roster *roster, const struct workload *admi
             retire(roster, piece, &adding.sum);
     }
     count_unseen_endings(roster, any_living);
+    roster->began = 0;
     choose_members(&adding);
     if (!admitted)
         leave_vacancies(&adding);

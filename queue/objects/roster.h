@@ -25,11 +25,14 @@ struct piece {
 struct roster {
     ARRAY(struct piece) pieces;
     uint32_t minimum; /* from a pod group, for members that state no size; 0 if there is none */
+    instant_t
+        began; /* when the gang was submitted, if a stored record says; the next sum uses it up */
 
     /* Set by roster_add_up. */
     uint32_t succeeded; /* pods of members that have ended well */
     bool any_failed;
-    uint32_t size;    /* 0 if it is not known */
+    bool follows_a_success; /* a whole earlier gang has just been found to have ended well */
+    uint32_t size;          /* 0 if it is not known */
     uint32_t present; /* pods that its members stand for, those that have succeeded included */
     uint32_t surplus; /* pieces */
 };

@@ -25,10 +25,11 @@ static size_t first_role_wanting(const struct gang *gang)
     return role;
 }
 
+/* A bare pod's replacement that finds no slot waiting for it is given room in the same way. */
 bool elastic_wants_more(const struct gang *gang)
 {
-    return workload_is_elastic(&gang->workload) && gang->progress.phase == PHASE_RUNNING &&
-           first_role_wanting(gang) < gang->roles.count;
+    return (workload_is_elastic(&gang->workload) || gang->workload.restraint == RESTRAINT_BARE) &&
+           gang->progress.phase == PHASE_RUNNING && first_role_wanting(gang) < gang->roles.count;
 }
 
 /* The batch doubles while there is room, so that a big sweep costs few searches. */
