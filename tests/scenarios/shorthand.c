@@ -85,6 +85,9 @@ static const struct word job_words[] = {
     {"takes", "spec template " ANNOTATION POD_RUN_TIME, AS_IS},
     {"min-members", ANNOTATION MUSTER_PREFIX "min-members", AS_TEXT},
     {"preemptible", ANNOTATION MUSTER_PREFIX "preemptible", AS_TEXT},
+    {"group", ANNOTATION MUSTER_PREFIX "group", AS_IS},
+    {"group-limit", ANNOTATION MUSTER_PREFIX "group-limit", AS_TEXT},
+    {"after", ANNOTATION MUSTER_PREFIX "after", AS_IS},
     {"submitted", ANNOTATION STAMP_SUBMITTED, AS_IS},
     {0},
 };

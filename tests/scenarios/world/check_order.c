@@ -17,14 +17,14 @@ static bool is_on_the_move(const struct gang_record *record)
     return record->progress.setback == SETBACK_MOVED && record->progress.claimed_at;
 }
 
-/* The first that is Waiting, and neither for a new budget nor for the gang it was moved for. */
+/* The first that is Waiting, and not for a new budget, its group or the gang it was moved for. */
 static const json_t *find_head(struct world *world, const char *ns)
 {
     const json_t *head = NULL;
     struct queue_report report = muster_report(world, ns);
     ARRAY_EACH (gang, &report.gangs) {
         if (!head && gang->standing.state == GANG_WAITING &&
-            gang->standing.reason != REASON_BUDGET &&
+            gang->standing.reason != REASON_BUDGET && gang->standing.reason != REASON_GROUP_LIMIT &&
             !is_on_the_move(muster_record(world, gang->uid)))
             head = objects_find_uid(&world->watches.seen, KIND_JOB, gang->name, gang->uid);
     }
@@ -94,6 +94,19 @@ static void check_limit(struct world *world, const struct gang_record *record,
                    (int)held, (int)most);
 }
 
+static void check_group(struct world *world, const struct gang_record *record)
+{
+    const json_t *job = tally_job(world, record);
+    const char *limit = object_annotation(job, MUSTER_PREFIX "group-limit");
+    int64_t running = 0;
+    ARRAY_EACH (other, &world->daemon.records)
+        running += limit && record_has_slots(other) && text_equal(other->ns, record->ns) &&
+                   text_equal(object_annotation(tally_job(world, other), MUSTER_PREFIX "group"),
+                              object_annotation(job, MUSTER_PREFIX "group"));
+    if (limit && running > strtoll(limit, NULL, 10))
+        world_fail(world, "%s is admitted beyond its group's limit", record->name);
+}
+
 void check_terms(struct world *world, const struct gang_record *record,
                  const struct gang_record *before)
 {
@@ -104,6 +117,8 @@ void check_terms(struct world *world, const struct gang_record *record,
     if (!before && (field_true(queue, "spec.paused") ||
                     running > field_integer(queue, "spec.maxRunning", INT64_MAX)))
         world_fail(world, "%s is admitted to a queue that is paused or full", record->name);
+    if (!before)
+        check_group(world, record);
     check_limit(world, record, before, NULL);
     EACH_ITEM (pool, field(queue, "spec.pools"))
         check_limit(world, record, before, pool);

@@ -80,6 +80,8 @@ static bool has_excuse(const struct world *world, const char *ns, enum reason re
         return field(spec, "budgets") || has_pools;
     case REASON_MAX_RUNNING:
         return field(spec, "maxRunning") != NULL;
+    case REASON_GROUP_LIMIT:
+        return true;
     case REASON_PAUSED:
         return spec != NULL;
     default:

@@ -23,7 +23,7 @@ enum object_kind write_target_kind(const struct write *write)
                : KIND_JOB;
 }
 
-static struct gang_record copy_record(const struct gang_record *record)
+struct gang_record muster_copy_record(const struct gang_record *record)
 {
     struct gang_record copy = {
         .uid = xstrdup(record->uid),
@@ -48,9 +48,11 @@ void muster_start(struct world *world)
     daemon->engine = engine_create(&daemon->config);
     struct gang_records records = {0};
     ARRAY_EACH (record, &daemon->records)
-        ARRAY_PUSH(&records, copy_record(record));
+        ARRAY_PUSH(&records, muster_copy_record(record));
     engine_restore(daemon->engine, &records, daemon->last_alive);
     gang_records_free(&records);
+    ARRAY_EACH (ending, &daemon->history)
+        engine_restore_ending(daemon->engine, ending);
     struct usage_records usages = {0};
     ARRAY_EACH (stored, &daemon->usages)
         ARRAY_PUSH(&usages, {xstrdup(stored->ns), usage_copy(&stored->usage)});
@@ -80,6 +82,9 @@ void muster_lose_records(struct world *world)
     gang_records_free(&world->daemon.records);
     world->daemon.records = (struct gang_records){0};
     usage_records_free(&world->daemon.usages);
+    ARRAY_EACH (ending, &world->daemon.history)
+        gang_ending_free(ending);
+    ARRAY_FREE(&world->daemon.history);
     world->daemon.last_alive = 0;
 }
 
@@ -192,6 +197,8 @@ static void commit(struct world *world, struct effects *effects)
         world->era++;
         world_trace(world, "  end %s %s", ending->record.name, outcome_name(ending->outcome));
         check_ending(world, ending);
+        ARRAY_PUSH(&world->daemon.history,
+                   {.record = muster_copy_record(&ending->record), .outcome = ending->outcome});
         struct gang_record *record = muster_record(world, ending->record.uid);
         if (record) {
             gang_record_free(record);

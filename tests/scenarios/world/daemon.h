@@ -42,6 +42,7 @@ struct muster_daemon {
     bool disconnected;
     struct gang_records records; /* the database */
     struct usage_records usages;
+    ARRAY(struct gang_ending) history;
     int steps_in_a_row; /* after which it was at once due again */
     instant_t last_alive;
     ARRAY(struct sent_write) sent;
@@ -68,6 +69,8 @@ void muster_turn(struct world *world);
 
 /* Deciding, with no event or write on its way. */
 bool muster_is_up_to_date(const struct world *world);
+
+struct gang_record muster_copy_record(const struct gang_record *record);
 
 /* NULL if there is none. */
 struct gang_record *muster_record(const struct world *world, const char *uid);

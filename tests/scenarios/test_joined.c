@@ -1,0 +1,326 @@
+/* Bare pods, and gangs that are joined from several pods or workloads. */
+#include "tests/scenarios/yard/stories.h"
+
+static const char *const names[] = {"p0", "p1", "p2", "p3", "p4", "p5", "p6", "p7", "p8"};
+
+/* Pods of 2 GPUs, in the gang "g". */
+static void submit_members(struct yard *yard, size_t first, size_t count, uint32_t size)
+{
+    for (size_t i = first; i < first + count; i++)
+        yard_submit_pod(yard, names[i], 2, "g", size);
+}
+
+static void end_members(struct yard *yard, size_t first, size_t count, enum pod_progress how)
+{
+    for (size_t i = first; i < first + count; i++)
+        yard_end_pod(yard_pod_named(yard, names[i]), how);
+}
+
+static struct yard_object *submit_job_member(struct yard *yard, const char *name, uint32_t pods,
+                                             uint32_t size)
+{
+    return yard_submit(
+        yard,
+        (struct yard_order){.name = name, .roles = {{"w", pods, 2}}, .gang = "g", .size = size});
+}
+
+static void a_lone_pod_waits_gated_for_its_turn(struct yard *yard)
+{
+    struct yard_object *first = story_job(yard, "first", 1, 4, false);
+    struct yard_pod *pod = yard_submit_pod(yard, "p", 4, NULL, 0);
+    yard_expect(yard, "p", "Waiting/Nodes", NULL);
+    assert_true(pod->gated);
+    yard_finish(yard, first, OUTCOME_SUCCEEDED);
+    yard_expect(yard, "p", "Running", NULL);
+    assert_true(pod->admitted);
+    yard_end_pod(pod, POD_SUCCEEDED);
+    yard_expect(yard, "p", "gone", NULL);
+}
+
+static void an_incomplete_gang_neither_reserves_nor_blocks(struct yard *yard)
+{
+    submit_members(yard, 0, 3, 4);
+    yard_expect(yard, "g", "Held/MissingMembers", "3 of 4");
+    struct yard_object *other = story_job(yard, "other", 2, 4, false);
+    yard_expect(yard, "other", "Running", NULL);
+    story_job(yard, "last", 1, 4, false);
+    submit_members(yard, 3, 1, 4);
+    yard_expect(yard, "last", "Waiting/Behind", "behind g");
+    story_expect_pods(yard, "p", 4, 0);
+    yard_finish(yard, other, OUTCOME_SUCCEEDED);
+    yard_expect(yard, "g", "Running", NULL);
+    end_members(yard, 0, 4, POD_SUCCEEDED);
+    yard_expect(yard, "last", "Running", NULL);
+}
+
+static void a_surplus_pod_stays_gated_and_begins_the_next_gang(struct yard *yard)
+{
+    submit_members(yard, 0, 3, 2);
+    yard_expect(yard, "g", "Running", "1 more beyond the gang's size of 2 waits");
+    story_expect_pods(yard, "p", 3, 2);
+    end_members(yard, 0, 2, POD_SUCCEEDED);
+    yard_expect(yard, "g", "Held/MissingMembers", "1 of 2");
+    submit_members(yard, 3, 1, 2);
+    story_expect_pods(yard, "p", 2, 2);
+}
+
+static void members_that_disagree_on_the_size_are_named(struct yard *yard)
+{
+    submit_members(yard, 0, 1, 2);
+    submit_members(yard, 1, 1, 3);
+    yard_expect(yard, "g", "Blocked/Invalid", "p0 says 2, and p1 says 3");
+    yard_delete_pod(yard_pod_named(yard, "p1"));
+    submit_members(yard, 2, 1, 2);
+    yard_expect(yard, "g", "Running", NULL);
+}
+
+static void gangs_that_use_up_a_quota_in_part_say_so(struct yard *yard)
+{
+    yard->quota_gpus = 4;
+    yard_crash(yard, true);
+    submit_members(yard, 0, 1, 2);
+    yard_submit_pod(yard, "q0", 2, "h", 2);
+    yard_expect(yard, "g", "Held/MissingMembers", "ResourceQuota gpus has 0 of 4 left");
+    yard_delete_pod(yard_pod_named(yard, "q0"));
+    submit_members(yard, 1, 1, 2);
+    yard_expect(yard, "g", "Running", NULL);
+}
+
+static void a_replacement_waits_for_its_slot_and_runs_alone(struct yard *yard)
+{
+    submit_members(yard, 0, 4, 4);
+    story_job(yard, "next", 1, 2, false);
+    yard_settle(yard);
+    struct yard_pod *old = yard_pod_named(yard, "p1");
+    old->lingers = true;
+    yard_delete_pod(old);
+    submit_members(yard, 4, 1, 4);
+    yard_wait(yard, MINUTE);
+    assert_true(yard_pod_named(yard, "p4")->gated);
+    old->lingers = false;
+    story_expect_pods(yard, "p", 4, 4);
+    yard_expect(yard, "g", "Running", NULL);
+    yard_expect(yard, "next", "Waiting", NULL);
+    assert_int_equal(yard->evictions, 0);
+}
+
+static void a_member_that_is_never_replaced_is_given_up(struct yard *yard)
+{
+    submit_members(yard, 0, 2, 2);
+    story_job(yard, "next", 1, 2, false);
+    yard_settle(yard);
+    end_members(yard, 0, 1, POD_FAILED);
+    yard_wait(yard, 5 * MINUTE);
+    yard_expect(yard, "next", "Waiting", NULL);
+    yard_wait(yard, HOUR);
+    yard_expect(yard, "next", "Running", NULL);
+    story_expect_pods(yard, "p", 1, 1);
+    end_members(yard, 1, 1, POD_SUCCEEDED);
+    yard_expect(yard, "g", "gone", NULL);
+    assert_int_equal(yard->history.items[0].outcome, OUTCOME_FAILED);
+}
+
+static void after_an_eviction_a_whole_new_set_is_awaited(struct yard *yard)
+{
+    submit_members(yard, 0, 4, 4);
+    yard_settle(yard);
+    struct yard_object *urgent = story_job(yard, "urgent", 1, 4, true);
+    yard_expect(yard, "urgent", "Running", NULL);
+    assert_int_equal(yard->evictions, 4);
+    submit_members(yard, 4, 3, 4);
+    yard_finish(yard, urgent, OUTCOME_SUCCEEDED);
+    yard_expect(yard, "g", "Held/MissingMembers", "3 of 4");
+    submit_members(yard, 7, 1, 4);
+    story_expect_pods(yard, "p", 4, 4);
+}
+
+static void a_name_is_used_again_beside_its_finished_pods(struct yard *yard)
+{
+    submit_members(yard, 0, 2, 2);
+    yard_settle(yard);
+    end_members(yard, 0, 1, POD_SUCCEEDED);
+    yard_expect(yard, "g", "Running", NULL);
+    end_members(yard, 1, 1, POD_SUCCEEDED);
+    yard_expect(yard, "g", "gone", NULL);
+    submit_members(yard, 2, 1, 2);
+    yard_expect(yard, "g", "Held/MissingMembers", "1 of 2");
+    submit_members(yard, 3, 1, 2);
+    story_expect_pods(yard, "p", 2, 2);
+}
+
+static void members_of_different_shapes_all_get_nodes(struct yard *yard)
+{
+    yard_submit_pod(yard, "p0", 1, "g", 4);
+    yard_submit_pod(yard, "p1", 3, "g", 4);
+    yard_submit_pod(yard, "p2", 1, "g", 4);
+    yard_submit_pod(yard, "p3", 3, "g", 4);
+    story_expect_pods(yard, "p", 4, 4);
+    yard_delete_pod(yard_pod_named(yard, "p1"));
+    yard_settle(yard);
+    yard_submit_pod(yard, "p4", 3, "g", 4);
+    yard_wait(yard, HOUR);
+    story_expect_pods(yard, "p", 4, 4);
+}
+
+static void a_bare_pod_that_loses_its_node_is_placed_again(struct yard *yard)
+{
+    yard->scheduler_is_paused = true;
+    submit_members(yard, 0, 2, 2);
+    yard_expect(yard, "g", "Starting/Binding", NULL);
+    struct yard_pod *intruder = yard_intrude(yard, 1, 2);
+    yard->scheduler_is_paused = false;
+    yard_wait(yard, 10 * MINUTE);
+    story_expect_pods(yard, "p", 2, 1);
+    yard_delete_pod(intruder);
+    yard_expect(yard, "g", "Running", NULL);
+}
+
+static void half_a_gang_of_bare_pods_does_not_stay_for_ever(struct yard *yard)
+{
+    yard->scheduler_is_paused = true;
+    submit_members(yard, 0, 2, 2);
+    yard_settle(yard);
+    yard_intrude(yard, 1, 2);
+    yard->scheduler_is_paused = false;
+    yard_wait(yard, 16 * MINUTE);
+    story_expect_pods(yard, "p", 0, 0);
+}
+
+static void a_pod_that_is_bound_nowhere_is_never_evicted(struct yard *yard)
+{
+    yard->scheduler_is_paused = true;
+    yard_submit_pod(yard, "p", 4, NULL, 0);
+    yard_settle(yard);
+    struct yard_pod *intruder = yard_intrude(yard, 1, 2);
+    yard->scheduler_is_paused = false;
+    yard_wait(yard, DAY);
+    yard_delete_pod(intruder);
+    yard_expect(yard, "p", "Running", NULL);
+}
+
+static void a_gate_that_comes_off_late_leaves_no_pod_loose(struct yard *yard)
+{
+    submit_members(yard, 0, 2, 2);
+    while (!yard->on_the_way.count || yard->on_the_way.items[0].kind != WRITE_UNGATE)
+        assert_true(yard_round(yard));
+    yard->writes_are_paused = true;
+    story_job(yard, "urgent", 1, 4, true);
+    yard_settle(yard);
+    yard->writes_are_paused = false;
+    yard_expect(yard, "urgent", "Running", NULL);
+    story_expect_pods(yard, "p", 0, 0);
+}
+
+static void pods_beyond_a_pod_groups_minimum_follow(struct yard *yard)
+{
+    submit_members(yard, 0, 1, 0);
+    yard_expect(yard, "g", "Held/MissingMembers", "size is not known");
+    yard->pod_group = 2;
+    engine_put_pod_group(yard->engine, "team", "g", 2);
+    yard_expect(yard, "g", "Held/MissingMembers", "1 of 2");
+    submit_members(yard, 1, 2, 0);
+    story_expect_pods(yard, "p", 3, 2);
+    yard_submit_pod(yard, "p3", 1, "g", 0);
+    end_members(yard, 0, 1, POD_SUCCEEDED);
+    story_expect_pods(yard, "p", 3, 2);
+    end_members(yard, 1, 1, POD_SUCCEEDED);
+    story_expect_pods(yard, "p", 2, 2);
+}
+
+static void jobs_start_stop_and_start_again_together(struct yard *yard)
+{
+    struct yard_object *a = submit_job_member(yard, "ja", 1, 4);
+    yard_expect(yard, "g", "Held/MissingMembers", "1 of 4");
+    struct yard_object *b = submit_job_member(yard, "jb", 3, 4);
+    story_expect_pods(yard, "j", 4, 4);
+    struct yard_object *urgent = story_job(yard, "urgent", 1, 2, true);
+    yard_expect(yard, "g", "Waiting", NULL);
+    assert_true(a->suspended && b->suspended);
+    yard_finish(yard, urgent, OUTCOME_SUCCEEDED);
+    story_expect_pods(yard, "j", 4, 4);
+    yard_finish(yard, a, OUTCOME_SUCCEEDED);
+    yard_finish(yard, b, OUTCOME_SUCCEEDED);
+    yard_expect(yard, "g", "gone", NULL);
+    assert_int_equal(yard->evictions, 0);
+}
+
+static void a_job_that_is_done_still_counts_after_a_preemption(struct yard *yard)
+{
+    struct yard_object *a = submit_job_member(yard, "ja", 2, 4);
+    submit_job_member(yard, "jb", 2, 4);
+    yard_settle(yard);
+    yard_finish(yard, a, OUTCOME_SUCCEEDED);
+    story_job(yard, "beside", 2, 2, false);
+    yard_expect(yard, "beside", "Running", NULL);
+    struct yard_object *urgent = story_job(yard, "urgent", 2, 4, true);
+    yard_expect(yard, "g", "Waiting", NULL);
+    yard_finish(yard, urgent, OUTCOME_SUCCEEDED);
+    story_expect_pods(yard, "j", 2, 2);
+}
+
+static void suspending_one_member_holds_them_all(struct yard *yard)
+{
+    struct yard_object *a = submit_job_member(yard, "ja", 1, 2);
+    submit_job_member(yard, "jb", 1, 2);
+    yard_settle(yard);
+    a->suspended = true;
+    yard_edited(a);
+    yard_expect(yard, "g", "Held/Suspended", NULL);
+    story_expect_pods(yard, "j", 0, 0);
+    a->state = GANG_WAITING;
+    yard_edited(a);
+    story_expect_pods(yard, "j", 2, 2);
+}
+
+static void pods_and_jobs_may_share_a_gang(struct yard *yard)
+{
+    submit_members(yard, 0, 1, 3);
+    struct yard_object *job = submit_job_member(yard, "j", 2, 3);
+    yard_expect(yard, "g", "Running", NULL);
+    story_job(yard, "urgent", 2, 4, true);
+    yard_expect(yard, "g", "Held/MissingMembers", "2 of 3");
+    assert_true(job->suspended);
+    assert_int_equal(yard->evictions, 1);
+}
+
+static void a_joined_gang_can_be_a_predecessor(struct yard *yard)
+{
+    submit_members(yard, 0, 2, 2);
+    yard_submit(yard, (struct yard_order){.name = "report",
+                                          .restraint = RESTRAINT_BARE,
+                                          .roles = {{"pod", 1, 1}},
+                                          .after = "g"});
+    yard_settle(yard);
+    end_members(yard, 0, 1, POD_SUCCEEDED);
+    yard_expect(yard, "report", "Held/Dependency", "after g");
+    end_members(yard, 1, 1, POD_SUCCEEDED);
+    yard_expect(yard, "report", "Running", NULL);
+}
+
+int main(void)
+{
+    static const struct story stories[] = {
+        STORY(a_lone_pod_waits_gated_for_its_turn, 1, CRASHES_ALSO_WITHOUT_DATABASE),
+        STORY(an_incomplete_gang_neither_reserves_nor_blocks, 2, CRASHES_ALSO_WITHOUT_DATABASE),
+        STORY(a_surplus_pod_stays_gated_and_begins_the_next_gang, 2, CRASHES_ALSO_WITHOUT_DATABASE),
+        STORY(members_that_disagree_on_the_size_are_named, 2, CRASHES_ALSO_WITHOUT_DATABASE),
+        STORY(gangs_that_use_up_a_quota_in_part_say_so, 2),
+        STORY(a_replacement_waits_for_its_slot_and_runs_alone, 2, CRASHES_ALSO_WITHOUT_DATABASE),
+        STORY(a_member_that_is_never_replaced_is_given_up, 1, CRASHES_WITH_DATABASE),
+        STORY(after_an_eviction_a_whole_new_set_is_awaited, 2, CRASHES_ALSO_WITHOUT_DATABASE),
+        STORY(a_name_is_used_again_beside_its_finished_pods, 1, CRASHES_ALSO_WITHOUT_DATABASE),
+        STORY(members_of_different_shapes_all_get_nodes, 2, CRASHES_ALSO_WITHOUT_DATABASE,
+              HANDOFF_PIN),
+        STORY(a_bare_pod_that_loses_its_node_is_placed_again, 1, CRASHES_ALSO_WITHOUT_DATABASE),
+        STORY(half_a_gang_of_bare_pods_does_not_stay_for_ever, 1, CRASHES_WITH_DATABASE),
+        STORY(a_pod_that_is_bound_nowhere_is_never_evicted, 1),
+        STORY(a_gate_that_comes_off_late_leaves_no_pod_loose, 1),
+        STORY(pods_beyond_a_pod_groups_minimum_follow, 1, CRASHES_ALSO_WITHOUT_DATABASE),
+        STORY(jobs_start_stop_and_start_again_together, 2, CRASHES_ALSO_WITHOUT_DATABASE),
+        STORY(a_job_that_is_done_still_counts_after_a_preemption, 2, CRASHES_ALSO_WITHOUT_DATABASE),
+        STORY(suspending_one_member_holds_them_all, 1, CRASHES_ALSO_WITHOUT_DATABASE),
+        STORY(pods_and_jobs_may_share_a_gang, 2, CRASHES_ALSO_WITHOUT_DATABASE),
+        STORY(a_joined_gang_can_be_a_predecessor, 2, CRASHES_ALSO_WITHOUT_DATABASE),
+    };
+    return stories_run(stories, COUNT_OF(stories));
+}
