@@ -15,15 +15,16 @@ static void remark_on_cancel(struct step *step, const struct workload *after)
     const char *kind = field_text(owner, "kind");
     const char *name = field_text(owner, "name");
     const char *gang = after->options.gang;
-    if (text_equal(kind, "CronJob") && name)
+    if (text_equal(kind, "CronJob") && name) {
         text_printf(&step->note,
                     "CronJob %s will make more; suspend or delete it with kubectl to stop that",
                     name);
-    else if (kind && name)
+    } else if (kind && name) {
         text_printf(&step->note, "it belongs to %s %s, which may create it again", kind, name);
-    else if (gang && step->subject->named_as && !subject_is_named(step->subject, gang))
-        text_printf(&step->note, "`%s cancel %s` cancels the rest of its gang",
-                    step->act->console->program, gang);
+    } else if (gang && step->subject->named_as && !subject_is_named(step->subject, gang)) {
+        text_add(&step->note, "for the rest of its gang, run ");
+        step_suggest(step, "cancel", gang);
+    }
 }
 
 static enum exit_code run_cancel(const struct arguments *arguments, struct console *console)

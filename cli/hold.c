@@ -12,13 +12,12 @@ static json_t *plan_hold(struct step *step)
 
 static void remark_on_hold(struct step *step, const struct workload *after)
 {
-    if (after->restraint == RESTRAINT_GATES)
+    if (after->restraint == RESTRAINT_GATES) {
         text_add(&step->note, "pods that run already keep running");
-    else if (workload_is_under_way(after))
-        text_printf(&step->note,
-                    "it keeps running, but will not start again if it is stopped; "
-                    "`%s requeue %s` stops it",
-                    step->act->console->program, after->name);
+    } else if (workload_is_under_way(after)) {
+        text_add(&step->note, "it keeps running, but will not start again; to stop it now, run ");
+        step_suggest(step, "requeue", after->name);
+    }
 }
 
 static enum exit_code run_hold(const struct arguments *arguments, struct console *console)

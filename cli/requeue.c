@@ -38,15 +38,15 @@ static json_t *plan_requeue(struct step *step)
 
 static void remark_on_requeue(struct step *step, const struct workload *after)
 {
-    const char *program = step->act->console->program;
-    if (workload_is_suspended_by_user(after))
-        step_refuse(step, "the cluster took this for a hold; `%s release %s` lifts it", program,
-                    after->name);
-    else if (after->options.hold)
-        text_printf(&step->note, "its pods stop, and it is held until `%s release %s`", program,
-                    after->name);
-    else
+    if (workload_is_suspended_by_user(after)) {
+        step_refuse(step, "the cluster took this for a hold, so run ");
+        step_suggest(step, "release", after->name);
+    } else if (after->options.hold) {
+        text_add(&step->note, "its pods stop, and it is held until ");
+        step_suggest(step, "release", after->name);
+    } else {
         text_add(&step->note, "its pods stop, and it returns to its place in line");
+    }
 }
 
 static enum exit_code run_requeue(const struct arguments *arguments, struct console *console)

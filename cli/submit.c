@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "cli/act/delivery.h"
 #include "cli/act/settings.h"
+#include "cli/inventory.h"
 #include "kube/yaml.h"
 
 static const struct flag image_flag = {"image", "IMAGE", .summary = "the container image to run"};
@@ -101,6 +102,8 @@ static bool pack(struct parcels *parcels, struct act *act)
     struct error error;
     *parcels = (struct parcels){.settings = settings_read(arguments, &error), .ns = arguments->ns};
     bool has_files = arguments_value(arguments, &filename_flag) != NULL;
+    if (has_files && act->cluster.client)
+        inventory_register_kinds(&act->cluster);
     return (parcels->settings &&
             (has_files ? pack_files : pack_flags)(parcels, arguments, &error)) ||
            act_stop(act, EXIT_USAGE, "%s", error.text);

@@ -24,6 +24,15 @@ json_t *step_refuse(struct step *step, const char *format, ...)
     return NULL;
 }
 
+void step_suggest(struct step *step, const char *command, const char *name)
+{
+    const struct arguments *arguments = step->act->arguments;
+    text_printf(&step->note, "`%s %s %s", step->act->console->program, command, name);
+    if (arguments->ns || arguments->all_namespaces)
+        text_printf(&step->note, " -n %s", step->subject->workload.ns);
+    text_add(&step->note, "`");
+}
+
 json_t *patch_annotating(const char *key, const char *value)
 {
     return json_pack("{s{s{ss?}}}", "metadata", "annotations", key, value);

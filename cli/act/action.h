@@ -44,6 +44,9 @@ enum exit_code action_run(const struct action *action, void *context,
 json_t *step_skip(struct step *step, const char *format, ...) PRINTF_LIKE(2, 3);
 json_t *step_refuse(struct step *step, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Adds a command that the user could type next, in backquotes, to the note. */
+void step_suggest(struct step *step, const char *command, const char *name);
+
 struct address subject_address(const struct subject *subject);
 
 /* Whether the user called it by this name, with or without a kind. */

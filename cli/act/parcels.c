@@ -1,9 +1,11 @@
 #include "cli/act/parcels.h"
 
+#include "base/spelling.h"
 #include "base/text.h"
 #include "cli/act/discovery.h"
 #include "kube/annotations.h"
 #include "kube/json.h"
+#include "kube/kinds/cronjob.h"
 
 static void ask_for_queue(json_t *object, json_t *settings)
 {
@@ -26,6 +28,11 @@ static bool is_cron_job(const json_t *object)
     return field_is(object, "apiVersion", "batch/v1") && field_is(object, "kind", "CronJob");
 }
 
+static bool opts_out(const json_t *object)
+{
+    return text_equal(object_annotation(object, ANNOTATION_QUEUED), "false");
+}
+
 /* What takes the annotations. */
 static json_t *work_in(json_t *object)
 {
@@ -34,17 +41,42 @@ static json_t *work_in(json_t *object)
 
 static enum parcel_role role_of(json_t *object)
 {
-    const json_t *work = work_in(object);
-    if (!json_is_object(work) || text_equal(object_annotation(work, ANNOTATION_QUEUED), "false"))
+    if (is_cron_job(object)) {
+        json_t *job = cronjob_next_job(object);
+        bool is_queued = json_is_object(work_in(object)) && !opts_out(job);
+        json_decref(job);
+        return is_queued ? PARCEL_SCHEDULE : PARCEL_SUPPORT;
+    }
+    if (opts_out(object))
         return PARCEL_SUPPORT;
-    if (is_cron_job(object))
-        return PARCEL_SCHEDULE;
     const struct workload_kind *kind =
         workload_kind_find(field_text(object, "kind"), field_text(object, "apiVersion"));
     struct error ignored;
     bool needs_room = kind && (!kind->check_queueable ||
                                kind->check_queueable(object, &ignored) != NOTHING_TO_QUEUE);
     return needs_room ? PARCEL_WORK : PARCEL_SUPPORT;
+}
+
+/* What looks like work must not pass for something that the work needs. */
+static bool check_kind(const json_t *object, struct error *error)
+{
+    const char *name = field_text(object, "kind");
+    if (workload_kind_find(name, field_text(object, "apiVersion")) || is_cron_job(object) ||
+        opts_out(object))
+        return true;
+    const struct workload_kind *namesake = workload_kind_find(name, NULL);
+    if (namesake)
+        return FAIL(error, "apiVersion: Muster queues a %s of %s; this one would skip the queue",
+                    name, namesake->api_version);
+    if (!annotations_ask_for_queue(object))
+        return true;
+    struct spelling spelling = {.typed = name};
+    for (size_t i = 0; i < workload_kind_count(); i++)
+        spelling_offer(&spelling, workload_kind_at(i)->name);
+    if (spelling.nearest)
+        return FAIL(error, "kind: Muster does not queue this kind; did you mean %s?",
+                    spelling.nearest);
+    return FAIL(error, "kind: Muster does not queue this kind, so it would skip the queue");
 }
 
 static bool check_metadata(json_t *object, const char *ns, struct error *error)
@@ -62,10 +94,7 @@ static bool check_metadata(json_t *object, const char *ns, struct error *error)
         return FAIL(error, "metadata.annotations: must be a map");
     if (own && ns && !text_equal(own, ns))
         return FAIL(error, "metadata.namespace: is %s, but -n says %s", own, ns);
-    if (!workload_kind_find(field_text(object, "kind"), field_text(object, "apiVersion")) &&
-        !is_cron_job(object) && annotations_ask_for_queue(object))
-        return FAIL(error, "kind: Muster does not queue this kind, so it would skip the queue");
-    return true;
+    return check_kind(object, error);
 }
 
 static bool add_manifest(struct parcels *parcels, json_t *object, enum parcel_role role,

@@ -3,6 +3,7 @@
  * musterd needs what deploy/ gives it, which is all that it has in the cluster tests.
  */
 #include "cli/doctor/checks.h"
+#include "cli/inventory.h"
 #include "cli/present.h"
 #include "kube/json.h"
 #include "kube/kinds/job.h"
@@ -143,6 +144,7 @@ void check_daemon_rights(struct checkup *checkup)
                                "system:serviceaccounts:" MUSTER_NAMESPACE, "system:authenticated");
     json_t *rights = json_array();
     shipped_add_daemon_rights(&checkup->shipped, rights);
+    inventory_register_kinds(checkup->cluster);
     json_t *for_kinds = rights_for_added_kinds(rights);
     size_t unchecked = findings_count(&checkup->findings, FINDING_NOT_CHECKED);
     check_needs(
@@ -151,13 +153,12 @@ void check_daemon_rights(struct checkup *checkup)
         rights);
     if (json_array_size(for_kinds) &&
         unchecked == findings_count(&checkup->findings, FINDING_NOT_CHECKED))
-        check_needs(
-            checkup,
-            &(struct needs){
-                daemon, "musterd", "use the kinds that were added", FINDING_FAULT,
-                "bind a ClusterRole with these rights to the ServiceAccount " MUSTER_NAMESPACE
-                "/" MUSTER_SERVICE_ACCOUNT},
-            json_incref(for_kinds));
+        check_needs(checkup,
+                    &(struct needs){
+                        daemon, "musterd", "use the kinds that were added", FINDING_FAULT,
+                        "create a ClusterRole with these rights, and with the label " MUSTER_PREFIX
+                        "aggregate-to-muster: \"true\""},
+                    json_incref(for_kinds));
     json_decref(for_kinds);
     json_decref(daemon);
 }

@@ -174,6 +174,37 @@ TEST(a_joined_gang_is_acted_on_whole_and_a_bare_pod_is_not_requeued)
     WAIT_UNTIL(json_array_size(list_objects("Pod")) == 0);
 }
 
+TEST(the_kinds_of_operators_are_acted_on_as_far_as_they_allow)
+{
+    make_node("only", .gpus = 16);
+    assert_contains(
+        output_of(muster(ALICE, "submit", "-oname", "-f", "examples/kinds/trainjob.yaml",
+                         "examples/kinds/leaderworkerset.yaml")),
+        "trainjob/finetune\nleaderworkerset/serve\n");
+    output_of(muster(ALICE, "wait", "trainjob/finetune", "serve", "--for=running"));
+    wait_for_pods("serve", PODS_RUNNING, 4);
+    assert_contains(output_of(muster(ALICE, "hold", "finetune", "serve")), "keep running");
+    expect_failure(muster(ALICE, "requeue", "finetune", "serve"), 1, "it cannot be suspended");
+    expect_failure(muster(ALICE, "cancel", "serve-1"), 1, "only one of its replicas");
+    wait_for_pods("finetune", PODS_ALL, 0);
+    assert_int_equal(count_pods("serve", PODS_RUNNING), 4);
+
+    output_of(muster(ALICE, "release", "finetune"));
+    wait_for_pods("finetune", PODS_RUNNING, 2);
+    output_of(muster(ALICE, "cancel", "finetune", "serve"));
+    WAIT_UNTIL(json_array_size(list_objects("Pod")) == 0);
+}
+
+TEST(cancel_says_that_a_cron_job_will_make_more)
+{
+    output_of(muster(ALICE, "submit", "-f", "examples/kinds/cronjob.yaml"));
+    const char *cron_job =
+        output_of(kubectl(ALICE, "get", "cronjobs", "-ojsonpath={..metadata.name}"));
+    output_of(kubectl(ALICE, "create", "job", "tonight", formatted("--from=cronjob/%s", cron_job)));
+    assert_contains(output_of(muster(ALICE, "cancel", "tonight")),
+                    formatted("CronJob %s will make more", cron_job));
+}
+
 TEST(a_refusal_names_the_right_and_stops_no_other_job)
 {
     make_idle_job("one");
@@ -326,6 +357,8 @@ int main(void)
         cmocka_unit_test(a_job_that_is_requeued_while_musterd_is_down_is_not_left_held),
         cmocka_unit_test(release_gives_a_parked_job_new_tries),
         cmocka_unit_test(a_joined_gang_is_acted_on_whole_and_a_bare_pod_is_not_requeued),
+        cmocka_unit_test(the_kinds_of_operators_are_acted_on_as_far_as_they_allow),
+        cmocka_unit_test(cancel_says_that_a_cron_job_will_make_more),
         cmocka_unit_test(a_refusal_names_the_right_and_stops_no_other_job),
         cmocka_unit_test(hostile_text_from_the_server_never_reaches_the_terminal),
         cmocka_unit_test(a_queue_can_be_paused_before_its_first_job),
@@ -333,5 +366,5 @@ int main(void)
         cmocka_unit_test(submit_creates_what_a_file_holds_and_nothing_that_would_skip_the_queue),
         cmocka_unit_test(wait_sees_the_end_of_a_job_that_is_deleted_at_once_while_musterd_is_down),
     };
-    return RUN_CLUSTER_TESTS(tests, NULL);
+    return RUN_CLUSTER_TESTS(tests, &(struct testbed_options){.with_operators = true});
 }

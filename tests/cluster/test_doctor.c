@@ -138,6 +138,19 @@ TEST(a_rival_queue_counts_while_it_runs)
     expect_health();
 }
 
+TEST(a_kind_that_was_added_needs_its_rights)
+{
+    apply_yaml("{apiVersion: v1, kind: ConfigMap, metadata: {name: muster-kinds, namespace: "
+               "muster-system},\n data: {kinds.yaml: '[{kind: Widget, apiVersion: example.com/v1, "
+               "plural: widgets, suspend: spec.paused, roles: [{template: spec.template}]}]'}}");
+    expect_fault(ADMIN, "daemon-rights", "patch widgets.example.com", "aggregate-to-muster");
+    apply_yaml(
+        "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole,\n"
+        " metadata: {name: widgets, labels: {muster.dev/aggregate-to-muster: 'true'}},\n"
+        " rules: [{apiGroups: [example.com], resources: [widgets], verbs: [list, watch, patch]}]}");
+    expect_health();
+}
+
 TEST(guarantees_above_capacity_are_found_by_the_tenant_too)
 {
     make_node("only", .gpus = 8);
@@ -156,6 +169,7 @@ int main(void)
         cmocka_unit_test(what_a_tenant_may_not_check_is_never_shown_as_passed),
         cmocka_unit_test(a_user_without_a_role_is_told_which_to_ask_for),
         cmocka_unit_test(a_rival_queue_counts_while_it_runs),
+        cmocka_unit_test(a_kind_that_was_added_needs_its_rights),
         cmocka_unit_test(guarantees_above_capacity_are_found_by_the_tenant_too),
         cmocka_unit_test(what_breaks_while_musterd_is_down_is_mended_by_starting_it),
         cmocka_unit_test(a_damaged_installation_is_mended_by_applying_it_again),

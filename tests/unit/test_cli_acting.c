@@ -206,7 +206,10 @@ TEST(a_bad_file_is_refused_with_its_line)
         {"{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}", "nothing that Muster can queue"},
         {"{apiVersion: a.b/v1, kind: Job, metadata: {name: a, annotations: {muster.dev/hold: "
          "'true'}}}",
-         "Muster does not queue this kind"},
+         "Muster queues a Job of batch/v1"},
+        {"{apiVersion: batch/v1, kind: Jobs, metadata: {name: a, annotations: {muster.dev/hold: "
+         "'true'}}}",
+         "did you mean Job?"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct said said = submit_file(rows[i].content, "-nmine");
