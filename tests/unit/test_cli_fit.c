@@ -314,8 +314,8 @@ TEST(fit_takes_every_kind)
          .words = {"--peers=kueue"}, .code = 1, .says = {"3 pods, 24 GPUs"},
          .never = "would start now"},
         {"one that would be refused",
-         "{kind: RayJob, spec: {rayClusterSpec: {headGroupSpec: {template: {spec: " POD_OF(
-             1, ) "}}}}}",
+         "{kind: RayJob, metadata: {name: r}, spec: {rayClusterSpec: {headGroupSpec: {template: "
+         "{spec: " POD_OF(1, ) "}}}}}",
          .code = 2, .says = {"spec.shutdownAfterJobFinishes"}},
     };
     check_rows("fit", rows, COUNT_OF(rows));
@@ -350,15 +350,15 @@ TEST(size_has_a_row_for_each_workload)
          .says = {"line 2: Job bad: spec.parallelism", "train     3    24"}},
         {"a variable in a CronJob", CRON_JOB($N), .code = 1,
          .says = {"line 6: CronJob nightly: spec.jobTemplate.spec.parallelism"}},
-        {"another project's Job", "{kind: Job, apiVersion: other.io/v1}", .code = 1,
-         .says = {"apiVersion"}},
+        {"another project's Job", "{kind: Job, apiVersion: other.io/v1, metadata: {name: j}}",
+         .code = 1, .says = {"apiVersion"}},
     };
     check_rows("size", rows, COUNT_OF(rows));
 }
 
-#define DESCRIPTION(kind)                                                                          \
-    "[{kind: " kind ", apiVersion: a.io/v1, plural: " kind                                         \
-    "s, suspend: spec.off, roles: [{name: r, template: spec.pod, count: spec.pods}]}]"
+#define DESCRIPTION(kind, plural)                                                                  \
+    "[{kind: " kind ", apiVersion: a.io/v1, plural: " plural                                       \
+    ", suspend: spec.off, roles: [{name: r, template: spec.pod, count: spec.pods}]}]"
 
 TEST(size_reads_described_kinds_from_a_file_or_their_config_map)
 {
@@ -366,13 +366,13 @@ TEST(size_reads_described_kinds_from_a_file_or_their_config_map)
         const char *descriptions;
         struct row row;
     } cases[] = {
-        {DESCRIPTION("sim"),
+        {DESCRIPTION("Sim", "sims"),
          {"plain",
-          "{kind: sim, metadata: {name: s}, spec: {pods: 3, pod: {spec: " POD_OF(2, ) "}}}",
+          "{kind: Sim, metadata: {name: s}, spec: {pods: 3, pod: {spec: " POD_OF(2, ) "}}}",
           .says = {"3     6"}}},
-        {"{kind: ConfigMap, data: {kinds.yaml: '" DESCRIPTION("run") "'}}",
+        {"{kind: ConfigMap, data: {kinds.yaml: '" DESCRIPTION("Run", "runs") "'}}",
          {"a ConfigMap",
-          "{kind: run, metadata: {name: s}, spec: {pods: 4, pod: {spec: " POD_OF(2, ) "}}}",
+          "{kind: Run, metadata: {name: s}, spec: {pods: 4, pod: {spec: " POD_OF(2, ) "}}}",
           .says = {"4     8"}}},
         {"- kind: Broken", {"broken", JOB(1, 1), .code = 1, .says = {"line 1"}}},
     };
