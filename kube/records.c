@@ -26,7 +26,7 @@ bool day_parse(const char *text, int32_t *day)
     bool parsed = instant_parse(whole, &midnight);
     free(whole);
     *day = (int32_t)(midnight / DAY);
-    return parsed;
+    return parsed && text_equal(day_format(*day).text, text);
 }
 
 static json_t *new_record(const char *kind, const char *ns)

@@ -26,7 +26,7 @@ const char *node_health_name(enum node_health health)
 
 char *summary_path(const char *part)
 {
-    return kube_path(JOBQUEUE_API_VERSION, NULL, "queuesummaries", part);
+    return kube_path(JOBQUEUE_API_VERSION, NULL, SUMMARY_PLURAL, part);
 }
 
 static json_t *encode_gpus(amount_t gpus)

@@ -11,6 +11,7 @@
 
 #include "queue/survey.h"
 
+#define SUMMARY_PLURAL "queuesummaries"
 #define SUMMARY_TOTALS "totals"
 
 /* Zeroed is empty. */

@@ -328,10 +328,11 @@ static bool give_up(struct store *store, struct error *error)
 bool store_stage(struct store *store, const struct effects *effects, struct error *error)
 {
     bool staged = still_usable(store, error);
-    ARRAY_EACH (record, &effects->saves)
-        staged = staged && begin(store, error) && save_gang(store, record, error);
+    /* A joined gang's UID can end and begin again in one step. */
     ARRAY_EACH (ending, &effects->endings)
         staged = staged && begin(store, error) && end_gang(store, ending, error);
+    ARRAY_EACH (record, &effects->saves)
+        staged = staged && begin(store, error) && save_gang(store, record, error);
     ARRAY_EACH (record, &effects->usages)
         staged = staged && begin(store, error) && save_usage(store, record, error);
     return staged || give_up(store, error);

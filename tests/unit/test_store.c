@@ -323,6 +323,19 @@ TEST(a_uid_that_is_submitted_again_has_a_history_each_time)
     expect_history_file("pods@25 pods@1");
 }
 
+TEST(a_gang_that_ends_and_begins_again_in_one_step_is_kept)
+{
+    struct store *store = opened();
+    struct effects effects = {0};
+    ARRAY_PUSH(&effects.saves, gang_on_nodes("a", 1));
+    ARRAY_ADD(&effects.endings)->record = gang("team", "a", 0, 0);
+    effects.endings.items[0].outcome = OUTCOME_SUCCEEDED;
+    stage(store, &effects);
+    commit(store, 5);
+    store_close(store);
+    expect_stored("team/a:1", 5);
+}
+
 TEST(the_history_forgets_its_oldest_entries)
 {
     struct store *store = opened();
@@ -505,6 +518,7 @@ int main(void)
         STORE_TEST(a_save_replaces_the_slots_and_counts_only_once_committed),
         STORE_TEST(an_ending_moves_a_gang_to_the_history_once),
         STORE_TEST(a_uid_that_is_submitted_again_has_a_history_each_time),
+        STORE_TEST(a_gang_that_ends_and_begins_again_in_one_step_is_kept),
         STORE_TEST(the_history_forgets_its_oldest_entries),
         STORE_TEST(a_directory_has_one_writer_and_any_number_of_readers),
         STORE_TEST(a_file_that_is_not_ours_to_write_is_left_untouched),

@@ -1,0 +1,19 @@
+/* What `muster nodes` shows, apart from its fetching. */
+#ifndef MUSTER_CLI_NODES_VIEW_H
+#define MUSTER_CLI_NODES_VIEW_H
+
+#include "cli/console.h"
+#include "cli/view.h"
+
+struct nodes_question {
+    const struct view *view;        /* with the whole summary; its rows name the jobs */
+    const char *pool;               /* NULL for all */
+    const struct strings *patterns; /* of names, as in a shell; NULL or empty for all */
+    enum output_format output;
+};
+
+/* The table and its legend. False, with nothing printed, if it has no rows. */
+bool nodes_print(const struct nodes_question *question, struct console *console);
+json_t *nodes_json(const struct nodes_question *question);
+
+#endif

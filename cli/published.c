@@ -1,0 +1,184 @@
+#include "cli/published.h"
+
+#include "cli/fetch.h"
+#include "cli/present.h"
+#include "kube/names.h"
+#include "kube/path.h"
+#include "kube/watch.h"
+
+enum {
+    USUAL_WIDTH = 80
+};
+
+bool published_open(struct published *published, const struct arguments *arguments,
+                    struct error *error)
+{
+    *published = (struct published){0};
+    struct arguments at_home = *arguments;
+    at_home.all_namespaces = false;
+    if (!cluster_open(&published->cluster, &at_home, error))
+        return false;
+    published->view.ns = arguments->all_namespaces ? NULL : xstrdup(published->cluster.ns);
+    return fetch_lease(&published->view, &published->cluster, error);
+}
+
+void published_close(struct published *published)
+{
+    cluster_close(&published->cluster);
+    view_free(&published->view);
+    strings_free(&published->closed);
+}
+
+/* RBAC refuses even what does not exist, but any user may ask whether an API is served. */
+static bool is_installed(const struct published *published)
+{
+    struct kube_request request = {.path = "/apis/" JOBQUEUE_API_VERSION};
+    struct kube_response response = kube_call(published->cluster.client, &request);
+    json_decref(response.body);
+    return response.status != 404;
+}
+
+static bool explain(const struct published *published, const struct kube_response *failure,
+                    const char *plural, const char *ns, struct error *error)
+{
+    char *resource = xasprintf("%s.muster.dev", plural);
+    if (failure->status == 404 || (failure->status == 403 && !is_installed(published)))
+        error_format(error, "Muster is not installed in this cluster: it has no CRD %s", resource);
+    else
+        cluster_explain(failure, &(struct right){"list", resource, ns}, error);
+    free(resource);
+    return false;
+}
+
+static bool read_summary(struct published *published, struct error *error)
+{
+    if (published->has_summary)
+        return true;
+    char *path = summary_path(NULL);
+    struct kube_response response =
+        kube_call(published->cluster.client, &(struct kube_request){.path = path});
+    published->has_summary =
+        kube_succeeded(&response) || explain(published, &response, SUMMARY_PLURAL, NULL, error);
+    if (published->has_summary)
+        summary_decode(&published->view.summary, response.body);
+    json_decref(response.body);
+    free(path);
+    return published->has_summary;
+}
+
+bool published_require_summary(struct published *published, struct error *error)
+{
+    return read_summary(published, error) &&
+           (published->view.summary.published ||
+            FAIL(error,
+                 "musterd has not published its summary of the cluster yet; is it running?"));
+}
+
+/* Asks every team at once, since only the answer tells which the user may read. */
+struct canvass {
+    struct published *published;
+    published_object_fn *take;
+    void *context;
+    size_t unanswered;
+    bool done;
+    struct kube_response failure; /* the last, if `failed`; without its body */
+    bool failed;
+};
+
+struct inquiry {
+    struct canvass *canvass;
+    const char *ns;
+};
+
+static void on_answer(const struct kube_response *response, void *context)
+{
+    struct inquiry *inquiry = context;
+    struct canvass *canvass = inquiry->canvass;
+    if (kube_succeeded(response)) {
+        canvass->take(response->body, canvass->context);
+    } else if (response->status == 403) {
+        if (!strings_contain(&canvass->published->closed, inquiry->ns))
+            strings_add(&canvass->published->closed, inquiry->ns);
+    } else if (response->status != 404) {
+        canvass->failure = (struct kube_response){response->status, .error = response->error};
+        canvass->failed = true;
+    }
+    canvass->done = --canvass->unanswered == 0;
+    free(inquiry);
+}
+
+static void inquire(struct canvass *canvass, const char *plural, const char *ns)
+{
+    struct inquiry *inquiry = NEW(struct inquiry);
+    *inquiry = (struct inquiry){canvass, ns};
+    char *path = kube_path(JOBQUEUE_API_VERSION, ns, plural, JOBQUEUE_NAME);
+    canvass->unanswered++;
+    kube_send(canvass->published->cluster.client, &(struct kube_request){.path = path}, on_answer,
+              inquiry);
+    free(path);
+}
+
+static bool canvass_teams(struct canvass *canvass, const char *plural, struct error *error)
+{
+    struct published *published = canvass->published;
+    if (!read_summary(published, error))
+        return false;
+    const struct survey *survey = &published->view.summary.survey;
+    ARRAY_EACH (team, &survey->teams) {
+        if (!team->pool)
+            inquire(canvass, plural, team->ns);
+    }
+    /* The summary leaves out a team that has been quiet for a week. */
+    if (!survey_find_team(survey, published->cluster.ns, NULL))
+        inquire(canvass, plural, published->cluster.ns);
+    kube_client_run_until(published->cluster.client, &canvass->done);
+    return !canvass->failed || explain(published, &canvass->failure, plural, NULL, error);
+}
+
+bool published_read(struct published *published, const char *plural, const char *ns,
+                    published_object_fn *take, void *context, struct error *error)
+{
+    char *path = kube_path(JOBQUEUE_API_VERSION, ns, plural, NULL);
+    struct kube_listener listener = {.put = take, .context = context};
+    struct kube_response response = kube_list(published->cluster.client, path, &listener);
+    free(path);
+    if (response.status == 403 && !ns)
+        return canvass_teams(&(struct canvass){published, take, .context = context}, plural, error);
+    return kube_succeeded(&response) || explain(published, &response, plural, ns, error);
+}
+
+instant_t counted_until(const struct view *view)
+{
+    return view->daemon == DAEMON_UP ? view->now : view->daemon_seen;
+}
+
+void present_caveats(const struct view *view, enum output_format format, struct console *console)
+{
+    struct view without_rows = *view;
+    without_rows.unlisted = 0;
+    present_freshness(&without_rows, format == OUTPUT_OWN ? OUTPUT_JSON : format, console);
+}
+
+void present_age_of_data(const struct view *view, instant_t changed, enum output_format format,
+                         struct console *console)
+{
+    present_caveats(view, format, console);
+    if (!changed || (format != OUTPUT_TEXT && format != OUTPUT_WIDE))
+        return;
+    struct view brief = {.now = view->now, .daemon_seen = view->daemon_seen, .published = changed};
+    console_span(console, view->daemon == DAEMON_UP ? STYLE_DIM : STYLE_BAD, "%s",
+                 present_data_age(&brief).text);
+    console_end_line(console);
+}
+
+size_t width_for_table(const struct console *console, enum output_format format)
+{
+    if (format == OUTPUT_WIDE)
+        return 0;
+    return console->width ? console->width : USUAL_WIDTH;
+}
+
+json_t *instant_or_null(instant_t instant)
+{
+    return instant ? json_string(instant_format(instant).text) : json_null();
+}
