@@ -14,8 +14,6 @@
 #define PREFERRED_TOPOLOGY KUEUE "podset-preferred-topology"
 #define KUBEFLOW_PRIORITY "spec.runPolicy.schedulingPolicy.priorityClass"
 
-#define LONGEST_RUNTIME (3650 * DAY) /* a later limit stands for none */
-
 static void read_pod_group(struct reading *reading)
 {
     const char *name = metadata_value(&reading->own, GROUP_NAME);
@@ -32,22 +30,24 @@ static void read_pod_group(struct reading *reading)
         reading_refuse(reading, "%s needs the annotation %s", GROUP_NAME, GROUP_COUNT);
 }
 
+/* A limit too long to be a duration stands for none. */
 static void read_time_limit(struct reading *reading)
 {
     const char *limit = metadata_value(&reading->own, TIME_LIMIT);
     if (!limit)
         return;
-    long long seconds = strtoll(limit, NULL, 10);
-    if (limit[strspn(limit, "0123456789")] || seconds <= 0) {
+    char *runtime = xasprintf("%ss", limit);
+    duration_t duration;
+    struct error too_long;
+    if (limit[strspn(limit, "0123456789")] || !limit[strspn(limit, "0")]) {
         reading_refuse(reading, "%s must be a whole number of seconds above zero, not \"%s\"",
                        TIME_LIMIT, limit);
-    } else if (seconds <= LONGEST_RUNTIME / SECOND) {
-        char *runtime = xasprintf("%llds", seconds);
+    } else if (duration_parse(runtime, &duration, &too_long)) {
         reading_add(reading, "runtime", TIME_LIMIT, runtime);
         reading_warn(reading, "%s is taken as the expected run time, and is not enforced",
                      TIME_LIMIT);
-        free(runtime);
     }
+    free(runtime);
 }
 
 /* Each value once, in the order of the templates. */

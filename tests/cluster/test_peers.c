@@ -4,7 +4,7 @@
 #include "kube/yaml.h"
 #include "tests/cluster/cluster.h"
 
-#define EXAMPLE(name) "examples/kueue/" name ".yaml"
+#define EXAMPLE(name) formatted("examples/kueue/%s.yaml", name)
 #define ZONE(name) "{topology.kubernetes.io/zone: " name "}"
 
 static void install_kind(const char *group, const char *version, const char *kind,
