@@ -87,7 +87,8 @@ static void emit_value(yaml_emitter_t *emitter, const json_t *value)
         emit_string(emitter, json_string_value(value), json_string_length(value));
     } else {
         char text[64];
-        size_t length = json_dumpb(value ? value : json_null(), text, sizeof text, JSON_ENCODE_ANY);
+        size_t length = json_dumpb(value ? value : json_null(), text, sizeof text,
+                                   JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
         emit_scalar(emitter, text, length, false);
     }
 }
