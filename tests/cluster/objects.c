@@ -185,11 +185,16 @@ const char *node_of(const char *name)
 
 void finish_pods(const char *name, int exit_code)
 {
+    finish_labelled_pods(name, NULL, NULL, exit_code);
+}
+
+void finish_labelled_pods(const char *name, const char *key, const char *value, int exit_code)
+{
     const json_t *pods = pods_of(name);
     size_t finished = 0;
     for (size_t i = 0; i < json_array_size(pods); i++) {
         const json_t *pod = json_array_get(pods, i);
-        if (!pod_matches(pod, PODS_BOUND))
+        if (!pod_matches(pod, PODS_BOUND) || (key && !text_equal(object_label(pod, key), value)))
             continue;
         struct kube_response response =
             session_call(admin(), KUBE_STRATEGIC_PATCH, target_of("Pod", pod, "/status"),

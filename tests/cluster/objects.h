@@ -62,6 +62,9 @@ const char *node_of(const char *name);
 /* Ends the bound, live pods among pods_of(name). Any exit code but 0 fails them. */
 void finish_pods(const char *name, int exit_code);
 
+/* Only those with this label, unless the key is NULL. */
+void finish_labelled_pods(const char *name, const char *key, const char *value, int exit_code);
+
 bool job_is_suspended(const char *name);
 bool job_has_condition(const char *name, const char *type); /* Complete, Failed, Suspended */
 

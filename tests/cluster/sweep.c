@@ -21,6 +21,7 @@ static const char *const swept_kinds[] = {
     "JAXJob",
     "PaddleJob",
     "MPIJob",
+    "MPIJob.v1",
     "RayJob",
     "RayCluster",
     "SparkApplication",

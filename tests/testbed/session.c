@@ -54,6 +54,7 @@ static const struct resource {
     {"JAXJob", "kubeflow.org/v1", "jaxjobs", true},
     {"PaddleJob", "kubeflow.org/v1", "paddlejobs", true},
     {"MPIJob", "kubeflow.org/v2beta1", "mpijobs", true},
+    {"MPIJob.v1", "kubeflow.org/v1", "mpijobs", true}, /* once a test has changed the CRD */
     {"TrainJob", "trainer.kubeflow.org/v1alpha1", "trainjobs", true},
     {"TrainingRuntime", "trainer.kubeflow.org/v1alpha1", "trainingruntimes", true},
     {"ClusterTrainingRuntime", "trainer.kubeflow.org/v1alpha1", "clustertrainingruntimes", false},

@@ -214,12 +214,20 @@ void testbed_pause(struct testbed *bed, duration_t duration)
     event_base_dispatch(bed->loop);
 }
 
+static duration_t default_patience(void)
+{
+    const char *setting = getenv("TESTBED_PATIENCE");
+    duration_t patience;
+    struct error ignored;
+    return setting && duration_parse(setting, &patience, &ignored) ? patience : DEFAULT_PATIENCE;
+}
+
 bool testbed_keep_waiting(struct testbed *bed, struct patience *patience, struct error *error)
 {
     if (!patience->began)
         patience->began = clock_monotonic();
     duration_t waited = clock_monotonic() - patience->began;
-    if (waited > (patience->limit ? patience->limit : DEFAULT_PATIENCE))
+    if (waited > (patience->limit ? patience->limit : default_patience()))
         return FAIL(error, "timed out after %s waiting for %s", duration_format(waited).text,
                     patience->what);
     /* Quick at first, then sparing of the machine. */

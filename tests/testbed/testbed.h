@@ -75,7 +75,7 @@ void testbed_pause(struct testbed *bed, duration_t duration);
 
 struct patience {
     const char *what; /* for "timed out waiting for ..." */
-    duration_t limit; /* 0 means 90 s */
+    duration_t limit; /* 0 means 90 s, or TESTBED_PATIENCE in the environment */
     duration_t began; /* leave it 0 */
 };
 

@@ -1,7 +1,7 @@
 /*
- * PyTorchJob, TFJob, XGBoostJob, JAXJob and PaddleJob follow Kubeflow's training-operator 1.9,
- * which makes all pods at once. MPIJob follows mpi-operator 0.8, which makes the workers' pods and
- * a Job for the launcher. Both delete the pods that they made when they are suspended.
+ * The kinds of kubeflow.org/v1 follow training-operator 1.9, which makes all pods at once. MPIJob
+ * v2beta1 follows mpi-operator 0.8, which makes the workers' pods and a Job for the launcher. Both
+ * delete the pods that they made when they are suspended.
  */
 #include <ctype.h>
 
@@ -93,6 +93,15 @@ static void report(const json_t *job, json_t *status, bool running, bool succeed
     set_condition(status, "Failed", failed && !succeeded);
 }
 
+static bool empty_if_suspended(const json_t *job, json_t *status)
+{
+    if (!is_suspended(job))
+        return false;
+    discard_all(seen_children("Pod", job));
+    report(job, status, false, false, false);
+    return true;
+}
+
 /* The role whose pods decide whether the job runs or has succeeded. */
 static const char *leading_type(const json_t *job)
 {
@@ -116,13 +125,8 @@ static void create_pods(const json_t *job, const char *type, const json_t *role)
 
 void reconcile_kubeflow_job(const json_t *object, json_t *status)
 {
-    if (clean_up_if_finished(object))
+    if (clean_up_if_finished(object) || empty_if_suspended(object, status))
         return;
-    if (is_suspended(object)) {
-        discard_all(seen_children("Pod", object));
-        report(object, status, false, false, false);
-        return;
-    }
     bool failed = false;
     const char *type;
     json_t *role;
@@ -193,4 +197,32 @@ void reconcile_mpi_job(const json_t *object, json_t *status)
         discard_all(seen_children("Pod", object));
     report(object, status, ready && field_integer(launcher, "status.ready", 0) > 0,
            holds(launcher, "Complete"), holds(launcher, "Failed"));
+}
+
+static void create_v1_mpi_pod(const json_t *job, const char *type, const char *name)
+{
+    const json_t *role = field(field(job, "spec.mpiReplicaSpecs"), type);
+    json_t *pod = new_child("Pod", job, name, template_for(job, role, "mpijob-controller"));
+    set_label(pod, PREFIX "replica-type", lower_case(type));
+    if (text_equal(type, "Launcher"))
+        add_init_container(pod, "{name: kubectl-delivery, image: kubeflow/kubectl-delivery, "
+                                "resources: {limits: "
+                                "{cpu: 100m, memory: 512Mi, ephemeral-storage: 5Gi}}}");
+    ensure_exists(pod);
+}
+
+void reconcile_mpi_job_v1(const json_t *object, json_t *status)
+{
+    if (clean_up_if_finished(object) || empty_if_suspended(object, status))
+        return;
+    const json_t *workers = field(object, "spec.mpiReplicaSpecs.Worker");
+    for (int64_t index = 0; index < replicas_of(workers); index++)
+        create_v1_mpi_pod(object, "Worker", pod_name_for(object, "Worker", index));
+    const char *name = pass_text("%s-launcher", name_of(object));
+    create_v1_mpi_pod(object, "Launcher", name);
+    const json_t *launcher = seen_object("Pod", object, name);
+    if (launcher && !is_being_deleted(launcher))
+        report(object, status, field_is(launcher, "status.phase", "Running"),
+               field_is(launcher, "status.phase", "Succeeded"),
+               field_is(launcher, "status.phase", "Failed"));
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "tests/testbed/manifest.h"
 #include "tests/testbed/session.h"
 
 const char *name_of(const json_t *object)
@@ -82,6 +83,13 @@ void set_label(json_t *object, const char *key, const char *text)
 void set_number_label(json_t *object, const char *key, int64_t number)
 {
     set_label(object, key, pass_text("%lld", (long long)number));
+}
+
+void add_init_container(json_t *pod, const char *container)
+{
+    if (!field(pod, "spec.initContainers"))
+        json_object_set_new(section(pod, "spec"), "initContainers", json_array());
+    json_array_append_new(field(pod, "spec.initContainers"), manifest_parse(container));
 }
 
 void copy_metadata(json_t *object, const json_t *source)

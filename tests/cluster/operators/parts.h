@@ -40,6 +40,9 @@ void set_text(json_t *map, const char *key, const char *text);
 void set_label(json_t *object, const char *key, const char *text);
 void set_number_label(json_t *object, const char *key, int64_t number);
 
+/* From YAML. */
+void add_init_container(json_t *pod, const char *container);
+
 /* Copies the labels and annotations of one object onto another. */
 void copy_metadata(json_t *object, const json_t *source);
 

@@ -9,6 +9,10 @@
 
 #define PREFIX "ray.io/"
 
+static const char wait_for_head[] =
+    "{name: wait-gcs-ready, image: rayproject/ray, resources: "
+    "{requests: {cpu: 200m, memory: 256Mi}, limits: {cpu: 200m, memory: 256Mi}}}";
+
 static json_t *new_node(const json_t *cluster, const json_t *group, const char *type, int64_t index)
 {
     const char *group_name =
@@ -21,16 +25,6 @@ static json_t *new_node(const json_t *cluster, const json_t *group, const char *
     set_label(pod, PREFIX "node-type", type);
     set_label(pod, PREFIX "group", group_name);
     return pod;
-}
-
-static void add_wait_for_head(json_t *pod)
-{
-    json_t *container = manifest_parse(
-        "{name: wait-gcs-ready, image: rayproject/ray, resources: "
-        "{requests: {cpu: 200m, memory: 256Mi}, limits: {cpu: 200m, memory: 256Mi}}}");
-    if (!field(pod, "spec.initContainers"))
-        json_object_set_new(section(pod, "spec"), "initContainers", json_array());
-    json_array_append_new(field(pod, "spec.initContainers"), container);
 }
 
 static int64_t replicas_of(const json_t *group)
@@ -51,7 +45,7 @@ static const json_t *wanted_pods(const json_t *cluster)
         int64_t hosts = field_integer(group, "numOfHosts", 1);
         for (int64_t index = 0; index < replicas_of(group) * hosts; index++) {
             json_t *pod = new_node(cluster, group, "worker", index);
-            add_wait_for_head(pod);
+            add_init_container(pod, wait_for_head);
             set_number_label(pod, PREFIX "worker-group-replica-index", index / hosts);
             if (hosts > 1)
                 set_number_label(pod, PREFIX "replica-host-index", index % hosts);

@@ -38,6 +38,7 @@ static struct collection {
     {.kind = "JAXJob", .reconcile = reconcile_kubeflow_job},
     {.kind = "PaddleJob", .reconcile = reconcile_kubeflow_job},
     {.kind = "MPIJob", .reconcile = reconcile_mpi_job},
+    {.kind = "MPIJob.v1", .reconcile = reconcile_mpi_job_v1},
     {.kind = "RayJob", .reconcile = reconcile_ray_job},
     {.kind = "RayCluster", .reconcile = reconcile_ray_cluster},
     {.kind = "LeaderWorkerSet", .reconcile = reconcile_leader_worker_set},
@@ -107,7 +108,7 @@ static const json_t *send_write(enum kube_verb verb, struct target target, json_
     struct kube_response response = session_call(process.client, verb, target, body);
     for_this_pass(response.body);
     if (!kube_succeeded(&response) && response.status != 404 && response.status != 409)
-        log_warn("%s", response.error.text);
+        log_error("%s", response.error.text);
     return kube_succeeded(&response) ? response.body : NULL;
 }
 
@@ -176,7 +177,8 @@ static void reconcile_one(const struct collection *collection, const json_t *obj
     json_t *updated = copy_of(object);
     collection->reconcile(object, section(updated, "status"));
     if (!json_equal(updated, object))
-        send_write(KUBE_REPLACE, place_of(object, "/status"), json_incref(updated));
+        send_write(KUBE_REPLACE, target_of(collection->kind, object, "/status"),
+                   json_incref(updated));
 }
 
 static void forget_departed(struct collection *collection, size_t count)
@@ -255,7 +257,6 @@ static bool children_are_known(void)
 void operators_run(const char *kubeconfig, const struct pod_webhook *webhook)
 {
     signal(SIGPIPE, SIG_IGN);
-    log_set_level(LOG_LEVEL_INFO);
     struct error error;
     struct event_base *loop = event_base_new();
     process.client = session_open(loop, kubeconfig, &error);

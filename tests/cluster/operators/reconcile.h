@@ -18,6 +18,7 @@ reconcile_fn reconcile_jobset;
 reconcile_fn reconcile_kubeflow_job;
 reconcile_fn reconcile_leader_worker_set;
 reconcile_fn reconcile_mpi_job;
+reconcile_fn reconcile_mpi_job_v1;
 reconcile_fn reconcile_ray_cluster;
 reconcile_fn reconcile_ray_job;
 reconcile_fn reconcile_spark_application;
