@@ -6,6 +6,11 @@
 #include "kube/annotations.h"
 #include "kube/peers/dialect.h"
 
+/* In an administrator's own kind any field may be a list, and a field of a list is an error. */
+#define KNOWN_GROUPS                                                                               \
+    "['batch', 'jobset.x-k8s.io', 'kubeflow.org', 'ray.io', "                                      \
+    "'leaderworkerset.x-k8s.io', 'sparkoperator.k8s.io']"
+
 /*
  * Lists of pod templates, given a `spec` (CEL cannot flatten them). A RayJob is covered by taking
  * its rayClusterSpec as a second spec.
@@ -61,7 +66,8 @@ static void add_templates(struct text *test, const struct peers *peers)
     char *template = marked(peers, "pod", true);
     if (template)
         text_printf(test,
-                    " || [?object.?spec, ?object.?spec.?rayClusterSpec].exists(spec, %s.exists("
+                    " || request.resource.group in " KNOWN_GROUPS " && "
+                    "[?object.?spec, ?object.?spec.?rayClusterSpec].exists(spec, %s.exists("
                     "templates, templates.exists(pod, %s)))",
                     TEMPLATE_LISTS, template);
     free(template);
