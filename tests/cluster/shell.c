@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "tests/cluster/waiting.h"
 
 static const char *new_path(const char *extension)
@@ -11,11 +12,17 @@ static const char *new_path(const char *extension)
     return folder_path(testbed_folder(test_bed()), "shell-%d.%s", ++count, extension);
 }
 
-static struct shell start(const char *const *command)
+static struct shell start(const char *const *words)
 {
+    ARRAY(const char *) command = {0};
+    ARRAY_PUSH(&command, "/usr/bin/env");
+    do
+        ARRAY_PUSH(&command, *words);
+    while (*words++);
     struct shell shell = {.log = new_path("log")};
     file_store(shell.log, "");
-    process_start(&shell.process, command, &(struct streams){.out = shell.log});
+    process_start(&shell.process, command.items, &(struct streams){.out = shell.log});
+    ARRAY_FREE(&command);
     return shell;
 }
 

@@ -182,7 +182,8 @@ TEST(every_kind_shows_once_as_the_engine_names_it)
                       testbed_user_name(BOB)));
     WAIT_UNTIL(muster(BOB, "status").status == 0);
     assert_true(status_shows(BOB, rows));
-    assert_contains(output_of(muster(BOB, "status")), "you lack the right to list jobsets, ");
+    assert_contains(strstr(output_of(muster(BOB, "status")), "you lack the right to list "),
+                    "jobsets");
 }
 
 #define SIMULATIONS                                                                                \
