@@ -88,21 +88,21 @@ static bool may_list(const struct cluster *cluster, const struct workload_kind *
     return kube_succeeded(&response) || response.status == 404;
 }
 
-/* It may have finished, and been deleted for that, before the command began. */
-static void trace_missing(struct waiting *waiting, const char *operand)
+/* It may have finished, and been deleted for that, before the command began. True if so. */
+static bool trace_missing(struct waiting *waiting, const char *operand)
 {
     const struct cluster *cluster = &waiting->act.cluster;
     struct target target;
     if (!target_parse(operand, &target, waiting->act.console))
-        return;
+        return false;
     struct address address = {
         .kind = target.kind ? target.kind->name : NULL, .ns = cluster->ns, .name = target.name};
-    if (!may_list(cluster, target.kind ? target.kind : &job_kind))
-        report(waiting, &address, VERDICT_UNKNOWN);
-    else if (cluster->ns)
-        report(waiting, &address, verdict_on(traces_outcome(cluster, cluster->ns, &target, NULL)));
-    else
-        report(waiting, &address, VERDICT_DELETED);
+    bool is_absent = may_list(cluster, target.kind ? target.kind : &job_kind);
+    enum outcome outcome = is_absent && cluster->ns
+                               ? traces_outcome(cluster, cluster->ns, &target, NULL)
+                               : OUTCOME_NONE;
+    report(waiting, &address, is_absent ? verdict_on(outcome) : VERDICT_UNKNOWN);
+    return outcome != OUTCOME_NONE;
 }
 
 static bool read_plan(struct act *act, struct lookout_plan *plan)
@@ -136,8 +136,6 @@ static bool has_every_name(const struct waiting *waiting)
 static void await_subjects(struct waiting *waiting, const struct lookout_plan *plan)
 {
     struct act *act = &waiting->act;
-    ARRAY_EACH (operand, &waiting->subjects.missing)
-        trace_missing(waiting, *operand);
     waiting->is_reported = xcalloc(waiting->subjects.count + 1, sizeof *waiting->is_reported);
     struct error error;
     bool asked = lookout_keep(&act->cluster, &waiting->subjects, plan, &error) ||
@@ -151,16 +149,31 @@ static void await_subjects(struct waiting *waiting, const struct lookout_plan *p
     act->code = (enum exit_code)verdicts[waiting->worst].code;
 }
 
+/* That a name is missing is worth saying only if no ending explains it. */
+static bool find_subjects(struct waiting *waiting)
+{
+    struct act *act = &waiting->act;
+    struct console aside = {.program = act->console->program};
+    act->code = subjects_resolve(&waiting->subjects, &act->cluster, act->arguments, &aside);
+    bool ok = act->code == EXIT_OK || has_every_name(waiting);
+    bool is_explained = ok;
+    ARRAY_EACH (operand, &waiting->subjects.missing)
+        is_explained &= ok && trace_missing(waiting, *operand);
+    if (!is_explained)
+        text_add(&act->console->err, text_string(&aside.err));
+    console_show(act->console);
+    text_free(&aside.err);
+    return ok;
+}
+
 static enum exit_code run_wait(const struct arguments *arguments, struct console *console)
 {
     struct waiting waiting = {0};
     struct act *act = &waiting.act;
     struct lookout_plan plan = {.sighted = on_sighted, .context = &waiting};
-    if (act_begin(act, arguments, console) && read_plan(act, &plan) && act_connect(act)) {
-        act->code = subjects_resolve(&waiting.subjects, &act->cluster, arguments, console);
-        if (act->code == EXIT_OK || has_every_name(&waiting))
-            await_subjects(&waiting, &plan);
-    }
+    if (act_begin(act, arguments, console) && read_plan(act, &plan) && act_connect(act) &&
+        find_subjects(&waiting))
+        await_subjects(&waiting, &plan);
     subjects_free(&waiting.subjects);
     return act_end(act);
 }

@@ -4,23 +4,13 @@
 #include "kube/json.h"
 #include "kube/write_request.h"
 
-json_t *step_skip(struct step *step, const char *format, ...)
+json_t *step_end(struct step *step, enum act_result result, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     text_vprintf(&step->note, format, arguments);
     va_end(arguments);
-    step->result = ACT_UNCHANGED;
-    return NULL;
-}
-
-json_t *step_refuse(struct step *step, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&step->note, format, arguments);
-    va_end(arguments);
-    step->result = ACT_FAILED;
+    step->result = result;
     return NULL;
 }
 
@@ -102,7 +92,7 @@ static json_t *plan(const struct action *action, struct step *step)
                          : workload->outcome == OUTCOME_FAILED  ? "has failed"
                                                                 : "is being deleted";
     bool is_named = subject->named_as && !workload->options.gang;
-    return is_named ? step_refuse(step, "it %s", ending) : step_skip(step, "it %s", ending);
+    return step_end(step, is_named ? ACT_FAILED : ACT_UNCHANGED, "it %s", ending);
 }
 
 static void carry_out(const struct action *action, struct step *step, json_t *body)
@@ -111,7 +101,7 @@ static void carry_out(const struct action *action, struct step *step, json_t *bo
     struct kube_response response = action->deletes ? subject_delete(step->act, subject, body)
                                                     : subject_patch(step->act, subject, body);
     if (write_result_of(&response) == WRITE_OUTDATED) {
-        (action->deletes ? step_skip : step_refuse)(step, "it has just been deleted");
+        step_end(step, action->deletes ? ACT_UNCHANGED : ACT_FAILED, "it has just been deleted");
     } else if (!kube_succeeded(&response)) {
         step_refuse(step, "%s", response.error.text);
     } else if (action->remark) {

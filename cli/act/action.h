@@ -40,9 +40,11 @@ struct action {
 enum exit_code action_run(const struct action *action, void *context,
                           const struct arguments *arguments, struct console *console);
 
-/* These set the result and the note, and yield NULL. */
-json_t *step_skip(struct step *step, const char *format, ...) PRINTF_LIKE(2, 3);
-json_t *step_refuse(struct step *step, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Sets the result and the note, and yields NULL. */
+json_t *step_end(struct step *step, enum act_result result, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+#define step_skip(step, ...) step_end(step, ACT_UNCHANGED, __VA_ARGS__)
+#define step_refuse(step, ...) step_end(step, ACT_FAILED, __VA_ARGS__)
 
 /* Adds a command that the user could type next, in backquotes, to the note. */
 void step_suggest(struct step *step, const char *command, const char *name);

@@ -35,47 +35,53 @@ static char *find_missing_field(const json_t *wanted, const json_t *installed, c
     return missing;
 }
 
-static void judge_fields(struct findings *findings, const char *name, const json_t *wanted,
-                         const json_t *definition)
+enum crd_state {
+    CRD_CURRENT,
+    CRD_UNREADABLE, /* it is served, but the user may not see its fields */
+    CRD_REPORTED,   /* it has a finding of its own */
+};
+
+static enum crd_state judge_fields(struct findings *findings, const char *name,
+                                   const json_t *wanted, const json_t *definition)
 {
     const json_t *installed =
         find_named(field(definition, "spec.versions"), field_text(wanted, "name"));
     char *missing = find_missing_field(field(wanted, "schema.openAPIV3Schema"),
                                        field(installed, "schema.openAPIV3Schema"), "");
-    if (missing) {
-        findings_add(findings, FINDING_FAULT, "%s is out of date: it lacks %s", name, missing);
-        findings_advise(findings, ADVICE_APPLY);
-    } else {
-        findings_add(findings, FINDING_OK, "%s is up to date", name);
-    }
+    if (!missing)
+        return CRD_CURRENT;
+    findings_add(findings, FINDING_FAULT, "%s is out of date: it lacks %s", name, missing);
+    findings_advise(findings, ADVICE_APPLY);
     free(missing);
+    return CRD_REPORTED;
 }
 
-static void check_fields(struct checkup *checkup, const char *name, const json_t *version)
+static enum crd_state check_fields(struct checkup *checkup, const char *name, const json_t *version)
 {
     struct kube_response response =
         checkup_get(checkup, kube_path("apiextensions.k8s.io/v1", NULL, DEFINITIONS, name));
+    enum crd_state state = CRD_REPORTED;
     if (kube_succeeded(&response))
-        judge_fields(&checkup->findings, name, version, response.body);
+        state = judge_fields(&checkup->findings, name, version, response.body);
     else if (response.status == 403)
-        findings_add(&checkup->findings, FINDING_NOT_CHECKED,
-                     "%s is served; to see if it is up to date, you lack the right to get %s", name,
-                     DEFINITIONS);
+        state = CRD_UNREADABLE;
     else
         checkup_skip(checkup, &response, &(struct right){"get", DEFINITIONS, NULL});
     json_decref(response.body);
+    return state;
 }
 
 /* Any user may ask what is served. */
-static void check_crd(struct checkup *checkup, const json_t *crd)
+static enum crd_state check_crd(struct checkup *checkup, const json_t *crd)
 {
     const char *name = field_text(crd, "metadata.name");
     const json_t *version = json_array_get(field(crd, "spec.versions"), 0);
     struct kube_response response =
         checkup_get(checkup, xasprintf("/apis/%s/%s", field_text(crd, "spec.group"),
                                        field_text(version, "name")));
+    enum crd_state state = CRD_REPORTED;
     if (find_named(field(response.body, "resources"), field_text(crd, "spec.names.plural"))) {
-        check_fields(checkup, name, version);
+        state = check_fields(checkup, name, version);
     } else if (kube_succeeded(&response) || response.status == 404) {
         findings_add(&checkup->findings, FINDING_FAULT, "%s is not served", name);
         findings_advise(&checkup->findings, ADVICE_APPLY);
@@ -83,12 +89,20 @@ static void check_crd(struct checkup *checkup, const json_t *crd)
         checkup_skip(checkup, &response, &(struct right){"discover", name, NULL});
     }
     json_decref(response.body);
+    return state;
 }
 
 void check_crds(struct checkup *checkup)
 {
+    size_t counts[CRD_REPORTED + 1] = {0};
     ARRAY_EACH (manifest, &checkup->shipped) {
         if (text_equal(manifest->kind, "CustomResourceDefinition"))
-            check_crd(checkup, manifest->object);
+            counts[check_crd(checkup, manifest->object)]++;
     }
+    if (counts[CRD_UNREADABLE])
+        findings_add(&checkup->findings, FINDING_NOT_CHECKED,
+                     "%zu served, perhaps out of date: you lack the right to get " DEFINITIONS,
+                     counts[CRD_UNREADABLE]);
+    else if (!counts[CRD_REPORTED])
+        findings_add(&checkup->findings, FINDING_OK, "all %zu are up to date", counts[CRD_CURRENT]);
 }

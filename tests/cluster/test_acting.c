@@ -344,7 +344,10 @@ TEST(wait_sees_the_end_of_a_job_that_is_deleted_at_once_while_musterd_is_down)
     WAIT_UNTIL(!get_object("Job", "good") && !get_object("Job", "bad"));
     WAIT_UNTIL(*events_of("good", "Completed") && *events_of("bad", "BackoffLimitExceeded"));
     assert_string_equal(output_of(muster(ALICE, "wait", "good")), "good has succeeded\n");
-    assert_int_equal(muster(ALICE, "wait", "good", "bad").status, 3);
+    struct tool_run both = muster(ALICE, "wait", "good", "bad");
+    assert_int_equal(both.status, 3);
+    assert_string_equal(both.err, "");
+    expect_failure(muster(ALICE, "wait", "dome"), 4, "did you mean done?");
     expect_failure(muster(BOB, "wait", "done"), 1, "you lack the right");
 }
 
