@@ -183,7 +183,8 @@ static void add_team(struct table *table, const struct queues_question *question
     add_bound(table, team->guarantee);
     add_bound(table, team->limit);
     add_waiting(table, team, question->view->now);
-    table_cell(table, "%s", hours_format(team_recent_gpu_hours(team, question->view)).text);
+    table_cell(table, "%s",
+               team->as_of ? hours_format(team_recent_gpu_hours(team, question->view)).text : "-");
     table_cell(table, "%u", team->running_gangs);
     free(bar);
 }
@@ -243,7 +244,8 @@ static json_t *team_json(const struct team_survey *team, const struct view *view
         bound_json(team->guarantee), "limit", bound_json(team->limit), "waiting",
         whole_gpus(team->waiting), "waitingJobs", (json_int_t)team->waiting_gangs, "runningJobs",
         (json_int_t)team->running_gangs, "oldest", instant_or_null(team->oldest), "recentGPUHours",
-        hours_json(team_recent_gpu_hours(team, view)), "paused", team->paused);
+        team->as_of ? hours_json(team_recent_gpu_hours(team, view)) : json_null(), "paused",
+        team->paused);
 }
 
 json_t *queues_json(const struct queues_question *question)

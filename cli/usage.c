@@ -95,7 +95,7 @@ static bool fetch_usage(const struct arguments *arguments, struct findings *find
 static void note_what_is_missing(struct usage_question *question, struct published *published)
 {
     ARRAY_EACH (team, &published->view.summary.survey.teams) {
-        if (!team->pool && strings_contain(&published->closed, team->ns))
+        if (!team->pool && team->as_of && strings_contain(&published->closed, team->ns))
             ARRAY_PUSH(&question->other_teams, team);
     }
     if (question->other_teams.count)
@@ -104,7 +104,8 @@ static void note_what_is_missing(struct usage_question *question, struct publish
     int32_t oldest = (int32_t)(published->view.now / DAY) - PUBLISHED_DAYS + 1;
     if (question->days.first >= oldest)
         return;
-    question->days.first = MIN_OF(oldest, question->days.last);
+    if (question->days.last >= oldest)
+        question->days.first = oldest;
     ARRAY_PUSH(&published->view.warnings, xasprintf("Usage is kept for %d days, since %s.",
                                                     PUBLISHED_DAYS, day_format(oldest).text));
 }

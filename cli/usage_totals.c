@@ -31,7 +31,9 @@ void team_usages_add(struct team_usages *teams, const json_t *object, instant_t 
         return;
     struct usage_report report = queue_usage_decode(object);
     teams->changed = MAX_OF(teams->changed, report.usage.as_of);
-    usage_extend(&report.usage, &report.held, until);
+    /* A record that is no longer kept up must not go on charging for ever. */
+    usage_extend(&report.usage, &report.held,
+                 MIN_OF(until, report.usage.as_of + 2 * STEADY_USE_PAUSE));
     holdings_free(&report.held);
     usage_free(&team->usage);
     team->usage = report.usage;

@@ -13,6 +13,9 @@
 #define USAGE_PLURAL "queueusages"
 #define HISTORY_PLURAL "queuehistories"
 
+/* Readers carry steady use forward by themselves, so it is written only this often. */
+#define STEADY_USE_PAUSE HOUR
+
 enum {
     PUBLISHED_DAYS = 125, /* a quarter, and a month in which to report on it */
     PUBLISHED_ENDINGS = 500,

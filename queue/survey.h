@@ -41,7 +41,7 @@ struct team_survey {
     uint32_t running_gangs; /* the admitted */
     instant_t oldest;       /* when the Waiting gang that has waited longest was submitted, or 0 */
     double gpu_hours;       /* in the last SURVEY_RECENT_DAYS days of the calendar, up to `as_of` */
-    instant_t as_of;
+    instant_t as_of;        /* 0 if its usage is not counted, since it has never had a queue */
     bool paused;
 };
 

@@ -16,9 +16,6 @@
 
 #define RECORD_PAUSE MINUTE
 
-/* Readers carry steady use forward by themselves. This bounds what a lost database can cost. */
-#define STEADY_USE_PAUSE HOUR
-
 struct record_publisher;
 struct record;
 

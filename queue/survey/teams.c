@@ -61,7 +61,8 @@ struct wishes {
 
 static const struct tally *wish_of(struct engine *engine, struct wishes *wishes, struct gang *gang)
 {
-    for (size_t i = wishes->count; gang->demand && i-- > 0;) {
+    bool is_costly = gang->demand && gang->line->account->pools.count;
+    for (size_t i = wishes->count; is_costly && i-- > 0;) {
         if (wishes->items[i].demand == gang->demand)
             return &wishes->items[i].tally;
     }
@@ -146,10 +147,8 @@ void survey_add_teams(struct engine *engine, instant_t now, struct survey *surve
         if (account && (used || is_of_interest(account, now)))
             add_account(engine, account, now, survey);
         else if (used)
-            ARRAY_PUSH(&survey->teams, (struct team_survey){.ns = xstrdup(space->name),
-                                                            .used = used,
-                                                            .guarantee = -1,
-                                                            .limit = -1,
-                                                            .as_of = now});
+            ARRAY_PUSH(&survey->teams,
+                       (struct team_survey){
+                           .ns = xstrdup(space->name), .used = used, .guarantee = -1, .limit = -1});
     }
 }

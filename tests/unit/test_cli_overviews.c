@@ -25,10 +25,12 @@ static const char summary[] =
     "  {'namespace': 'speech', 'used': '5', 'waiting': '4000', 'waitingJobs': 4000,"
     "   'oldest': '2026-03-01T09:05:00Z', 'paused': true, 'recentGPUHours': 600,"
     "   'asOf': '2026-03-01T08:00:00Z'},"
-    "  {'namespace': 'vision', 'used': '8', 'limit': '32', 'recentGPUHours': 2410},"
+    "  {'namespace': 'vision', 'used': '8', 'limit': '32', 'recentGPUHours': 2410,"
+    "   'asOf': '2026-03-01T10:00:00Z'},"
     "  {'namespace': 'vision', 'pool': 'h100', 'used': '8', 'guarantee': '8', 'limit': '16',"
     "   'waiting': '16', 'waitingJobs': 1, 'oldest': '2026-03-01T09:18:00Z',"
-    "   'recentGPUHours': 12.54}],"
+    "   'recentGPUHours': 12.54, 'asOf': '2026-03-01T10:00:00Z'},"
+    "  {'namespace': 'web', 'used': '3'}],"
     " 'nodes': ["
     "  {'name': 'a100-0', 'gpus': {'total': '16', 'inUse': '3', 'free': '13'},"
     "   'holders': [{'namespace': 'serving\\u001b[2J', 'gpus': '3', 'outside': true}]},"
@@ -136,6 +138,7 @@ TEST(queues_has_a_bar_for_each_team_and_pool)
         "speech     (all)  #.......... 5          -      -  4000 (4000)     55m       610\n"
         "vision     (all)  ###........ 8          -     32  -                 -     2,410\n"
         "vision     h100   ######..... 8          8     16  16 (1 job)      42m      12.5\n"
+        "web        (all)  #.......... 3          -      -  -                 -         -\n"
         "Paused: speech.\n");
     question.pool = "h100";
     expect_json(queues_json(&question), 0,
@@ -264,7 +267,7 @@ static void print_usage(unsigned dimensions, enum output_format format)
     struct team_usages teams = {0};
     json_t *record = json_literal("%s", usage);
     json_t *own_queue = json_literal("%s", queue);
-    team_usages_add(&teams, record, NOW);
+    team_usages_add(&teams, record, NOW + DAY); /* what it holds counts for two hours at most */
     team_usages_add_queue(&teams, own_queue);
     struct usage_question question = {&teams, {TODAY - 6, TODAY}, dimensions, .view = &view};
     ARRAY_PUSH(&question.other_teams, survey_find_team(&view.summary.survey, "speech", NULL));
