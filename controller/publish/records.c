@@ -4,6 +4,7 @@
  */
 #include "controller/publish/records.h"
 
+#include <assert.h>
 #include <uthash.h>
 
 #include "base/clock.h"
@@ -122,6 +123,7 @@ static void set_timer(struct record_publisher *publisher)
 
 static void drop_record(struct record_publisher *publisher, struct record *record)
 {
+    assert(publisher->records && (record == publisher->records) == !record->hh.prev);
     HASH_DEL(publisher->records, record);
     free(record->path);
     free(record->ns);

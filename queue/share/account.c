@@ -106,7 +106,7 @@ struct like_members {
 static void add_members(struct holdings *held, const struct account *account,
                         const struct like_members *members)
 {
-    if (!members->count)
+    if (!members->shape || !members->count)
         return;
     add_holding(held, NULL, members->submitter, &members->shape->request, members->count);
     if (members->pool < account->pools.count)
