@@ -1,12 +1,12 @@
 /*
- * Kinds that come and go while musterd runs, and the webhook's entries for them. No operator runs
- * and the CRDs have no schema, so any shape reaches the match conditions.
+ * Kinds that come and go while musterd runs, and the webhook's entries for them. No operator runs.
  */
 #include "controller/webhook/names.h"
 #include "kube/annotations.h"
 #include "kube/file.h"
 #include "kube/kinds/description.h"
 #include "tests/cluster/cluster.h"
+#include "tests/cluster/operators/operators.h"
 #include "tests/unit/plain_example.h"
 
 #define WIDGET_DESCRIPTION(count)                                                                  \
@@ -40,10 +40,23 @@ static const char *crd_yaml(const struct workload_kind *kind, const char *scope,
                      versions ? versions : version_yaml(name_part(kind->api_version), true));
 }
 
+static bool crds_are_established(void)
+{
+    const json_t *crds =
+        keep_json(json_loads(output_of(kubectl(ADMIN, "get", "crds", "-ojson")), 0, NULL));
+    const json_t *items = field(crds, "items");
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        if (!field_is(pointer_find(json_array_get(items, i), "/status/conditions/1"), "status",
+                      "True"))
+            return false;
+    }
+    return true;
+}
+
 static void install_crds(const char *yaml)
 {
     apply_yaml(yaml);
-    output_of(kubectl(ADMIN, "wait", "crd", "--all", "--for=condition=Established"));
+    WAIT_UNTIL(crds_are_established());
 }
 
 static void remove_crd(const struct workload_kind *kind)
@@ -130,6 +143,11 @@ static const char widget_yaml[] =
     "metadata: {name: gadget, annotations: {muster.dev/queued: 'true'}}, "
     "spec: {template: text, few: 2, many: 3, pod: {spec: {containers: [{name: main}]}}}}";
 
+/* No match condition may fail on what has another shape in other kinds. */
+static const char unmarked_widget_yaml[] =
+    "---\n{apiVersion: example.com/v1, kind: Widget, metadata: {name: odd}, "
+    "spec: {template: text, driver: [1], schedulingGates: 2}}";
+
 static int64_t widget_members(void)
 {
     return field_integer(status_of("gadget"), "members", 0);
@@ -172,15 +190,17 @@ TEST(a_kind_that_cannot_be_listed_is_set_aside_until_it_can)
     configure_widgets();
     stop_muster();
     allow_widgets("get");
-    WAIT_UNTIL(kubectl(ADMIN, "auth", "can-i", "list", "widgets.example.com", "--as", MUSTER_USER)
-                   .status != 0);
-    start_muster(NULL);
+    const char *user = MUSTER_USER;
+    WAIT_UNTIL(kubectl(ADMIN, "auth", "can-i", "list", "widgets.example.com", "--as", user).status);
+    start_muster(WORDS("--peers=kueue,coscheduling,volcano"));
     assert_true(has_logged("going on without Widget objects"));
+    assert_null(strstr(output_of(try_out(unmarked_widget_yaml)), STAMP_SUBMITTED));
     make_node("node", .gpus = 1);
     make_job("unaffected");
     wait_for_pods("unaffected", PODS_RUNNING, 1);
     allow_widgets("get, list, watch, patch");
     WAIT_UNTIL(has_logged("Widget objects are in view again") && widget_members() == 2);
+    assert_false(has_logged(formatted("%s/gadget: Deleted", test_namespace())));
     forget_widgets();
 }
 
@@ -210,15 +230,11 @@ TEST(a_train_job_is_read_again_when_its_runtime_appears)
     remove_crd(&runtime);
 }
 
+/* They stay, so the tests that call this come last. */
 static void install_every_crd(void)
 {
-    struct text yaml = {0};
-    for (size_t i = 0; i < workload_kind_count(); i++) {
-        const struct workload_kind *kind = workload_kind_at(i);
-        if (kind->is_custom && kind == workload_kind_find(kind->name, NULL))
-            text_add(&yaml, crd_yaml(kind, "Namespaced", NULL));
-    }
-    install_crds(keep_text(text_take(&yaml)));
+    output_of(kubectl(ADMIN, "apply", "-f", OPERATORS_MANIFEST));
+    WAIT_UNTIL(crds_are_established());
 }
 
 /* One example of each installed kind, as a List. */

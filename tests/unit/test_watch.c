@@ -315,10 +315,88 @@ TEST(frames_are_the_same_wherever_the_text_is_cut)
 
 #define WATCH_TEST(name) cmocka_unit_test_setup_teardown(name, mock_set_up, tear_down)
 
+static void start_optional(struct mock_api *mock, const char *other_path)
+{
+    mock_connect(mock, "", "");
+    watch = kube_watch_start_optional(mock->client, "/jobs?labelSelector=a", other_path, &listener);
+}
+
+static void an_optional_collection_is_asked_for_only_while_it_is_defined(void **state)
+{
+    struct mock_api *mock = *state;
+    start_optional(mock, NULL);
+    kube_watch_set_defined(watch, false);
+    assert_heard(mock, "current; ");
+    mock_expect_nothing(mock, 100 * MILLISECOND);
+    kube_watch_set_defined(watch, true);
+    mock_reply(expect_list(mock), 404, "{}");
+    mock_reply(expect_list(mock), 200, LIST("5", A1));
+    mock_expect(mock, "&resourceVersion=5");
+    kube_watch_set_defined(watch, false);
+    assert_heard(mock, "put A@1; gone n/a A; ");
+    mock_expect_nothing(mock, 100 * MILLISECOND);
+}
+
+static void a_forbidden_collection_is_not_taken_for_an_empty_one(void **state)
+{
+    struct mock_api *mock = *state;
+    start_optional(mock, NULL);
+    kube_watch_set_defined(watch, true);
+    mock_reply(expect_list(mock), 403, "{'message':'no rights'}");
+    expect_list(mock);
+    assert_false(kube_watch_is_current(watch));
+    assert_contains(kube_watch_failure(watch), "no rights");
+}
+
+static void the_other_version_is_followed_if_the_first_is_not_served(void **state)
+{
+    struct mock_api *mock = *state;
+    start_optional(mock, "/older");
+    kube_watch_set_defined(watch, true);
+    mock_reply(expect_list(mock), 404, "{}");
+    mock_reply(mock_expect(mock, "GET /older?limit"), 200, LIST("5", A1));
+    assert_heard(mock, "put A@1; current; ");
+    mock_expect(mock, "GET /older?watch");
+}
+
+static void reading_again_puts_what_has_not_changed(void **state)
+{
+    struct mock_api *mock = *state;
+    start_watching(mock);
+    kube_watch_read_again(watch);
+    mock_reply(expect_list(mock), 200, LIST("5", A1 "," B2));
+    assert_heard(mock, "put A@1; put B@2; ");
+}
+
+static void on_touched(const struct kube_identity *identity, void *context)
+{
+    (void)context;
+    text_printf(&heard, "touched %s; ", identity->name);
+}
+
+static void a_listener_that_needs_only_names_asks_only_for_metadata(void **state)
+{
+    struct mock_api *mock = *state;
+    mock_connect(mock, "", "");
+    watch = kube_watch_start(mock->client, "/crds", &(struct kube_listener){.touched = on_touched});
+    struct mock_request *list = mock_expect(mock, "GET /crds");
+    assert_contains(list->headers, "as=PartialObjectMetadataList;");
+    mock_reply(list, 200, LIST("5", "{'metadata':{'name':'a'}}"));
+    assert_heard(mock, "touched a; ");
+    assert_contains(mock_expect(mock, "watch=true")->headers, "as=PartialObjectMetadata;");
+    assert_true(kube_watch_has(watch, "a"));
+    assert_false(kube_watch_has(watch, "b"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         WATCH_TEST(pages_are_followed_and_items_get_their_kind),
+        WATCH_TEST(an_optional_collection_is_asked_for_only_while_it_is_defined),
+        WATCH_TEST(a_forbidden_collection_is_not_taken_for_an_empty_one),
+        WATCH_TEST(the_other_version_is_followed_if_the_first_is_not_served),
+        WATCH_TEST(reading_again_puts_what_has_not_changed),
+        WATCH_TEST(a_listener_that_needs_only_names_asks_only_for_metadata),
         WATCH_TEST(a_watch_that_ends_on_time_resumes_and_stays_current),
         WATCH_TEST(silence_then_expiry_and_a_new_token_lose_nothing),
         WATCH_TEST(every_bad_end_of_a_watch_leads_to_a_list),
