@@ -91,30 +91,12 @@ static int status_of(const struct transfer *transfer)
     return (int)status;
 }
 
-/* Each is written as `299 - "text"`, with backslashes before quotes. */
-static void read_warnings(CURL *handle, struct strings *warnings)
-{
-    struct curl_header *header;
-    for (size_t i = 0;
-         curl_easy_header(handle, "Warning", i, CURLH_HEADER, -1, &header) == CURLHE_OK; i++) {
-        const char *quote = strchr(header->value, '"');
-        struct text warning = {0};
-        for (const char *at = quote ? quote + 1 : ""; *at && *at != '"'; at++) {
-            at += at[0] == '\\' && at[1];
-            text_append(&warning, at, 1);
-        }
-        if (warning.length)
-            ARRAY_PUSH(warnings, text_take(&warning));
-    }
-}
-
 static void describe_outcome(struct transfer *transfer, struct http_result *result)
 {
     if (transfer->outcome == CURLE_OK) {
         curl_off_t seconds = 0;
         curl_easy_getinfo(transfer->handle, CURLINFO_RETRY_AFTER, &seconds);
         result->status = status_of(transfer);
-        read_warnings(transfer->handle, &result->warnings);
         result->retry_after = seconds > 0 ? MIN_OF(seconds, MINUTE / SECOND) * SECOND : 0;
         return;
     }
@@ -145,7 +127,6 @@ static void deliver(struct transfer *transfer)
     transfer->body = (struct text){0};
     transfer_cancel(transfer);
     handler.finished(&result, handler.context);
-    strings_free(&result.warnings);
     text_free(&body);
 }
 

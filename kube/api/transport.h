@@ -4,7 +4,6 @@
 
 #include <event2/event.h>
 
-#include "base/array.h"
 #include "kube/api/credentials.h"
 
 struct transport;
@@ -20,10 +19,9 @@ struct http_request {
 };
 
 struct http_result {
-    int status;              /* 0 unless the whole answer came */
-    struct error failure;    /* if it did not */
-    duration_t retry_after;  /* 0 without that header */
-    struct strings warnings; /* the texts of the Warning headers, as a webhook sends them */
+    int status;             /* 0 unless the whole answer came */
+    struct error failure;   /* if it did not */
+    duration_t retry_after; /* 0 without that header */
     const struct text *body;
 };
 
