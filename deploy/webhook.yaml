@@ -2,7 +2,7 @@
 # server refuses an entry with both, so `url: null` is what lets this file be applied again.
 #
 # For configured kinds and for --peers, musterd adds copies of these entries, named `kinds.…` and
-# `peers.…`. So an expression must suit any kind: it looks below `spec` only in a Pod, Job or CronJob.
+# `peers.…`. So an expression must suit any kind: only a Pod, Job or CronJob has its spec read.
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
@@ -40,8 +40,8 @@ webhooks:
   - {operations: [CREATE], apiGroups: [sparkoperator.k8s.io], apiVersions: [v1beta2],
      resources: [sparkapplications]}
   matchConditions:
-  # Such a pod has two of a controller, a mark and our gate. Such a Job has a controller and a marked
-  # template; if it has the mark itself too, its operator copied more than it should.
+  # Such a pod has two of a controller, a mark and our gate. Such a Job has a controller and a
+  # marked template; if it has the mark itself too, its operator copied more than it should.
   - name: not-of-a-queued-owner
     expression: >-
       request.kind.kind == 'Pod' ?
@@ -149,7 +149,8 @@ webhooks:
     expression: "!has(object.metadata.deletionTimestamp)"
   - name: not-of-a-queued-owner
     expression: >-
-      request.kind.kind != 'Pod' || !oldObject.metadata.?annotations[?'muster.dev/member-of'].hasValue()
+      request.kind.kind != 'Pod' ||
+      !oldObject.metadata.?annotations[?'muster.dev/member-of'].hasValue()
   # One of our annotations has changed, or the spec of something that has one or has our gate.
   - name: concerns-the-queue
     expression: >-
