@@ -1,12 +1,10 @@
 #include "cli/picture.h"
 
+#include "cli/inventory.h"
 #include "kube/feed.h"
 #include "kube/json.h"
 #include "kube/kinds/companions.h"
 #include "kube/kinds/computed.h"
-#include "kube/kinds/description.h"
-#include "kube/names.h"
-#include "kube/path.h"
 #include "kube/peers/collections.h"
 #include "kube/scheduler_config.h"
 #include "queue/cluster_events.h"
@@ -225,21 +223,6 @@ static bool load_snapshot(struct loader *loader, const struct arguments *argumen
     return ok;
 }
 
-/* A failure is passed over: a manifest of a kind that stays unknown is skipped with a note. */
-static void learn_configured_kinds(const struct cluster *cluster)
-{
-    char *path = kube_path("v1", MUSTER_NAMESPACE, "configmaps", KINDS_CONFIG_MAP);
-    struct kube_response response =
-        kube_call(cluster->client, &(struct kube_request){KUBE_GET, .path = path});
-    const char *text =
-        json_string_value(json_object_get(field(response.body, "data"), KINDS_CONFIG_KEY));
-    struct error ignored;
-    if (text)
-        workload_kinds_configure(text, strlen(text), &ignored);
-    json_decref(response.body);
-    free(path);
-}
-
 static bool reads_input_twice(const struct arguments *arguments)
 {
     size_t readers = 0;
@@ -274,7 +257,7 @@ bool picture_open(struct picture *picture, const struct arguments *arguments, st
     if (!arguments_value(arguments, &snapshot_flag)) {
         if (!cluster_open(&picture->cluster, arguments, error))
             return false;
-        learn_configured_kinds(&picture->cluster);
+        inventory_register_kinds(&picture->cluster);
     }
     picture->ns = arguments->ns ? arguments->ns : picture->cluster.ns;
     if (!picture->ns)

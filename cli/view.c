@@ -137,6 +137,30 @@ struct strings view_namespaces_with_pods(const struct view *view, bool all)
     return names;
 }
 
+/* A GPU always has a limit, and a template need not repeat it as a request. */
+static amount_t gpus_of_role(const struct role_info *role)
+{
+    if (!role->spec)
+        return 0;
+    struct resources limits = pod_limits(&role->spec->resources);
+    amount_t gpus = gpus_among(&limits);
+    resources_free(&limits);
+    return gpus;
+}
+
+amount_t row_gpus_per_pod(const struct row *row)
+{
+    const struct standing *standing = &row->gang.standing;
+    if (!row->workload || !standing->members)
+        return 0;
+    amount_t each = gpus_among(&standing->resources) / standing->members;
+    ARRAY_EACH (role, &row->workload->roles) {
+        if (row->workload->roles.count > 1 && role->width && gpus_of_role(role) != each)
+            return 0;
+    }
+    return each;
+}
+
 /* A gang of unknown priority goes last, so that it displaces no published position. */
 static struct rank rank_of(const struct row *row)
 {

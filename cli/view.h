@@ -76,6 +76,9 @@ struct strings view_namespaces_with_pods(const struct view *view, bool all);
 void view_settle(struct view *view);
 void view_free(struct view *view);
 
+/* 0 unless all its pods are known to have the same number. */
+amount_t row_gpus_per_pod(const struct row *row);
+
 /* Starting, Running or Stopping. */
 bool row_is_admitted(const struct row *row);
 

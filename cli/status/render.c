@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "cli/present.h"
+#include "cli/queues_view.h"
 #include "cli/table.h"
 
 enum {
@@ -17,25 +18,26 @@ static enum gang_state state_of(const struct status_line *line)
 /* 2x8 is two pods with eight each. A folded line adds up its gangs that are in its state. */
 static void add_gpus_cell(struct table *table, const struct status_line *line)
 {
-    amount_t gpus = 0, pods = 0;
+    amount_t gpus = 0, pods = 0, each = row_gpus_per_pod(line->rows.items[0]);
     ARRAY_EACH (row, &line->rows) {
         const struct standing *standing = &(*row)->gang.standing;
         if (standing->state != state_of(line) || !(*row)->has_verdict ||
             __builtin_add_overflow(gpus, gpus_among(&standing->resources), &gpus))
             continue;
         pods += standing->members;
+        each = row_gpus_per_pod(*row) == each ? each : 0;
     }
     if (gpus <= 0) {
         table_cell(table, line->rows.items[0]->has_verdict ? "-" : "?");
         return;
     }
     struct text cell = {0};
-    bool alike = pods > 1 && gpus % pods == 0 && gpus / pods % AMOUNT_UNIT == 0;
+    bool alike = pods > 1 && each;
     if (alike)
         text_printf(&cell, "%lldx", (long long)pods);
     char *model = present_row_model(line->rows.items[0]);
     table_cell(table, "%s%s%s%s", text_string(&cell),
-               quantity_format(alike ? gpus / pods : gpus, false).text, model ? " " : "",
+               quantity_format(alike ? each : gpus, false).text, model ? " " : "",
                model ? model : "");
     free(model);
     text_free(&cell);
@@ -220,18 +222,13 @@ bool status_print_header(const struct view *view, struct console *console)
     struct time_text age = present_data_age(view);
     if (!*age.text)
         return false;
-    struct text counts = {0};
-    if (gpus.total)
-        text_printf(
-            &counts, "%s GPUs: %s in use, %s free, %s reserved, %s down  ",
-            quantity_format(gpus.total, false).text, quantity_format(gpus.in_use, false).text,
-            quantity_format(gpus.free, false).text, quantity_format(gpus.reserved, false).text,
-            quantity_format(gpus.down, false).text);
     size_t width = console->width ? MIN_OF(console->width, HEADER_WIDTH) : HEADER_WIDTH;
-    size_t before_age = gpus.total ? width - MIN_OF(width, strlen(age.text)) : 0;
-    console_span(console, STYLE_PLAIN, "%-*s", (int)before_age, text_string(&counts));
+    char *counts = gpu_counts_phrase(&gpus);
+    if (gpus.total)
+        console_span(console, STYLE_PLAIN, "%-*s  ",
+                     (int)(width - MIN_OF(width, strlen(age.text) + 2)), counts);
     console_span(console, view->daemon == DAEMON_UP ? STYLE_DIM : STYLE_BAD, "%s", age.text);
     console_end_line(console);
-    text_free(&counts);
+    free(counts);
     return true;
 }

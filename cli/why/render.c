@@ -30,13 +30,13 @@ static void describe_size(struct text *text, const struct row *row)
     amount_t gpus = gpus_among(&standing->resources);
     if (!gpus || !standing->members)
         return;
-    bool alike = row->workload && row->workload->roles.count == 1;
-    amount_t shown = alike ? gpus / standing->members : gpus;
+    amount_t each = row_gpus_per_pod(row);
+    amount_t shown = each ? each : gpus;
     const char *unit = shown == AMOUNT_UNIT ? "GPU" : "GPUs";
     char *model = present_row_model(row);
     text_printf(text, " with %s %s", quantity_format(shown, false).text, model ? model : unit);
     if (standing->members > 1)
-        text_add(text, alike ? " each" : " in all");
+        text_add(text, each ? " each" : " in all");
     free(model);
 }
 

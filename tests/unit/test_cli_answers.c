@@ -356,6 +356,25 @@ TEST(filters_choose_rows_and_keep_their_positions)
     assert_contains(printed(), "Nothing matches in namespace vision.\n");
 }
 
+TEST(unlike_pods_show_their_sum_even_if_it_divides)
+{
+    json_t *jobs[] = {scene_job(&scene, "a", 1, HOUR), scene_job(&scene, "b", 1, HOUR)};
+    json_object_del(json_array_get(field(jobs[1], "spec.template.spec.containers"), 0),
+                    "resources");
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        queued_job_annotate(jobs[i], MUSTER_PREFIX "gang", "pair");
+        queued_job_annotate(jobs[i], MUSTER_PREFIX "gang-size", "2");
+    }
+    struct gang_report *pair = scene_list(&scene, jobs[0], GANG_RUNNING);
+    free(pair->uid);
+    pair->uid = roster_uid("vision", "pair");
+    pair->standing.members = 2;
+    ask(status_answer, "b", OUTPUT_TEXT);
+    assert_contains(printed(), "Running    -  8 ");
+    ask(why_answer, "b", OUTPUT_TEXT);
+    assert_contains(printed(), "2 pods with 8 GPUs in all.");
+}
+
 TEST(the_longest_of_everything_fits_80_columns)
 {
     scene.status.report.gangs.items[1].estimated_start = SCENE_NOW + 2 * DAY;
@@ -542,6 +561,7 @@ int main(void)
         ON_BUSY_QUEUE(a_group_shares_a_line_but_never_in_json),
         ON_BUSY_QUEUE(only_like_jobs_with_like_names_share_a_line),
         ON_BUSY_QUEUE(filters_choose_rows_and_keep_their_positions),
+        ON_BUSY_QUEUE(unlike_pods_show_their_sum_even_if_it_divides),
         ON_BUSY_QUEUE(the_longest_of_everything_fits_80_columns),
         ON_BUSY_QUEUE(colour_comes_from_the_state_and_never_from_a_name),
         ON_BUSY_QUEUE(why_answers_for_every_sort_of_job),
