@@ -125,9 +125,11 @@ static enum exit_code report(const struct manifests *manifests, const struct arg
 {
     struct sizes sizes = {0};
     bool ok = sizes_add(&sizes, manifests, arguments->ns ? arguments->ns : "default", console);
-    if (output_is_data(arguments->output))
+    bool is_data = output_is_data(arguments->output);
+    /* In a pipe the exit code is lost, and a sum of the other items would pass for the whole. */
+    if (is_data && ok)
         print_data(&sizes, arguments->output, console);
-    else if (sizes.count)
+    else if (!is_data && sizes.count)
         print_table(&sizes, arguments->output == OUTPUT_WIDE, console);
     if (ok && !sizes.count)
         console_warn(console,

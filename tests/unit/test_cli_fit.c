@@ -410,6 +410,17 @@ TEST(size_as_json_has_totals_and_roles)
     text_free(&console.err);
 }
 
+TEST(size_gives_a_script_no_totals_unless_all_can_be_sized)
+{
+    static const struct row rows[] = {
+        {"JSON", JOB(1, 8) JOB($NODES, 8), .words = {"-ojson"}, .code = 1,
+         .says = {"spec.parallelism"}, .never = "items"},
+        {"YAML", JOB($NODES, 8), .words = {"-oyaml"}, .code = 1, .says = {"spec.parallelism"},
+         .never = "items"},
+    };
+    check_rows("size", rows, COUNT_OF(rows));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -425,6 +436,7 @@ int main(void)
         cmocka_unit_test(size_has_a_row_for_each_workload),
         cmocka_unit_test(size_reads_described_kinds_from_a_file_or_their_config_map),
         cmocka_unit_test(size_as_json_has_totals_and_roles),
+        cmocka_unit_test(size_gives_a_script_no_totals_unless_all_can_be_sized),
     };
     return cmocka_run_group_tests_name("cli fit", tests, NULL, NULL);
 }
