@@ -13,7 +13,7 @@
 static const char *const write_verbs[] = {
     [WRITE_RESUME] = "resume",     [WRITE_SUSPEND] = "suspend", [WRITE_STATE] = "stamp",
     [WRITE_NOMINATE] = "nominate", [WRITE_UNGATE] = "ungate",   [WRITE_EVICT] = "evict",
-    [WRITE_INQUIRE] = "ask about", [WRITE_MET] = "stamp",
+    [WRITE_INQUIRE] = "ask about", [WRITE_MEMO] = "stamp",
 };
 
 static void on_write_done(const struct write *write, enum write_result result, const char *message,

@@ -9,8 +9,14 @@
 #define STAMP_SUBMITTER MUSTER_PREFIX "submitter"
 #define STAMP_ADMITTED MUSTER_PREFIX "admitted"
 #define STAMP_STATE MUSTER_PREFIX "state"
-#define STAMP_MET MUSTER_PREFIX "met" /* the predecessors that have succeeded */
-#define STAMP_ID MUSTER_PREFIX "id"   /* random; there is no UID yet when templates are marked */
+#define STAMP_MET MUSTER_PREFIX "met"         /* the predecessors that have succeeded */
+#define STAMP_CLAIMED MUSTER_PREFIX "claimed" /* when others were first evicted for it */
+#define STAMP_EVICTIONS MUSTER_PREFIX "evictions"
+#define STAMP_GRANTED                                                                              \
+    MUSTER_PREFIX "granted"               /* the pods of each role that it was admitted with       \
+                                           */
+#define STAMP_GUEST MUSTER_PREFIX "guest" /* it was admitted into reserved room */
+#define STAMP_ID MUSTER_PREFIX "id" /* random; there is no UID yet when templates are marked */
 
 /* On pod templates, and so on pods: whose they are, however many owners lie between. */
 #define MARK_MEMBER_OF MUSTER_PREFIX "member-of"

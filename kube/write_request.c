@@ -8,6 +8,7 @@
 #include "kube/kinds/kind.h"
 #include "kube/names.h"
 #include "kube/path.h"
+#include "kube/stamps.h"
 
 enum {
     MAX_EVENT_MESSAGE = 1024
@@ -33,17 +34,8 @@ static json_t *nest(const char *path, json_t *value)
 static struct write_request patch_workload(const struct write *write)
 {
     const struct workload_kind *kind = known_kind(write->workload_kind, write->api_version);
-    const char *state = write->state == GANG_WAITING ? NULL : gang_state_name(write->state);
-    json_t *stamps = json_pack("{ss*}", STAMP_MET, write->met);
-    if (write->kind != WRITE_MET)
-        json_object_set_new(stamps, STAMP_STATE, state ? json_string(state) : json_null());
-    if (write->kind == WRITE_RESUME)
-        json_object_set_new(stamps, STAMP_ADMITTED,
-                            json_string(instant_format(write->admitted).text));
-    if (write->kind == WRITE_SUSPEND)
-        json_object_set_new(stamps, STAMP_ADMITTED, json_null());
-
-    json_t *patch = write->kind == WRITE_STATE || write->kind == WRITE_MET
+    json_t *stamps = stamps_patch(write);
+    json_t *patch = write->kind == WRITE_STATE || write->kind == WRITE_MEMO
                         ? json_object()
                         : nest(kind->suspend_path, json_boolean(write->kind == WRITE_SUSPEND));
     json_object_set_new(patch, "metadata",
@@ -181,7 +173,7 @@ struct write_request write_request_for(const struct write *write)
     case WRITE_RESUME:
     case WRITE_SUSPEND:
     case WRITE_STATE:
-    case WRITE_MET:
+    case WRITE_MEMO:
         break;
     }
     return patch_workload(write);

@@ -1,12 +1,18 @@
 #include "queue/effects.h"
 
+void memo_free(struct memo *memo)
+{
+    free(memo->met);
+    ARRAY_FREE(&memo->granted);
+}
+
 void write_free(struct write *write)
 {
     free(write->uid);
     free(write->ns);
     free(write->name);
     free(write->version);
-    free(write->met);
+    memo_free(&write->memo);
     free(write->node);
     free(write->domain_key);
     free(write->domain_value);

@@ -12,7 +12,7 @@ enum write_kind {
     WRITE_RESUME,  /* unsuspend; stamp `admitted` and `state` */
     WRITE_SUSPEND, /* suspend; remove the admitted stamp; stamp `state`, or remove it if Waiting */
     WRITE_STATE,   /* stamp `state` */
-    WRITE_MET,     /* stamp `met` */
+    WRITE_MEMO,    /* only the memo, which the three above carry too */
     /* To a pod, on condition of its UID. */
     WRITE_NOMINATE, /* set the nominated node to `node`, or clear it */
     WRITE_UNGATE,   /* remove our gate; if `node` is set, also pin the pod to it */
@@ -20,6 +20,17 @@ enum write_kind {
     /* A question: why has this workload's controller not created its pods? */
     WRITE_INQUIRE,
 };
+
+/* What a workload's further stamps are to say. See struct workload. */
+struct memo {
+    char *met; /* comma-separated; NULL leaves the stamp as it is */
+    instant_t claimed;
+    uint32_t evictions;
+    struct role_counts granted;
+    bool is_guest;
+};
+
+void memo_free(struct memo *memo);
 
 struct write {
     enum write_kind kind;
@@ -30,7 +41,7 @@ struct write {
     const char *api_version;
     char *version;
     instant_t admitted; /* with WRITE_UNGATE: if it is set, also stamp the pod with it */
-    char *met;          /* comma-separated; if it is set, any write to a workload also stamps it */
+    struct memo memo;
     enum gang_state state;
     char *node;
     char *domain_key; /* with WRITE_UNGATE: also confine the pod to nodes with this label */

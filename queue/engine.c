@@ -88,6 +88,9 @@ void engine_resume(struct engine *engine, instant_t now)
         return;
     engine->paused = false;
     engine->changed = true;
+    if (engine->stands_by)
+        assemblies_forget_members(engine);
+    engine->stands_by = false;
     duration_t lost = engine->paused_at ? MAX_OF(now - engine->paused_at, 0) : 0;
     for (struct line *line = engine->lines; line; line = line->hh.next) {
         struct gang *gang;

@@ -70,6 +70,19 @@ void engine_set_kind_unseen(struct engine *engine, const char *kind, bool unseen
 void engine_pause(struct engine *engine, instant_t now);
 void engine_resume(struct engine *engine, instant_t now);
 
+/*
+ * For when another replica has decided, or may have, since this engine or its records last did. It
+ * pauses, and forgets every decision. When it resumes, it goes by the stamps and the pods, as after
+ * the loss of the database. Usage is not touched.
+ */
+void engine_stand_by(struct engine *engine, instant_t now);
+
+/*
+ * While it stands by with a complete picture: drops the gangs that have ended, and returns their
+ * endings for the history. It looks at every gang, so call it only every few seconds.
+ */
+struct effects engine_observe(struct engine *engine, instant_t now);
+
 void engine_put_node(struct engine *engine, struct node_info *info);
 void engine_remove_node(struct engine *engine, const char *name);
 void engine_put_pod(struct engine *engine, struct pod_info *info);

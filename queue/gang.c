@@ -77,6 +77,14 @@ struct outlook *gang_outlook(struct gang *gang)
     return gang->outlook;
 }
 
+void gang_forget_record(struct gang *gang)
+{
+    if (gang->restored)
+        gang_record_free(gang->restored);
+    free(gang->restored);
+    gang->restored = NULL;
+}
+
 void gang_forget_outlook(struct gang *gang)
 {
     struct outlook *outlook = gang->outlook;
@@ -339,9 +347,7 @@ void gang_destroy(struct engine *engine, struct gang *gang)
 
     parent_destroy(gang->parent);
     strings_free(&gang->met);
-    if (gang->restored)
-        gang_record_free(gang->restored);
-    free(gang->restored);
+    gang_forget_record(gang);
     gang_forget_outlook(gang);
     workload_free(&gang->workload);
     outbox_free(&gang->outbox);

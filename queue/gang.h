@@ -113,6 +113,7 @@ instant_t gang_end_if_started(const struct gang *gang, instant_t start);
 
 struct outlook *gang_outlook(struct gang *gang);
 void gang_forget_outlook(struct gang *gang);
+void gang_forget_record(struct gang *gang);
 
 /* Whether it has pods even while it is in line, since suspending it would not remove them. */
 bool gang_waits_gated(const struct gang *gang);

@@ -67,6 +67,8 @@ static void end(struct engine *engine, struct gang *gang)
 
 void lifecycle_recover(struct engine *engine, struct gang *gang)
 {
+    if (!gang->restored && gang->progress.phase == PHASE_QUEUED)
+        recovery_read_stamps(engine, gang);
     if (gang->progress.phase == PHASE_QUEUED && gang->workload.outcome == OUTCOME_NONE)
         recovery_adopt(engine, gang);
     if (gang->restored)

@@ -2,6 +2,7 @@
 
 #include <utlist.h>
 
+#include "queue/line.h"
 #include "queue/slots.h"
 
 static int compare_records(const void *left, const void *right)
@@ -146,9 +147,7 @@ void recovery_rebook(struct engine *engine, struct gang *gang)
     gang->attempt.outdated = false;
     gang->attempt.announce =
         gang->progress.phase == PHASE_BOOKED && !gang->workload.admitted && !gang_waits_gated(gang);
-    gang_record_free(gang->restored);
-    free(gang->restored);
-    gang->restored = NULL;
+    gang_forget_record(gang);
 }
 
 static bool has_released_pods(const struct gang *gang)
@@ -160,31 +159,31 @@ static bool has_released_pods(const struct gang *gang)
     return false;
 }
 
-/* Creating a workload and resuming it take two generations; only a later one can have resized it.
- */
-enum {
-    GENERATION_AT_FIRST_RESUME = 2
-};
-
-/*
- * The stamps do not say how big the gang was when it was admitted. A running gang's gated pods may
- * be growth, which is never granted, but to take a replacement for growth would leave the gang
- * incomplete for good. So they count as growth only if its spec has changed and no wave has ended.
- */
-static uint32_t infer_granted(const struct gang *gang, size_t role)
+/* Pods beyond the stamp are growth, which only a pass grants. */
+static uint32_t find_granted(const struct gang *gang, size_t role)
 {
+    const struct role_counts *stamp = &gang->workload.granted;
     uint32_t released = count_released(gang, role);
-    uint32_t members = gang_role_minimum(gang, role);
-    const struct pod *pod;
-    uint32_t unnominated = 0;
-    DL_FOREACH (gang->family->pods, pod)
-        unnominated += pod_is_active(pod) && gang_role_of(gang, pod) == role && pod->info.gated &&
-                       !pod->info.nominated_node;
-    bool may_have_grown = gang->workload.generation > GENERATION_AT_FIRST_RESUME &&
-                          !gang->assembly && !gang->workload.roles.items[role].succeeded;
-    if (gang->progress.phase == PHASE_RUNNING && released && may_have_grown)
-        members -= MIN_OF(members, unnominated);
-    return MAX_OF(released, members);
+    uint32_t granted = gang_role_minimum(gang, role);
+    if (stamp->count) {
+        const struct role_info *info = &gang->workload.roles.items[role];
+        uint32_t stamped = role < stamp->count ? stamp->items[role] : 0;
+        granted = MIN_OF(stamped, workload_is_elastic(&gang->workload) ? granted : info->width);
+    }
+    return MAX_OF(released, granted);
+}
+
+void recovery_read_stamps(struct engine *engine, struct gang *gang)
+{
+    const struct workload *workload = &gang->workload;
+    struct gang_progress *progress = &gang->progress;
+    progress->evictions = workload->evictions;
+    progress->claimed_at = workload->admitted || gang->parent ? 0 : workload->claimed;
+    if (progress->submitted == workload->submitted)
+        return;
+    line_leave(engine, gang);
+    progress->submitted = workload->submitted;
+    line_join(engine, gang);
 }
 
 /* Where nothing is suspended, the pods get the stamp as they are released. 0 if none has been. */
@@ -222,7 +221,8 @@ void recovery_adopt(struct engine *engine, struct gang *gang)
     }
     gang->progress.admitted = admitted;
     gang->progress.generation = workload->generation;
-    gang->progress.retry_at = 0;
+    gang->progress.retry_at = gang->progress.claimed_at = 0;
+    gang->progress.is_guest = workload->is_guest;
     if (workload->stamped_state == GANG_RUNNING)
         gang_enter_phase(engine, gang, PHASE_RUNNING);
     else
@@ -230,7 +230,7 @@ void recovery_adopt(struct engine *engine, struct gang *gang)
     if (gang->progress.phase == PHASE_RUNNING || released)
         gang->progress.running_since = admitted;
     for (size_t role = 0; role < gang->roles.count; role++) {
-        uint32_t granted = MIN_OF(infer_granted(gang, role), engine->config.max_members);
+        uint32_t granted = MIN_OF(find_granted(gang, role), engine->config.max_members);
         gang->roles.items[role].granted = granted;
         while (granted--)
             slot_book(engine, gang, role, NULL);
@@ -263,15 +263,29 @@ void recovery_save(struct engine *engine, struct gang *gang)
     gang->unsaved = false;
 }
 
+/* Of a gang that has only been watched, the stamps tell. */
+static uint32_t members_at_end(const struct gang *gang, size_t role)
+{
+    const struct workload *workload = &gang->workload;
+    if (gang_is_admitted(gang))
+        return gang->roles.items[role].granted;
+    if (!gang->is_new || !workload->admitted)
+        return 0;
+    return role < workload->granted.count ? workload->granted.items[role]
+                                          : role_members(&workload->roles.items[role], 0);
+}
+
 void recovery_save_ending(struct engine *engine, const struct gang *gang)
 {
     struct gang_ending ending = {.record = record_without_slots(gang),
                                  .outcome = gang->workload.outcome,
                                  .ended = engine->now};
-    ARRAY_EACH (role, &gang->roles) {
-        uint32_t members = gang_is_admitted(gang) ? role->granted : 0;
+    if (gang->is_new && !gang_is_admitted(gang))
+        ending.record.progress.admitted = gang->workload.admitted;
+    for (size_t role = 0; role < gang->roles.count; role++) {
+        uint32_t members = members_at_end(gang, role);
         ending.members += members;
-        shape_add_request(&ending.resources, role_shape(role), members);
+        shape_add_request(&ending.resources, role_shape(&gang->roles.items[role]), members);
     }
     ARRAY_PUSH(&engine->effects.endings, ending);
 }

@@ -21,6 +21,9 @@ void recovery_close_unclaimed(struct engine *engine);
 /* On a gang's first step: books its stored slots again. */
 void recovery_rebook(struct engine *engine, struct gang *gang);
 
+/* On the first step of a gang that has no record. */
+void recovery_read_stamps(struct engine *engine, struct gang *gang);
+
 /* Admits a queued gang on the word of its stamps and pods, if they show that it is running. */
 void recovery_adopt(struct engine *engine, struct gang *gang);
 

@@ -51,6 +51,7 @@ struct engine {
     struct strings unseen_kinds;
 
     bool paused;
+    bool stands_by;      /* it is paused, and has no decisions of its own */
     instant_t paused_at; /* 0 if that is not known */
     instant_t now;       /* of the latest step */
     bool changed;        /* something was recorded since */

@@ -7,6 +7,7 @@
 #include "kube/kinds/marks.h"
 #include "kube/names.h"
 #include "kube/path.h"
+#include "kube/stamps.h"
 
 #define LONGEST_RUNTIME (3650 * DAY) /* a later deadline stands for none */
 
@@ -99,17 +100,6 @@ void workload_read_deadline(const struct cursor *parent, const char *path,
         workload->options.runtime = deadline * SECOND;
 }
 
-static void read_stamps(const json_t *object, struct workload *workload)
-{
-    instant_t created = field_instant(object, "metadata.creationTimestamp");
-    workload->submitted = object_stamp(object, STAMP_SUBMITTED, created);
-    workload->submitter = xstrdup(object_annotation(object, STAMP_SUBMITTER));
-    workload->admitted = object_stamp(object, STAMP_ADMITTED, 0);
-    workload->met = annotation_items(object_annotation(object, STAMP_MET));
-    if (!gang_state_parse(object_annotation(object, STAMP_STATE), &workload->stamped_state))
-        workload->stamped_state = GANG_WAITING;
-}
-
 static bool read_common_fields(const struct workload_kind *kind, const json_t *object,
                                struct workload *workload, struct error *error)
 {
@@ -147,7 +137,7 @@ struct workload workload_decode(const struct workload_kind *kind, const json_t *
                                 .restraint = kind->restraint,
                                 .is_replicated = kind->is_replicated,
                                 .outcome = kind->read_outcome(kind, object)};
-    read_stamps(object, &workload);
+    stamps_read(object, &workload);
     struct error error;
     if (!read_common_fields(kind, object, &workload, &error))
         note_problem(&workload, &error);

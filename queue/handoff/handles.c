@@ -6,13 +6,14 @@
 static bool next_member(const struct engine *engine, const struct roster *roster,
                         struct handle *handle)
 {
+    bool is_first = handle->next == 0;
     while (handle->next < roster->pieces.count) {
         const struct piece *piece = &roster->pieces.items[handle->next++];
         const struct workload *workload = &piece->workload;
         struct part *part = part_find(engine, workload->uid);
         if (part && piece->membership == MEMBERSHIP_MEMBER) {
-            *handle = (struct handle){workload->uid, workload->name, workload, &part->outbox,
-                                      handle->next};
+            *handle = (struct handle){workload->uid, workload->name, workload,
+                                      &part->outbox, is_first,       handle->next};
             return true;
         }
     }
@@ -28,7 +29,11 @@ bool handles_next(const struct engine *engine, struct gang *gang, struct handle 
     const struct workload *workload = &gang->workload;
     const struct parent *parent = gang->parent;
     *handle = (struct handle){parent ? parent->uid : workload->uid,
-                              parent ? parent->name : workload->name, workload, &gang->outbox, 1};
+                              parent ? parent->name : workload->name,
+                              workload,
+                              &gang->outbox,
+                              true,
+                              1};
     return true;
 }
 

@@ -13,6 +13,7 @@ struct handle {
     const char *name;
     const struct workload *workload;
     struct outbox *outbox;
+    bool is_first;
     size_t next;
 };
 

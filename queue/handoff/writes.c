@@ -2,7 +2,7 @@
 
 #include <utlist.h>
 
-#include "queue/handoff/handles.h"
+#include "queue/handoff/memo.h"
 #include "queue/slots.h"
 
 enum {
@@ -35,31 +35,13 @@ static bool take_turn(struct engine *engine, struct gang *gang, struct outbox *o
     return !wait;
 }
 
-/* What the object's stamp should say, or NULL if it says all there is. */
-static char *unstamped_met(const struct gang *gang, const struct workload *workload)
-{
-    struct text met = {0};
-    bool is_news = false;
-    ARRAY_EACH (reference, &workload->options.after) {
-        if (!strings_contain(&gang->met, *reference))
-            continue;
-        is_news |= !strings_contain(&workload->met, *reference);
-        text_separate(&met, ",");
-        text_add(&met, *reference);
-    }
-    if (is_news && (!gang->parent || gang->parent->is_first))
-        return text_take(&met);
-    text_free(&met);
-    return NULL;
-}
-
-/* What one object needs. WRITE_MET means nothing but the stamp that goes with any write. */
+/* What one object needs. WRITE_MEMO means nothing but the memo that goes with any write. */
 struct change {
     enum write_kind kind;
     enum gang_state state;
 };
 
-static const struct change no_change = {.kind = WRITE_MET};
+static const struct change no_change = {.kind = WRITE_MEMO};
 
 static struct change to_be_stamped(const struct workload *workload, enum gang_state state)
 {
@@ -102,17 +84,17 @@ static struct change change_for(const struct gang *gang, const struct workload *
 static void sync_workload(struct engine *engine, struct gang *gang, const struct handle *handle)
 {
     struct change change = change_for(gang, handle->workload);
-    char *met = unstamped_met(gang, handle->workload);
-    if ((change.kind == WRITE_MET && !met) ||
+    struct memo memo = memo_for(gang, handle, change.kind);
+    if ((change.kind == WRITE_MEMO && !memo_is_news(&memo, handle->workload)) ||
         !take_turn(engine, gang, handle->outbox,
                    outbox_version_subject(handle->workload->version))) {
-        free(met);
+        memo_free(&memo);
         return;
     }
     struct write *write = add_workload_write(engine, handle, change.kind);
     write->state = change.state;
     write->admitted = gang->progress.admitted;
-    write->met = met;
+    write->memo = memo;
 }
 
 /* NULL if it is not this write's turn. */

@@ -152,6 +152,17 @@ void assemblies_add_up(struct engine *engine)
     }
 }
 
+void assemblies_forget_members(struct engine *engine)
+{
+    for (struct assembly *assembly = engine->assemblies; assembly; assembly = assembly->hh.next) {
+        ARRAY_EACH (piece, &assembly->roster.pieces) {
+            if (piece->membership == MEMBERSHIP_MEMBER && piece->workload.outcome == OUTCOME_NONE)
+                piece->membership = MEMBERSHIP_SURPLUS;
+        }
+        assembly_mark_stale(engine, assembly);
+    }
+}
+
 void assemblies_free(struct engine *engine)
 {
     while (engine->parts)

@@ -37,6 +37,9 @@ void assembly_mark_stale(struct engine *engine, struct assembly *assembly);
 /* Only when the picture is complete, since the first sum fixes the gang's place in line. */
 void assemblies_add_up(struct engine *engine);
 
+/* Members that were chosen while another replica decided are only a guess. */
+void assemblies_forget_members(struct engine *engine);
+
 void assemblies_free(struct engine *engine);
 
 #endif

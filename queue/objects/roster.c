@@ -329,6 +329,9 @@ static void add_member(struct workload *sum, const struct workload *own)
     if (own->problem && !sum->problem)
         sum->problem = xasprintf("%s: %s", own->name, own->problem);
     sum->admitted = MAX_OF(sum->admitted, own->admitted);
+    sum->claimed = MAX_OF(sum->claimed, own->claimed);
+    sum->evictions = MAX_OF(sum->evictions, own->evictions);
+    sum->is_guest |= own->is_guest;
     if (own->restraint == RESTRAINT_BARE) {
         sum->restraint = RESTRAINT_BARE;
         return;

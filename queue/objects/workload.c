@@ -131,6 +131,14 @@ void role_info_free(struct role_info *role)
     labels_free(&role->labels);
 }
 
+struct role_counts role_counts_copy(const struct role_counts *counts)
+{
+    struct role_counts copy = {0};
+    ARRAY_EACH (count, counts)
+        ARRAY_PUSH(&copy, *count);
+    return copy;
+}
+
 struct workload workload_copy(const struct workload *workload)
 {
     struct workload copy = *workload;
@@ -141,6 +149,7 @@ struct workload workload_copy(const struct workload *workload)
     copy.version = xstrdup(workload->version);
     copy.submitter = xstrdup(workload->submitter);
     copy.met = strings_copy(&workload->met);
+    copy.granted = role_counts_copy(&workload->granted);
     copy.options = queue_options_copy(&workload->options);
     copy.incomplete = xstrdup(workload->incomplete);
     copy.problem = xstrdup(workload->problem);
@@ -191,6 +200,7 @@ void workload_free(struct workload *workload)
     queue_options_free(&workload->options);
     free(workload->family);
     strings_free(&workload->met);
+    ARRAY_FREE(&workload->granted);
     ARRAY_EACH (role, &workload->roles)
         role_info_free(role);
     ARRAY_FREE(&workload->roles);

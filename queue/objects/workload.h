@@ -83,6 +83,13 @@ enum restraint {
     RESTRAINT_BARE,    /* it is one gated pod, of the same UID, which nobody creates again */
 };
 
+/* A number for each role. */
+struct role_counts {
+    ARRAY_FIELDS(uint32_t);
+};
+
+struct role_counts role_counts_copy(const struct role_counts *counts);
+
 struct workload {
     char *uid;
     char *ns;
@@ -98,7 +105,12 @@ struct workload {
     instant_t admitted;
     enum gang_state stamped_state; /* GANG_WAITING if there is no such stamp */
 
-    struct strings met; /* the stamp: those of `after` that are known to have succeeded */
+    /* Further stamps, from which a successor without the database learns what was decided. */
+    struct strings met; /* those of `after` that are known to have succeeded */
+    instant_t claimed;  /* when others were first evicted for it, or 0 */
+    uint32_t evictions;
+    struct role_counts granted; /* what it was admitted with; empty if that is not stamped */
+    bool is_guest;
 
     /*
      * If so, it is `replicas` separate gangs with the same roles. Gang N is called NAME-N, and its

@@ -234,8 +234,8 @@ static void pause_part(struct random_run *run)
 static void upset_muster(struct random_run *run)
 {
     step(run, "muster: %s",
-         PICK(run, "[stop, start]", "[stop, start]", "[stop, lose-database, start]", "stop",
-              "disconnect"));
+         PICK(run, "[stop, start]", "stand-by", "[stop, start]", "[stop, lose-database, start]",
+              "stop", "disconnect"));
 }
 
 static void recover(struct random_run *run)

@@ -204,10 +204,11 @@ static void add_fault(struct play *play, json_t *value)
 
 static void command_muster(struct play *play, json_t *value)
 {
-    static const char *const names[] = {"stop", "start", "lose-database", "disconnect",
-                                        "reconnect"};
-    static void (*const commands[])(struct world *) = {
-        muster_stop, muster_start, muster_lose_records, muster_disconnect, muster_reconnect};
+    static const char *const names[] = {"stop",       "start",     "lose-database",
+                                        "disconnect", "reconnect", "stand-by"};
+    static void (*const commands[])(struct world *) = {muster_stop,         muster_start,
+                                                       muster_lose_records, muster_disconnect,
+                                                       muster_reconnect,    muster_stand_by};
     size_t chosen = play_choose(play->world, word_in(play->world, value), names, COUNT_OF(names));
     commands[chosen](play->world);
 }

@@ -100,6 +100,8 @@ static void act(struct run *run)
         lose_pod(run, pod);
     else if (choice == 8)
         yard_crash(yard, run->may_lose_database && roll(run, 2));
+    else if (choice == 9 && run->may_lose_database)
+        yard_stand_by(yard);
     for (uint32_t rounds = roll(run, 6); rounds; rounds--)
         yard_round(yard);
     yard->now += roll(run, 3) * SECOND / 2;

@@ -7,6 +7,7 @@
 #define JOB "/apis/batch/v1/namespaces/team/jobs/x"
 #define POD "/api/v1/namespaces/team/pods/x"
 #define CONDITIONS "'metadata':{'uid':'u','resourceVersion':'7','annotations':"
+#define NO_MEMO "'muster.dev/claimed':null,'muster.dev/granted':null"
 #define UNGATE "'schedulingGates':[{'$patch':'delete','name':'muster.dev/gang'}]"
 #define PIN "{'key':'metadata.name','operator':'In','values':['n1']}"
 #define TERMS "nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms"
@@ -29,27 +30,36 @@ static const struct {
     const char *body;
 } patches[] = {
     {"resume",
-     {WRITE_RESUME, .admitted = 5, .state = GANG_STARTING},
+     {WRITE_RESUME, .admitted = 5, .state = GANG_STARTING,
+      .memo = {.granted = {(uint32_t[]){1, 8}, 2, 2}, .is_guest = true}},
      KUBE_MERGE_PATCH,
      JOB,
      "'spec':{'suspend':false}," CONDITIONS "{'muster.dev/state':'Starting',"
-     "'muster.dev/admitted':'1970-01-01T00:00:00.000005Z'}}"},
+     "'muster.dev/claimed':null,'muster.dev/granted':'1,8','muster.dev/guest':'true',"
+     "'muster.dev/evictions':null,'muster.dev/admitted':'1970-01-01T00:00:00.000005Z'}}"},
     {"take back",
-     {WRITE_SUSPEND, .state = GANG_STOPPING},
+     {WRITE_SUSPEND, .state = GANG_STOPPING, .memo.evictions = 2},
      KUBE_MERGE_PATCH,
      JOB,
      "'spec':{'suspend':true}," CONDITIONS
-     "{'muster.dev/state':'Stopping','muster.dev/admitted':null}}"},
+     "{'muster.dev/state':'Stopping','muster.dev/admitted':null," NO_MEMO
+     ",'muster.dev/guest':null,'muster.dev/evictions':'2'}}"},
+    {"memo",
+     {WRITE_MEMO, .memo = {.met = "a,job/b", .claimed = 5}},
+     KUBE_MERGE_PATCH,
+     JOB,
+     CONDITIONS "{'muster.dev/met':'a,job/b','muster.dev/granted':null,"
+                "'muster.dev/claimed':'1970-01-01T00:00:00.000005Z'}}"},
     {"running",
      {WRITE_STATE, .state = GANG_RUNNING},
      KUBE_MERGE_PATCH,
      JOB,
-     CONDITIONS "{'muster.dev/state':'Running'}}"},
+     CONDITIONS "{'muster.dev/state':'Running'," NO_MEMO "}}"},
     {"waiting has no stamp",
      {WRITE_STATE, .state = GANG_WAITING},
      KUBE_MERGE_PATCH,
      JOB,
-     CONDITIONS "{'muster.dev/state':null}}"},
+     CONDITIONS "{'muster.dev/state':null," NO_MEMO "}}"},
     {"nominate",
      {WRITE_NOMINATE, .node = "n1"},
      KUBE_MERGE_PATCH,

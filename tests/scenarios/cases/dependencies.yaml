@@ -16,7 +16,7 @@ steps:
 - node: {name: n1, gpu: 8}
 - job: [{name: a}, {name: b}, {name: c, after: "a, job/b"}]
 - succeed: a
-- expect: {c: {is: Held/Dependency, message: after job/b, writes: met}}
+- expect: {c: {is: Held/Dependency, message: after job/b, writes: memo}}
 - succeed: b
 - expect: {c: Running}
 ---

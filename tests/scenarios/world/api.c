@@ -1,6 +1,7 @@
 #include "tests/scenarios/world/api.h"
 
 #include "kube/names.h"
+#include "kube/stamps.h"
 #include "tests/scenarios/world/model.h"
 
 #define ANNOTATION "metadata annotations "
@@ -179,40 +180,25 @@ static void pin(json_t *pod, const char *node)
     }
 }
 
+static void patch_job(json_t *job, const struct write *write)
+{
+    if (write->kind == WRITE_RESUME || write->kind == WRITE_SUSPEND)
+        set_at(job, "spec suspend", json_boolean(write->kind == WRITE_SUSPEND));
+    json_auto_t *stamps = stamps_patch(write);
+    overlay(field(job, "metadata.annotations"), stamps);
+}
+
 static void patch(json_t *object, const struct write *write)
 {
-    if (write->met)
-        set_at(object, ANNOTATION STAMP_MET, json_string(write->met));
-    switch (write->kind) {
-    case WRITE_RESUME:
-        set_at(object, "spec suspend", json_false());
-        set_at(object, ANNOTATION STAMP_ADMITTED,
-               json_string(instant_format(write->admitted).text));
-        break;
-    case WRITE_SUSPEND:
-        set_at(object, "spec suspend", json_true());
-        set_at(object, ANNOTATION STAMP_ADMITTED, NULL);
-        break;
-    case WRITE_NOMINATE:
+    if (write->kind == WRITE_NOMINATE) {
         set_at(object, "status nominatedNodeName", json_string(write->node));
-        return;
-    case WRITE_UNGATE:
+    } else if (write->kind == WRITE_UNGATE) {
         if (write->node && pod_json_is_gated(object))
             pin(object, write->node);
         apiserver_remove_gates(object, true);
-        if (write->admitted)
-            set_at(object, ANNOTATION STAMP_ADMITTED,
-                   json_string(instant_format(write->admitted).text));
-        return;
-    case WRITE_MET:
-    case WRITE_EVICT:
-    case WRITE_INQUIRE:
-        return;
-    case WRITE_STATE:
-        break;
+    } else if (write->kind != WRITE_INQUIRE) {
+        patch_job(object, write);
     }
-    set_at(object, ANNOTATION STAMP_STATE,
-           write->state == GANG_WAITING ? NULL : json_string(gang_state_name(write->state)));
 }
 
 static enum write_result evict(struct world *world, const json_t *pod)

@@ -184,10 +184,10 @@ static void check_job_write(struct world *world, const struct write *write)
     if (write->kind == WRITE_RESUME &&
         (!record || !record_has_slots(record) || record->progress.admitted != write->admitted))
         world_fail(world, "%s is resumed before its booking is saved", write->name);
-    if (write->kind == WRITE_MET && text_equal(object_annotation(job, STAMP_MET), write->met))
-        world_fail(world, "%s is stamped with what it already says", write->name);
-    if (write->kind != WRITE_MET && field_true(job, "spec.suspend") &&
-        !object_annotation(job, STAMP_STATE) && !object_annotation(job, STAMP_ADMITTED) &&
+    bool is_excused = write->kind == WRITE_MEMO && (write->memo.met || write->memo.claimed ||
+                                                    object_annotation(job, STAMP_CLAIMED));
+    if (!is_excused && field_true(job, "spec.suspend") && !object_annotation(job, STAMP_STATE) &&
+        !object_annotation(job, STAMP_ADMITTED) &&
         (!record || record->progress.phase == PHASE_QUEUED))
         world_fail(world, "%s is written to while it only waits", write->name);
 }

@@ -12,7 +12,7 @@ const char *const mishap_names[MISHAP_COUNT] = {
 const char *const write_kind_names[WRITE_INQUIRE + 1] = {
     [WRITE_RESUME] = "resume",     [WRITE_SUSPEND] = "suspend", [WRITE_STATE] = "state",
     [WRITE_NOMINATE] = "nominate", [WRITE_UNGATE] = "ungate",   [WRITE_EVICT] = "evict",
-    [WRITE_INQUIRE] = "inquire",   [WRITE_MET] = "met",
+    [WRITE_INQUIRE] = "inquire",   [WRITE_MEMO] = "memo",
 };
 
 enum object_kind write_target_kind(const struct write *write)
@@ -205,6 +205,24 @@ static void commit(struct world *world, struct effects *effects)
             ARRAY_REMOVE(records, (size_t)(record - records->items));
         }
     }
+}
+
+void muster_stand_by(struct world *world)
+{
+    struct muster_daemon *daemon = &world->daemon;
+    if (!daemon->engine)
+        return;
+    world_trace(world, "Muster stands by");
+    engine_stand_by(daemon->engine, world->now);
+    gang_records_free(&daemon->records);
+    daemon->deciding = false;
+    if (watches_are_listing(world))
+        return;
+    struct effects effects = engine_observe(daemon->engine, world->now);
+    if (effects.saves.count + effects.writes.count > 0)
+        world_fail(world, "the engine has decided something while it stood by");
+    commit(world, &effects);
+    effects_free(&effects);
 }
 
 static void carry_out(struct world *world, struct effects *effects)

@@ -60,6 +60,9 @@ void muster_lose_records(struct world *world);
 void muster_clear_faults(struct world *world);
 void muster_free(struct world *world);
 
+/* It finds that another replica has led, and then leads again. Writes on their way still land. */
+void muster_stand_by(struct world *world);
+
 /* Its watches go stale, or it lists everything again. */
 void muster_disconnect(struct world *world);
 void muster_reconnect(struct world *world);

@@ -149,13 +149,14 @@ static enum write_result write_to_object(struct yard *yard, struct yard_object *
 {
     if (strtoll(write->version, NULL, 10) != object->version)
         return WRITE_OUTDATED;
-    if (write->kind != WRITE_MET && object->order.restraint != RESTRAINT_SUSPEND)
+    if (write->kind != WRITE_MEMO && object->order.restraint != RESTRAINT_SUSPEND)
         yard_fail(yard, "%s cannot be suspended or resumed", write->name);
     object->version++;
     object->is_news = true;
-    if (write->met)
-        replace_string(&object->met, write->met);
-    if (write->kind != WRITE_MET)
+    if (write->memo.met)
+        replace_string(&object->met, write->memo.met);
+    object->claimed = write->memo.claimed;
+    if (write->kind != WRITE_MEMO)
         object->state = write->state;
     if (write->kind == WRITE_RESUME || write->kind == WRITE_SUSPEND) {
         object->generation += object->suspended != (write->kind == WRITE_SUSPEND);

@@ -44,6 +44,7 @@ static struct workload workload_of(const struct yard_object *object)
         .generation = object->generation,
         .submitted = object->submitted,
         .admitted = object->admitted,
+        .claimed = object->claimed,
         .stamped_state = object->state,
         .is_replicated = order->replicas > 0,
         .replicas = order->replicas,

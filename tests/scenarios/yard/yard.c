@@ -154,6 +154,19 @@ static void commit(struct yard *yard, struct effects *effects)
     effects->saves.count = effects->endings.count = 0;
 }
 
+void yard_stand_by(struct yard *yard)
+{
+    text_add(&yard->trace, "stand by\n");
+    engine_stand_by(yard->engine, yard->now);
+    gang_records_free(&yard->records);
+    yard_act(yard);
+    yard_tell_engine(yard);
+    struct effects effects = engine_observe(yard->engine, yard->now);
+    commit(yard, &effects);
+    effects_free(&effects);
+    engine_resume(yard->engine, yard->now);
+}
+
 /* How many pods of the gang exist as soon as it may start. */
 static uint32_t first_wave_of(const struct yard *yard, const struct yard_pod *member)
 {

@@ -40,6 +40,7 @@ struct yard_object {
     int64_t version;
     enum outcome outcome;
     char *met;
+    instant_t claimed;
     bool suspended;
     bool is_gone;
     bool is_news; /* the engine has yet to be told */
@@ -95,6 +96,9 @@ void yard_destroy(struct yard *yard);
 
 /* A restart, at once. */
 void yard_crash(struct yard *yard, bool loses_database);
+
+/* It finds that another replica has led, watches for a round, and leads again. */
+void yard_stand_by(struct yard *yard);
 
 /* As the webhook leaves it. Nothing happens until the yard settles. */
 struct yard_object *yard_submit(struct yard *yard, struct yard_order order);
