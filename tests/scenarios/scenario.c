@@ -8,7 +8,6 @@
 #include "tests/unit/unit.h"
 
 #define CASES "tests/scenarios/cases/"
-#define EXAMPLES "docs/scheduling.md"
 
 static void set_options(struct world *world, json_t *options)
 {
@@ -110,7 +109,8 @@ static bool load_all(json_t *scenarios, struct error *error)
     for (size_t i = 0; loaded && i < files.gl_pathc; i++)
         loaded = load_file(files.gl_pathv[i], scenarios, error);
     globfree(&files);
-    return loaded && load_examples(EXAMPLES, scenarios, error);
+    return loaded && load_examples("docs/scheduling.md", scenarios, error) &&
+           load_examples("docs/sweeps.md", scenarios, error);
 }
 
 int scenarios_run(void (*test)(void **state), const char *filter, const char *flag)
