@@ -2,6 +2,7 @@
 #ifndef MUSTER_KUBE_CONFIG_H
 #define MUSTER_KUBE_CONFIG_H
 
+#include "base/array.h"
 #include "base/error.h"
 
 struct kube_config;
@@ -11,6 +12,9 @@ struct kube_config;
  * A NULL `context` means the current one.
  */
 struct kube_config *kube_config_load(const char *path, const char *context, struct error *error);
+
+/* The names of the contexts in those files, as far as they can be read. Free the strings. */
+struct strings kube_config_contexts(const char *path);
 
 /* The pod's ServiceAccount. */
 struct kube_config *kube_config_in_cluster(struct error *error);

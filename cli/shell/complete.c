@@ -8,6 +8,7 @@
 
 #include "cli/command.h"
 #include "cli/shell/candidates.h"
+#include "kube/config.h"
 
 enum {
     PATIENCE_SECONDS = 5 /* a shell hangs while it waits for the cluster */
@@ -70,6 +71,8 @@ static void offer_values(struct prompt *prompt, enum completion what, const char
         offer_commands(prompt);
     else if (what == COMPLETE_FORMATS)
         words = syntax_formats(&prompt->syntax);
+    else if (what == COMPLETE_CONTEXTS)
+        words = kube_config_contexts(prompt->arguments.kubeconfig);
     else if (what == COMPLETE_JOBS)
         candidates_add_jobs(&words, &prompt->arguments, prompt->typed);
     else if (what == COMPLETE_NAMESPACES || what == COMPLETE_PRIORITY_CLASSES)

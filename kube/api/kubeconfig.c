@@ -133,6 +133,33 @@ static bool read_context(const struct sources *sources, const char *name,
             FAIL_IN(error, "%s: user \"%s\"", user.file, user_name));
 }
 
+static void sources_free(struct sources *sources)
+{
+    ARRAY_EACH (source, sources) {
+        free(source->path);
+        json_decref(source->document);
+    }
+    ARRAY_FREE(sources);
+}
+
+struct strings kube_config_contexts(const char *path)
+{
+    struct sources sources = {0};
+    struct strings names = {0};
+    struct error ignored;
+    add_sources(&sources, path, &ignored);
+    ARRAY_EACH (source, &sources) {
+        const json_t *contexts = field(source->document, "contexts");
+        for (size_t i = 0; i < json_array_size(contexts); i++) {
+            const char *name = field_text(json_array_get(contexts, i), "name");
+            if (name)
+                strings_add(&names, name);
+        }
+    }
+    sources_free(&sources);
+    return names;
+}
+
 struct kube_config *kube_config_load(const char *path, const char *context, struct error *error)
 {
     struct sources sources = {0};
@@ -141,10 +168,6 @@ struct kube_config *kube_config_load(const char *path, const char *context, stru
         kube_config_destroy(config);
         config = NULL;
     }
-    ARRAY_EACH (source, &sources) {
-        free(source->path);
-        json_decref(source->document);
-    }
-    ARRAY_FREE(&sources);
+    sources_free(&sources);
     return config;
 }

@@ -291,6 +291,8 @@ TEST(kubectl_runs_and_completes_it_as_a_plugin)
     assert_contains(shell_run(ALICE, "kubectl muster status"), "kubectl muster why first");
     assert_contains(shell_run(ALICE, "kubectl __complete muster why fi"), "first\n:4\n");
     assert_contains(shell_run(ALICE, "kubectl __complete muster status --mi"), "--mine\t");
+    assert_contains(shell_run(ALICE, "muster __complete -- --context ''"),
+                    shell_run(ALICE, "kubectl config current-context"));
     WAIT_UNTIL(strstr(shell_run(ALICE, "kubectl __complete muster why -n ''"), test_namespace()));
 }
 
