@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "tests/cluster/sweep.h"
+#include "tests/testbed/replicas.h"
 
 static struct {
     struct testbed_options options;
@@ -129,6 +130,8 @@ static bool restore_cluster(struct error *error)
     for (enum component component = 0; component < COMPONENT_COUNT; component++)
         if (!testbed_process(program.bed, component)->pid)
             testbed_kill(program.bed, component);
+    if (!replicas_end(program.bed, error))
+        return false;
     for (enum component component = 0; component < MUSTERD; component++)
         if (!revive_if_down(component, error))
             return false;

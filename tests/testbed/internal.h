@@ -31,7 +31,11 @@ struct testbed {
     const char *audit_log;
     const char *muster_data;
     size_t muster_log_checked; /* bytes already searched for a sanitizer's report */
+    struct replicas *replicas; /* NULL unless a test has asked for them */
 };
+
+/* Finds a free loopback port, and keeps it for the life of the test bed. */
+bool port_reserve(struct testbed *bed, int *port, struct error *error);
 
 /* Formats one more word of a command line. */
 void command_add(struct strings *command, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -65,5 +69,32 @@ void operators_launch(struct testbed *bed);
 
 /* Applies deploy/, and writes a kubeconfig for its ServiceAccount. */
 bool muster_install(struct testbed *bed, struct error *error);
+
+/* What tells one musterd from another. */
+struct muster_site {
+    const char *kubeconfig;
+    const char *data_dir;
+    int webhook_port;
+    int http_port;
+};
+
+struct muster_sites {
+    ARRAY_FIELDS(struct muster_site);
+};
+
+#define MUSTER_GET_PATIENCE (10 * SECOND)
+
+struct strings muster_command(const struct testbed *bed, const struct muster_site *site,
+                              const char *const *flags);
+int muster_get(int http_port, const char *path, duration_t patience, char **body);
+bool muster_await(struct testbed *bed, int http_port, struct error *error);
+bool muster_terminate(struct testbed *bed, struct process *musterd, struct error *error);
+
+/* Listens where the API server calls the webhook, and passes each connection to a healthy site. */
+bool service_start(struct testbed *bed, const struct muster_sites *sites, struct process *process,
+                   struct error *error);
+
+bool replicas_check(struct testbed *bed, struct error *error);
+void replicas_show_logs(const struct testbed *bed);
 
 #endif

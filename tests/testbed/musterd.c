@@ -31,34 +31,44 @@ bool muster_install(struct testbed *bed, struct error *error)
            write_kubeconfig(bed, error);
 }
 
-void testbed_launch_muster(struct testbed *bed, const char *const *flags)
+struct strings muster_command(const struct testbed *bed, const struct muster_site *site,
+                              const char *const *flags)
 {
     struct strings command = {0};
     command_add(&command, "%s/musterd", bed->build_dir);
-    command_add(&command, "--kubeconfig=%s", folder_path(bed->folder, "musterd.kubeconfig"));
-    command_add(&command, "--data-dir=%s", bed->muster_data);
-    command_add(&command, "--webhook-address=127.0.0.1:%d", bed->ports[PORT_WEBHOOK]);
+    command_add(&command, "--kubeconfig=%s", site->kubeconfig);
+    command_add(&command, "--data-dir=%s", site->data_dir);
+    command_add(&command, "--webhook-address=127.0.0.1:%d", site->webhook_port);
     command_add(&command, "--webhook-url=https://127.0.0.1:%d", bed->ports[PORT_WEBHOOK]);
-    command_add(&command, "--http-address=127.0.0.1:%d", bed->ports[PORT_MUSTER_HTTP]);
+    command_add(&command, "--http-address=127.0.0.1:%d", site->http_port);
     command_add_all(&command, flags);
+    return command;
+}
+
+void testbed_launch_muster(struct testbed *bed, const char *const *flags)
+{
+    struct muster_site site = {folder_path(bed->folder, "musterd.kubeconfig"), bed->muster_data,
+                               bed->ports[PORT_WEBHOOK], bed->ports[PORT_MUSTER_HTTP]};
+    struct strings command = muster_command(bed, &site, flags);
     component_start(bed, MUSTERD, &command);
 }
 
-bool testbed_await_muster(struct testbed *bed, struct error *error)
+bool muster_await(struct testbed *bed, int http_port, struct error *error)
 {
     struct patience patience = {.what = "musterd's /readyz"};
-    while (testbed_muster_get(bed, "/readyz", NULL) != 200)
+    while (muster_get(http_port, "/readyz", MUSTER_GET_PATIENCE, NULL) != 200)
         if (!testbed_keep_waiting(bed, &patience, error))
             return false;
     return true;
 }
 
-static bool end_muster(struct testbed *bed, struct error *error)
+bool testbed_await_muster(struct testbed *bed, struct error *error)
 {
-    struct process *musterd = &bed->processes[MUSTERD];
-    if (!bed->expected[MUSTERD])
-        return true;
-    bed->expected[MUSTERD] = false;
+    return muster_await(bed, bed->ports[PORT_MUSTER_HTTP], error);
+}
+
+bool muster_terminate(struct testbed *bed, struct process *musterd, struct error *error)
+{
     process_signal(musterd, SIGTERM);
     struct patience patience = {.what = "musterd to exit on SIGTERM", .limit = 30 * SECOND};
     while (process_is_running(musterd)) {
@@ -72,7 +82,9 @@ static bool end_muster(struct testbed *bed, struct error *error)
 
 bool testbed_stop_muster(struct testbed *bed, struct error *error)
 {
-    bool ended_well = end_muster(bed, error);
+    bool was_running = bed->expected[MUSTERD];
+    bed->expected[MUSTERD] = false;
+    bool ended_well = !was_running || muster_terminate(bed, &bed->processes[MUSTERD], error);
     char *log = file_contents(bed->logs[MUSTERD]);
     bool reported = holds_sanitizer_report(log + bed->muster_log_checked);
     bed->muster_log_checked = strlen(log);
@@ -96,14 +108,14 @@ static size_t collect_body(const char *bytes, size_t size, size_t count, void *c
     return size * count;
 }
 
-int testbed_muster_get(const struct testbed *bed, const char *path, char **body)
+int muster_get(int http_port, const char *path, duration_t patience, char **body)
 {
-    char *url = xasprintf("http://127.0.0.1:%d%s", bed->ports[PORT_MUSTER_HTTP], path);
+    char *url = xasprintf("http://127.0.0.1:%d%s", http_port, path);
     struct text reply = {0};
     long status = 0;
     CURL *curl = curl_easy_init();
     curl_easy_setopt(curl, CURLOPT_URL, url);
-    curl_easy_setopt(curl, CURLOPT_TIMEOUT, 10L);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)(patience / MILLISECOND));
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect_body);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, &reply);
     if (curl_easy_perform(curl) == CURLE_OK)
@@ -114,6 +126,11 @@ int testbed_muster_get(const struct testbed *bed, const char *path, char **body)
     text_free(&reply);
     free(url);
     return (int)status;
+}
+
+int testbed_muster_get(const struct testbed *bed, const char *path, char **body)
+{
+    return muster_get(bed->ports[PORT_MUSTER_HTTP], path, MUSTER_GET_PATIENCE, body);
 }
 
 json_t *testbed_muster_writes(const struct testbed *bed)

@@ -10,6 +10,7 @@
 #include "base/log.h"
 #include "tests/testbed/internal.h"
 #include "tests/testbed/kubelet.h"
+#include "tests/testbed/replicas.h"
 #include "tests/testbed/session.h"
 
 #define DEFAULT_PATIENCE (90 * SECOND)
@@ -23,7 +24,7 @@ static const char *const component_names[COMPONENT_COUNT] = {
  * A socket that is bound but does not listen keeps the kernel from giving the port to anyone else,
  * also across a restart, while a server that sets SO_REUSEADDR can still use it.
  */
-static bool reserve_port(struct testbed *bed, enum port port, struct error *error)
+bool port_reserve(struct testbed *bed, int *port, struct error *error)
 {
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t length = sizeof address;
@@ -34,7 +35,7 @@ static bool reserve_port(struct testbed *bed, enum port port, struct error *erro
         getsockname(holder, (struct sockaddr *)&address, &length) != 0 ||
         evutil_make_listen_socket_reuseable(holder) != 0)
         return FAIL(error, "cannot reserve a port: %s", strerror(errno));
-    bed->ports[port] = ntohs(address.sin_port);
+    *port = ntohs(address.sin_port);
     return true;
 }
 
@@ -64,7 +65,7 @@ static bool prepare(struct testbed *bed, struct error *error)
     bed->audit_log = folder_path(bed->folder, "audit.log");
     bed->muster_data = folder_path(bed->folder, "muster-data");
     for (enum port port = 0; port < PORT_COUNT; port++)
-        if (!reserve_port(bed, port, error))
+        if (!port_reserve(bed, &bed->ports[port], error))
             return false;
     return credentials_create(bed, error);
 }
@@ -132,7 +133,7 @@ struct testbed *testbed_start(const struct testbed_options *options, struct erro
 
 bool testbed_stop(struct testbed *bed, struct error *error)
 {
-    bool ok = testbed_stop_muster(bed, error);
+    bool ok = replicas_end(bed, error) && testbed_stop_muster(bed, error);
     if (!ok)
         testbed_show_logs(bed);
     tear_down(bed);
@@ -198,13 +199,14 @@ bool testbed_check(struct testbed *bed, struct error *error)
             return FAIL(error, "%s ended unexpectedly, with status %d", component_names[component],
                         process->status);
     }
-    return true;
+    return replicas_check(bed, error);
 }
 
 void testbed_show_logs(const struct testbed *bed)
 {
     for (enum component component = 0; component < COMPONENT_COUNT; component++)
         file_show_tail(bed->logs[component], component == MUSTERD ? 80 : 4);
+    replicas_show_logs(bed);
 }
 
 void testbed_pause(struct testbed *bed, duration_t duration)
