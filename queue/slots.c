@@ -14,6 +14,21 @@ bool slot_is_for_later(const struct slot *slot)
     return !slot->pod && slot->gang->workload.roles.items[slot->role].comes_later;
 }
 
+bool slot_is_kept_back(const struct slot *slot)
+{
+    const struct role_info *roles = slot->gang->workload.roles.items;
+    if (!roles[slot->role].goes_last || !slot->pod || slot->pod->released)
+        return false;
+    ARRAY_EACH (other, &slot->gang->slots) {
+        const struct role_info *role = &roles[(*other)->role];
+        const struct pod *pod = (*other)->pod;
+        /* One that has yet to be created in a later stage may itself be waiting for this pod. */
+        if (!role->goes_last && !role->comes_later && !(pod && pod->info.ready))
+            return true;
+    }
+    return false;
+}
+
 static void recharge(struct engine *engine, struct slot *slot)
 {
     struct role *role = &slot->gang->roles.items[slot->role];

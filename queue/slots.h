@@ -18,7 +18,7 @@ enum slot_stage {
     STAGE_BOUND,
     STAGE_LEAVING,
     STAGE_STARTED,
-    STAGE_AWAITED, /* for later, while another member is there */
+    STAGE_AWAITED, /* for later, while another member is there; or kept back */
 };
 
 struct slot {
@@ -49,6 +49,9 @@ bool slot_is_bound(const struct slot *slot);
 
 /* It is vacant, and its role's pods are created only once other members run. */
 bool slot_is_for_later(const struct slot *slot);
+
+/* Its pod is of a role that goes last, and some member of another role is not ready. */
+bool slot_is_kept_back(const struct slot *slot);
 
 /* Gives the gang's pods their slots, and drops the slots that no pod will need. */
 void slots_settle(struct engine *engine, struct gang *gang);

@@ -146,8 +146,9 @@ static void explain_queued(struct engine *engine, struct gang *gang, const struc
 
 struct headcount {
     size_t vacant;
-    size_t later;   /* of the vacant */
-    size_t unbound; /* pods that exist */
+    size_t later;     /* of the vacant */
+    size_t unbound;   /* pods that exist */
+    size_t kept_back; /* of the unbound */
     size_t displaced;
     const char *trouble;
 };
@@ -160,6 +161,7 @@ static struct headcount count_heads(const struct gang *gang)
         heads.vacant += !slot->pod;
         heads.later += slot_is_for_later(slot);
         heads.unbound += slot->pod && !slot_is_bound(slot);
+        heads.kept_back += slot_is_kept_back(slot);
         heads.displaced += slot->displaced;
         if (slot->pod && slot->pod->info.progress == POD_PENDING && !heads.trouble)
             heads.trouble = slot->pod->info.trouble;
@@ -210,7 +212,10 @@ static void explain_admitted(const struct gang *gang, struct standing *standing)
                            running ? NULL : gang->attempt.trouble));
     else if (heads.unbound)
         explain(standing, REASON_BINDING,
-                with_cause(xasprintf("%zu of %zu pods are bound", all - heads.unbound, all),
+                with_cause(xasprintf("%zu of %zu pods are bound%s", all - heads.unbound, all,
+                                     heads.unbound == heads.kept_back
+                                         ? "; the rest stay gated until the others are ready"
+                                         : ""),
                            heads.trouble));
     else if (count_ungranted(gang) && workload_is_elastic(&gang->workload))
         explain(standing, REASON_GROWING,

@@ -36,6 +36,7 @@ static void read_container_statuses(const json_t *statuses, struct pod_info *pod
 
 static void read_progress(const json_t *object, struct pod_info *pod)
 {
+    pod->ready = condition_holds(object, "Ready");
     read_container_statuses(field(object, "status.initContainerStatuses"), pod);
     read_container_statuses(field(object, "status.containerStatuses"), pod);
     const char *phase = field_text(object, "status.phase");

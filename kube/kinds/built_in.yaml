@@ -66,7 +66,9 @@
     name: launcher
     template: spec.mpiReplicaSpecs.Launcher.template
     count: {field: spec.mpiReplicaSpecs.Launcher.replicas, default: 1}
-    later: {field: spec.launcherCreationPolicy, equals: WaitForWorkersReady}
+    later: &waits {field: spec.launcherCreationPolicy, equals: WaitForWorkersReady}
+    # Once it has seen the MPIJob suspended, the operator itself no longer waits.
+    last: *waits
   - &workers
     name: worker
     when: {field: spec.mpiReplicaSpecs.Worker}
@@ -82,5 +84,5 @@
   kind: MPIJob
   plural: mpijobs
   roles:
-  - {<<: *launcher, later: false}
+  - {<<: *launcher, later: false, last: false}
   - *workers

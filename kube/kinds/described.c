@@ -198,6 +198,7 @@ static void add_role(const struct role_description *described, const struct plac
         role.spare = role.width - MIN_OF(role.width, minimum);
     }
     role.comes_later = holds(&described->later, place);
+    role.goes_last = holds(&described->last, place);
     ARRAY_PUSH(&workload->roles, role);
 }
 

@@ -137,7 +137,7 @@ static void read_role_name(const struct cursor *at, struct role_description *rol
 static struct role_description read_role(const struct cursor *at, bool is_alone)
 {
     CHECK_KEYS(at, "name", "each", "nameField", "template", "jobTemplate", "count", "minimum",
-               "when", "later");
+               "when", "later", "last");
     struct role_description role = {.each = read_path(at, "each", SCOPE_OBJECT),
                                     .is_job = field(at->value, "jobTemplate") != NULL};
     enum scope scope = role.each ? SCOPE_ITEM : SCOPE_OBJECT;
@@ -153,6 +153,7 @@ static struct role_description read_role(const struct cursor *at, bool is_alone)
     role.minimum = read_path(at, "minimum", scope);
     role.when = read_criterion(at, "when", scope, true);
     role.later = read_criterion(at, "later", scope, false);
+    role.last = read_criterion(at, "last", scope, false);
     return role;
 }
 
@@ -230,6 +231,7 @@ void description_free(struct kind_description *description)
         ARRAY_FREE(&role->count);
         ARRAY_FREE(&role->when);
         ARRAY_FREE(&role->later);
+        ARRAY_FREE(&role->last);
     }
     ARRAY_FREE(&description->roles);
     ARRAY_FREE(&description->succeeded);

@@ -48,6 +48,7 @@ struct role_description {
     const char *minimum;        /* may be NULL */
     struct criterion when;
     struct criterion later;
+    struct criterion last;
 };
 
 /* Its strings are borrowed from `source`. Those after `plural` may be NULL. */

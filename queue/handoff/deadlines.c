@@ -37,6 +37,8 @@ static enum slot_stage stage_of(const struct slot *slot, const struct company *c
         return STAGE_TROUBLED;
     if (!pod)
         return STAGE_VACANT;
+    if (slot_is_kept_back(slot))
+        return STAGE_AWAITED;
     return pod->released ? STAGE_RELEASED : STAGE_GATED;
 }
 

@@ -165,7 +165,7 @@ static bool is_lined_up(const struct engine *engine, const struct gang *gang)
         if (!slot->node ||
             (is_guarded(engine) && !text_equal(pod->info.nominated_node, slot->node->info.name)))
             return false;
-        any = true;
+        any |= !slot_is_kept_back(slot);
     }
     return any || (is_first_wave && !is_all_for_later);
 }
@@ -188,7 +188,7 @@ static void release(struct engine *engine, struct gang *gang)
 {
     ARRAY_EACH (slot, &gang->slots) {
         struct pod *pod = (*slot)->pod;
-        if (pod && !pod->info.foreign_gate)
+        if (pod && !pod->info.foreign_gate && !slot_is_kept_back(*slot))
             pod->released = true;
     }
     gang->attempt.nominated_at = 0;
@@ -202,7 +202,8 @@ static void note_progress(struct engine *engine, struct gang *gang)
 {
     bool is_whole = true;
     ARRAY_EACH (slot, &gang->slots) {
-        if (!(*slot)->was_bound && !gang->workload.roles.items[(*slot)->role].comes_later)
+        const struct role_info *role = &gang->workload.roles.items[(*slot)->role];
+        if (!(*slot)->was_bound && !role->comes_later && !role->goes_last)
             return;
         is_whole &= (*slot)->was_bound;
     }

@@ -34,6 +34,7 @@ struct pod_info {
     bool gated;    /* by our gate */
     bool rejected; /* the scheduler's latest verdict is that it fits nowhere */
     bool deleting;
+    bool ready;
 };
 
 void pod_info_free(struct pod_info *pod);

@@ -39,6 +39,7 @@ struct role_info {
     uint32_t spare;   /* how many of `width` it starts without; they follow as they appear */
     bool is_bare;     /* in a roster's sum: its members are bare pods, and `spec` is one's own */
     bool comes_later; /* its pods are created only once other members run, so none waits for them */
+    bool goes_last;   /* its pods stay gated until those of the other roles are ready */
 };
 
 struct role_info role_info_copy(const struct role_info *role);

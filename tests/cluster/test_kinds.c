@@ -290,6 +290,19 @@ TEST(room_is_kept_for_an_mpi_launcher_that_waits_for_its_workers)
     expect_room_kept("allreduce", 2, 3, (struct work_plan){.cpu = "500m"});
 }
 
+TEST(an_mpi_launcher_that_is_resumed_with_its_workers_stays_gated_until_they_are_ready)
+{
+    kill_component(KUBELET);
+    apply_example("mpijob.yaml");
+    WAIT_UNTIL(get_object("Job", "allreduce-launcher"));
+    make_node("node", .gpus = 4);
+    wait_for_pods("allreduce", PODS_BOUND, 2);
+    wait_for_pods("allreduce", PODS_ALL, 3);
+    STAYS(count_pods("allreduce", PODS_GATED) == 1);
+    restart_component(KUBELET);
+    wait_for_pods("allreduce", PODS_RUNNING, 3);
+}
+
 TEST(room_is_kept_for_a_ray_submitter)
 {
     make_node("node", .gpus = 4, .cpu = "3500m");
@@ -399,6 +412,8 @@ int main(void)
         cmocka_unit_test(a_sparkapplication_waits_starts_yields_and_ends),
         cmocka_unit_test(every_example_is_run_by_a_test),
         cmocka_unit_test(room_is_kept_for_an_mpi_launcher_that_waits_for_its_workers),
+        cmocka_unit_test(
+            an_mpi_launcher_that_is_resumed_with_its_workers_stays_gated_until_they_are_ready),
         cmocka_unit_test(room_is_kept_for_a_ray_submitter),
         cmocka_unit_test(room_is_kept_for_workers_that_wait_for_their_leader),
         cmocka_unit_test(room_is_kept_for_the_executors_of_a_spark_driver),

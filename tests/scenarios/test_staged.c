@@ -85,6 +85,24 @@ static void a_gang_whose_roles_all_come_later_starts(struct yard *yard)
     yard_expect(yard, "s", "Running", NULL);
 }
 
+static void a_role_that_goes_last_keeps_its_room_until_the_others_are_ready(struct yard *yard)
+{
+    yard->pods_are_unready = true;
+    yard_submit(yard,
+                (struct yard_order){.name = "s",
+                                    .roles = {{"worker", 2, 2}, {"launcher", 1, 2, .last = true}}});
+    story_job(yard, "next", 1, 4, false);
+    yard_wait(yard, HOUR);
+    story_expect_pods(yard, "s-", 3, 2);
+    yard_expect(yard, "s", "Starting", "gated until the others are ready");
+    yard_expect(yard, "next", "Waiting", NULL);
+    yard->pods_are_unready = false;
+    ARRAY_EACH (pod, &yard->pods)
+        (*pod)->is_news = true;
+    story_expect_pods(yard, "s-", 3, 3);
+    yard_expect(yard, "s", "Running", NULL);
+}
+
 static void spare_members_follow_as_they_appear_and_room_frees(struct yard *yard)
 {
     struct yard_object *beside = story_job(yard, "beside", 1, 4, false);
@@ -186,6 +204,8 @@ int main(void)
               CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(the_run_time_counts_from_the_first_stage, 2, CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(a_gang_whose_roles_all_come_later_starts, 1, CRASHES_ALSO_WITHOUT_DATABASE),
+        STORY(a_role_that_goes_last_keeps_its_room_until_the_others_are_ready, 2,
+              CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(spare_members_follow_as_they_appear_and_room_frees, 2, CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(each_replica_is_a_gang_of_its_own, 2, CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(a_replica_is_evicted_whole_and_starts_again, 2, CRASHES_ALSO_WITHOUT_DATABASE),

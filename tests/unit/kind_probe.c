@@ -42,6 +42,8 @@ static void add_roles(struct text *line, const struct workload *workload)
                     role_members(role, role->succeeded));
         if (role->comes_later)
             text_add(line, " later");
+        if (role->goes_last)
+            text_add(line, " last");
         if (role->spare)
             text_printf(line, " spare=%u", role->spare);
     }

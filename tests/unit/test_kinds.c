@@ -269,7 +269,7 @@ TEST(the_examples_are_queued_and_sized)
         {"xgboostjob", "master:1, worker:2"},
         {"jaxjob", "worker:2"},
         {"paddlejob", "worker:2"},
-        {"mpijob", "launcher:1 later, worker:2"},
+        {"mpijob", "launcher:1 later last, worker:2"},
         {"mpijob-v1", "launcher:1, worker:2"},
         {"leaderworkerset", "2 x leader:1, worker:1 later"},
     };

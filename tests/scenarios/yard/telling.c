@@ -67,7 +67,8 @@ static struct workload workload_of(const struct yard_object *object)
                                      .counts_down = true,
                                      .completions = role->pods + role->spare,
                                      .spare = role->spare,
-                                     .comes_later = role->later});
+                                     .comes_later = role->later,
+                                     .goes_last = role->last});
     return workload;
 }
 
@@ -88,29 +89,31 @@ static void tell_of_bare_pod(struct engine *engine, const struct yard_pod *pod)
     engine_put_workload(engine, &workload);
 }
 
-static void tell_of_pod(struct engine *engine, const struct yard_pod *pod)
+static void tell_of_pod(const struct yard *yard, const struct yard_pod *pod)
 {
+    struct engine *engine = yard->engine;
     if (pod->object && pod->object->order.restraint == RESTRAINT_BARE)
         tell_of_bare_pod(engine, pod);
     if (pod->is_gone) {
         engine_remove_pod(engine, pod->uid);
         return;
     }
-    engine_put_pod(
-        engine, &(struct pod_info){.uid = xstrdup(pod->uid),
-                                   .ns = xstrdup("team"),
-                                   .name = xstrdup(pod->name),
-                                   .owner = pod->object ? xstrdup(pod->family) : NULL,
-                                   .role = pod->object ? role_name(pod->object, pod->role) : NULL,
-                                   .rank = -1,
-                                   .spec = spec_of_pod(pod),
-                                   .node = node_name(pod->node),
-                                   .nominated_node = node_name(pod->nominated),
-                                   .admitted = pod->admitted,
-                                   .progress = pod->progress,
-                                   .gated = pod->gated,
-                                   .rejected = pod->rejected,
-                                   .deleting = pod->deleting});
+    engine_put_pod(engine, &(struct pod_info){
+                               .uid = xstrdup(pod->uid),
+                               .ns = xstrdup("team"),
+                               .name = xstrdup(pod->name),
+                               .owner = pod->object ? xstrdup(pod->family) : NULL,
+                               .role = pod->object ? role_name(pod->object, pod->role) : NULL,
+                               .rank = -1,
+                               .spec = spec_of_pod(pod),
+                               .node = node_name(pod->node),
+                               .nominated_node = node_name(pod->nominated),
+                               .admitted = pod->admitted,
+                               .progress = pod->progress,
+                               .gated = pod->gated,
+                               .rejected = pod->rejected,
+                               .deleting = pod->deleting,
+                               .ready = pod->progress == POD_STARTED && !yard->pods_are_unready});
 }
 
 static void tell_of_object(struct yard *yard, const struct yard_object *object)
@@ -141,7 +144,7 @@ bool yard_tell_engine(struct yard *yard)
         struct yard_pod *pod = yard->pods.items[i];
         any |= pod->is_news;
         if (pod->is_news)
-            tell_of_pod(yard->engine, pod);
+            tell_of_pod(yard, pod);
         pod->is_news = false;
     }
     return any;

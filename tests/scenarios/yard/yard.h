@@ -15,6 +15,7 @@ struct yard_role {
     uint32_t spare; /* further pods, of which the operator creates `wanted` */
     uint32_t wanted;
     bool later; /* created once all earlier pods run */
+    bool last;  /* as `goes_last` */
 };
 
 /* What a test submits. A bare pod has one role of one pod. Its strings must outlive the yard. */
@@ -82,6 +83,7 @@ struct yard {
     uint32_t quota_gpus; /* of a ResourceQuota, or 0 */
     bool scheduler_is_paused;
     bool later_roles_are_paused;
+    bool pods_are_unready;
     bool writes_are_paused;
     int crash_countdown; /* at the step or write that brings it to 0 */
     bool crash_loses_database;
