@@ -40,10 +40,27 @@ void limit_gpus(int gpus)
     WAIT_UNTIL(field(get_object("JobQueue", JOBQUEUE_NAME), "status.shares"));
 }
 
+void restart_without_database(void)
+{
+    kill_component(MUSTERD);
+    wipe_muster_data();
+    delete_object("Lease", MUSTER_NAMESPACE "/" MUSTER_LEASE); /* rather than wait it out */
+    restart_component(MUSTERD);
+}
+
 size_t count_queued(void)
 {
     const char *output = output_of(muster(ADMIN, "status", "-o", "json"));
     return json_array_size(field(keep_json(json_loads(output, 0, NULL)), "items"));
+}
+
+size_t count_ever_bound(const char *name)
+{
+    struct pod_stories all = pod_history(name);
+    size_t count = 0;
+    ARRAY_EACH (story, &all)
+        count += (*story)->node != NULL;
+    return count;
 }
 
 void assert_child_jobs_untouched(void)

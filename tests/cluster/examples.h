@@ -19,8 +19,14 @@ const char *trigger_cron_job(const char *name);
 /* Sets the limit of the test's namespace, and returns once musterd has taken it up. */
 void limit_gpus(int gpus);
 
+/* kill -9, and a start with nothing of its own to go by. */
+void restart_without_database(void);
+
 /* How many items `muster status` lists in the test's namespace. */
 size_t count_queued(void);
+
+/* How many of the pods in pod_history(name) got a node. */
+size_t count_ever_bound(const char *name);
 
 /* Fails if musterd has queued, or written to, a Job that another workload controls. */
 void assert_child_jobs_untouched(void);

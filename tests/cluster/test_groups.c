@@ -7,13 +7,6 @@ static const char *message_when(const char *name, const char *state, const char 
     return field_text(wait_for_state(name, state, reason), "message");
 }
 
-static void restart_without_database(void)
-{
-    kill_component(MUSTERD);
-    wipe_muster_data();
-    restart_component(MUSTERD);
-}
-
 /* ---- Owners and children ---- */
 
 TEST(a_job_that_a_cron_job_annotates_queues_like_any_other)
