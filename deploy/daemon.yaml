@@ -17,7 +17,9 @@ metadata:
   namespace: muster-system
   labels: {app.kubernetes.io/name: muster}
 spec:
-  replicas: 1
+  replicas: 2
+  # A replica that cannot start must not keep the other from starting.
+  podManagementPolicy: Parallel
   serviceName: muster
   selector:
     matchLabels: {app.kubernetes.io/name: muster}
@@ -27,6 +29,16 @@ spec:
     spec:
       serviceAccountName: muster
       enableServiceLinks: false
+      # Above every class that a job can have been given, so that none of them preempts it.
+      priorityClassName: system-cluster-critical
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - weight: 100
+            podAffinityTerm:
+              topologyKey: kubernetes.io/hostname
+              labelSelector:
+                matchLabels: {app.kubernetes.io/name: muster}
       securityContext:
         runAsNonRoot: true
         runAsUser: 65532
@@ -70,3 +82,28 @@ spec:
       accessModes: [ReadWriteOnce]
       resources:
         requests: {storage: 1Gi}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: muster
+  namespace: muster-system
+  labels: {app.kubernetes.io/name: muster}
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {app.kubernetes.io/name: muster}
+---
+# Some clusters, such as GKE's, admit a critical pod only where a quota covers it.
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  name: muster-critical-pods
+  namespace: muster-system
+  labels: {app.kubernetes.io/name: muster}
+spec:
+  hard: {pods: "10"}
+  scopeSelector:
+    matchExpressions:
+    - {scopeName: PriorityClass, operator: In, values: [system-cluster-critical]}
