@@ -1,12 +1,15 @@
 #!/bin/sh
-# Prints the folder that holds etcd and the Kubernetes programs, and fetches them first if need be.
-# docs/testing.md lists the settings.
+# Usage: kube-binaries.sh [helm]
+# Prints the folder that holds etcd and the Kubernetes programs, or Helm, and fetches them first if
+# need be. docs/testing.md lists the settings.
 set -eu
 
 version=${KUBE_VERSION:-1.34.3}
 etcd_version=${ETCD_VERSION:-3.5.21}
+helm_version=${HELM_VERSION:-4.2.0}
 kube_url=${KUBE_RELEASE_URL:-https://dl.k8s.io/release}
 etcd_url=${ETCD_RELEASE_URL:-https://github.com/etcd-io/etcd/releases/download}
+helm_url=${HELM_RELEASE_URL:-https://get.helm.sh}
 kube_programs="kube-apiserver kube-controller-manager kube-scheduler kubectl"
 
 die() {
@@ -15,7 +18,7 @@ die() {
 }
 
 require_programs_in() {
-    for program in etcd $kube_programs; do
+    for program in $programs; do
         [ -x "$1/$program" ] || die "$1 has no $program."
     done
 }
@@ -26,9 +29,10 @@ find_conda() {
 
 install_from_conda() {
     conda=$(find_conda) || die "None of micromamba, mamba and conda is installed."
-    echo "Installing Kubernetes $version and etcd from conda-forge into $prefix"
+    echo "Installing $conda_packages from conda-forge into $prefix"
+    # shellcheck disable=SC2086
     "$conda" create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge \
-        "kubernetes-server=$version" "kubernetes-client=$version" etcd ||
+        $conda_packages ||
         die "$conda failed. KUBE_SOURCE=releases takes the programs from their makers instead."
 }
 
@@ -42,15 +46,9 @@ download_verified() {
     [ "$(sha256sum <"$3" | cut -d ' ' -f 1)" = "$2" ] || die "Wrong checksum for $1"
 }
 
-install_from_releases() {
-    case $(uname -m) in
-    x86_64) arch=amd64 ;;
-    aarch64) arch=arm64 ;;
-    *) arch=$(uname -m) ;;
-    esac
+download_kubernetes() {
     echo "Downloading Kubernetes $version from $kube_url and etcd $etcd_version from $etcd_url"
     echo "into $prefix"
-    mkdir -p "$prefix/bin"
     for program in $kube_programs; do
         url=$kube_url/v$version/bin/linux/$arch/$program
         sum=$(download "$url.sha256")
@@ -67,6 +65,26 @@ install_from_releases() {
     rm "$prefix/etcd.tar.gz"
 }
 
+download_helm() {
+    echo "Downloading Helm $version from $helm_url into $prefix"
+    url=$helm_url/helm-v$version-linux-$arch.tar.gz
+    sum=$(download "$url.sha256sum")
+    download_verified "$url" "${sum%% *}" "$prefix/helm.tar.gz"
+    tar -xzf "$prefix/helm.tar.gz" -C "$prefix/bin" --no-same-owner --strip-components=1 \
+        "linux-$arch/helm"
+    rm "$prefix/helm.tar.gz"
+}
+
+install_from_releases() {
+    case $(uname -m) in
+    x86_64) arch=amd64 ;;
+    aarch64) arch=arm64 ;;
+    *) arch=$(uname -m) ;;
+    esac
+    mkdir -p "$prefix/bin"
+    if [ "$tool" = helm ]; then download_helm; else download_kubernetes; fi
+}
+
 install_programs() {
     rm -rf "$prefix"
     trap 'rm -rf "$prefix"' EXIT
@@ -81,21 +99,39 @@ install_programs() {
     trap - EXIT
 }
 
-if [ -n "${KUBE_BIN:-}" ]; then
-    require_programs_in "$KUBE_BIN"
-    realpath "$KUBE_BIN"
+tool=${1:-kubernetes}
+case $tool in
+kubernetes)
+    case $version in
+    1.34) version=1.34.3 ;;
+    1.30) version=1.30.3 ;;
+    esac
+    given_folder=${KUBE_BIN:-}
+    version_setting=KUBE_VERSION
+    programs="etcd $kube_programs"
+    conda_packages="kubernetes-server=$version kubernetes-client=$version etcd"
+    ;;
+helm)
+    version=$helm_version
+    given_folder=${HELM_BIN_DIR:-}
+    version_setting=HELM_VERSION
+    programs=helm
+    conda_packages=kubernetes-helm=$version
+    ;;
+*) die "usage: kube-binaries.sh [helm]" ;;
+esac
+
+if [ -n "$given_folder" ]; then
+    require_programs_in "$given_folder"
+    realpath "$given_folder"
     exit
 fi
 
-case $version in
-1.34) version=1.34.3 ;;
-1.30) version=1.30.3 ;;
-esac
 echo "$version" | grep -Eqx '[0-9]+\.[0-9]+\.[0-9]+' ||
-    die "KUBE_VERSION must look like 1.34.3, not \"$version\"."
+    die "$version_setting must look like 1.2.3, not \"$version\"."
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/muster
-prefix=$cache/kubernetes-$version
+prefix=$cache/$tool-$version
 mkdir -p "$cache"
 # Two checkouts may be setting up at once.
 exec 9>"$prefix.lock"

@@ -33,8 +33,12 @@ static const char publish_releases[] =
     "  mkdir -p $T/www/etcd/v3.5.0/$release && cd $T/www/etcd/v3.5.0\n"
     "  echo echo I am etcd >$release/etcd && chmod +x $release/etcd\n"
     "  tar -czf $release.tar.gz $release\n"
+    "  mkdir -p $T/www/helm/linux-$arch && cd $T/www/helm\n"
+    "  echo echo I am helm >linux-$arch/helm && chmod +x linux-$arch/helm\n"
+    "  release=helm-v4.0.0-linux-$arch.tar.gz\n"
+    "  tar -czf $release linux-$arch && sha256sum $release >$release.sha256sum\n"
     "done\n"
-    "sha256sum *.tar.gz >SHA256SUMS";
+    "cd $T/www/etcd/v3.5.0 && sha256sum *.tar.gz >SHA256SUMS";
 
 static void serve(struct evhttp_request *request, void *context __attribute__((unused)))
 {
@@ -108,12 +112,15 @@ static int set_up(void **state __attribute__((unused)))
     int port = start_server();
     export_taken("KUBE_RELEASE_URL", xasprintf("http://127.0.0.1:%d/kube", port));
     export_taken("ETCD_RELEASE_URL", xasprintf("http://127.0.0.1:%d/etcd", port));
+    export_taken("HELM_RELEASE_URL", xasprintf("http://127.0.0.1:%d/helm", port));
     export_taken("PATH", xasprintf("%s:%s", folder_path(world.folder, "bin"), getenv("PATH")));
     setenv("T", folder_path(world.folder, "."), true);
     setenv("XDG_CACHE_HOME", folder_path(world.folder, "cache"), true);
     setenv("KUBE_SOURCE", "releases", true);
     setenv("ETCD_VERSION", "3.5.0", true);
     setenv("no_proxy", "127.0.0.1", true);
+    setenv("HELM_VERSION", "4.0.0", true);
+    unsetenv("HELM_BIN_DIR");
     unsetenv("KUBE_BIN");
     unsetenv("KUBE_VERSION");
     must_run("mkdir $T/bin");
@@ -139,6 +146,13 @@ TEST(releases_are_downloaded_once)
     must_run("$(scripts/kube-binaries.sh)/kube-scheduler");
     assert_string_equal(world.output, "I am kube-scheduler\n");
     assert_int_equal(world.requests, 0);
+}
+
+TEST(helm_is_fetched_apart_from_the_control_plane)
+{
+    must_run("$(KUBE_BIN=$T/bin scripts/kube-binaries.sh helm)/helm");
+    assert_contains(world.output, "I am helm\n");
+    assert_int_equal(world.requests, 2);
 }
 
 TEST(a_bad_release_is_refused_and_not_kept)
@@ -216,6 +230,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRIPT_TEST(releases_are_downloaded_once),
+        SCRIPT_TEST(helm_is_fetched_apart_from_the_control_plane),
         SCRIPT_TEST(a_bad_release_is_refused_and_not_kept),
         SCRIPT_TEST(conda_forge_comes_before_the_releases),
         SCRIPT_TEST(bad_settings_are_named),
