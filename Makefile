@@ -3,7 +3,8 @@
 VERSION := 0.1.0
 PREFIX ?= /usr/local
 BUILD ?= $(if $(SANITIZE),build/asan,build)
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O2 -g -fstack-protector-strong
+LDFLAGS ?= -Wl,-z,relro,-z,now
 
 PACKAGES := libcurl jansson sqlite3 libevent libevent_openssl openssl yaml-0.1
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes \
@@ -45,7 +46,7 @@ $(BUILD)/musterd: $(BUILD)/obj/controller/main.o $(LIBRARY)
 $(BUILD)/muster: $(BUILD)/obj/cli/main.o $(LIBRARY)
 	@$(call link)
 
-install: all ## install both programs and the kubectl plugin link (PREFIX, DESTDIR)
+install: all ## install both programs, their manuals and the manifests (PREFIX, DESTDIR)
 	install -d "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 $(BUILD)/musterd $(BUILD)/muster "$(DESTDIR)$(PREFIX)/bin"
 	ln -sf muster "$(DESTDIR)$(PREFIX)/bin/kubectl-muster"
@@ -59,6 +60,8 @@ help: ## list these targets
 
 # A folder that generates sources, or installs more, has its own rules.
 include $(sort $(wildcard cli/*.mk cli/*/*.mk kube/*/*.mk))
+include packaging/packaging.mk
 include tests/tests.mk
+include tests/install/install.mk
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

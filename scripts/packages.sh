@@ -18,6 +18,12 @@ build   libssl-dev            library openssl
 build   libyaml-dev           library yaml-0.1
 build   uthash-dev            header  uthash.h
 test    libcmocka-dev         library cmocka
+image   umoci                 program umoci
+deb     dpkg-dev              program dpkg-shlibdeps
+cluster bubblewrap            program bwrap
+cluster dpkg-dev              program dpkg-shlibdeps
+cluster umoci                 program umoci
+cluster iproute2              program ip
 cluster curl                  program curl
 cluster chromium              program chromium
 cluster fish                  program fish
