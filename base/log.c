@@ -28,6 +28,18 @@ bool log_level_parse(const char *name, enum log_level *level)
     return false;
 }
 
+static void print_line(enum log_level level, const char *message)
+{
+    char *line = text_message(message, LONGEST_LINE);
+    fprintf(stderr, "%s %-5s %s\n", instant_format(clock_now()).text, level_names[level], line);
+    free(line);
+}
+
+void log_requested(const char *message)
+{
+    print_line(LOG_LEVEL_INFO, message);
+}
+
 void log_at(enum log_level level, const char *format, ...)
 {
     if (level < threshold)
@@ -37,8 +49,6 @@ void log_at(enum log_level level, const char *format, ...)
     va_start(arguments, format);
     text_vprintf(&text, format, arguments);
     va_end(arguments);
-    char *line = text_message(text_string(&text), LONGEST_LINE);
-    fprintf(stderr, "%s %-5s %s\n", instant_format(clock_now()).text, level_names[level], line);
-    free(line);
+    print_line(level, text_string(&text));
     text_free(&text);
 }

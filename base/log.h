@@ -20,6 +20,9 @@ bool log_level_parse(const char *name, enum log_level *level);
 
 void log_at(enum log_level level, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* At level info, even if that is not shown: for what someone has asked to see. */
+void log_requested(const char *message);
+
 #define log_debug(...) log_at(LOG_LEVEL_DEBUG, __VA_ARGS__)
 #define log_info(...) log_at(LOG_LEVEL_INFO, __VA_ARGS__)
 #define log_warn(...) log_at(LOG_LEVEL_WARN, __VA_ARGS__)

@@ -10,6 +10,7 @@
 #include "controller/configured_kinds.h"
 #include "controller/forecaster.h"
 #include "controller/http_endpoints.h"
+#include "controller/inspector.h"
 #include "controller/lease.h"
 #include "controller/metrics.h"
 #include "controller/mirror.h"
@@ -36,6 +37,7 @@ struct daemon {
     struct lease *lease;
     struct publisher *publisher;
     struct forecaster *forecaster;
+    struct inspector *inspector;
     struct webhook *webhook;
     struct http_endpoints *endpoints;
     bool deciding;
@@ -235,6 +237,8 @@ static bool start_services(struct daemon *daemon, const struct daemon_options *o
                                                         .context = daemon});
     daemon->kinds = configured_kinds_start(executor->client, on_kinds_known, daemon);
     daemon->publisher = publisher_create(executor->client, executor->engine, executor->store);
+    daemon->inspector =
+        inspector_start(daemon->loop, executor->engine, &daemon->mirror, options->compare_every);
     daemon->forecaster = forecaster_create(executor->engine, daemon->turn);
     return true;
 }
@@ -254,6 +258,7 @@ static void daemon_free(struct daemon *daemon)
     http_endpoints_stop(daemon->endpoints);
     configured_kinds_stop(daemon->kinds);
     webhook_stop(daemon->webhook);
+    inspector_stop(daemon->inspector);
     forecaster_destroy(daemon->forecaster);
     publisher_destroy(daemon->publisher);
     mirror_stop(daemon->mirror);

@@ -39,6 +39,12 @@ struct mirror {
     ARRAY(struct reflection *) reflections;
     size_t feeds_followed;
     bool has_been_whole;
+    struct mirror_comparisons comparisons;
+    struct {
+        size_t pending; /* collections, as is the next */
+        size_t completed;
+        size_t differences;
+    } comparing;
 };
 
 static void wake_daemon(const struct mirror *mirror)
@@ -84,6 +90,48 @@ static void on_remove(const struct kube_identity *identity, const json_t *last, 
 static void on_unreadable(const struct kube_identity *identity, const char *why, void *context)
 {
     warn_of(context, identity->ns, identity->name, why);
+}
+
+static void on_differs(const struct kube_identity *identity, enum kube_difference difference,
+                       void *context)
+{
+    static const char *const faults[] = {[KUBE_MISSED] = "was missing from",
+                                         [KUBE_OUTDATED] = "was out of date in",
+                                         [KUBE_PHANTOM] = "had gone, but was still in"};
+    const struct reflection *reflection = context;
+    reflection->mirror->comparisons.differences[difference]++;
+    reflection->mirror->comparing.differences++;
+    log_warn("%s %s%s%s %s the cache; listing again", feed_kind(reflection->feed), identity->ns,
+             *identity->ns ? "/" : "", identity->name, faults[difference]);
+}
+
+static void on_compared(bool completed, void *context)
+{
+    const struct reflection *reflection = context;
+    struct mirror *mirror = reflection->mirror;
+    mirror->comparing.completed += completed;
+    if (--mirror->comparing.pending)
+        return;
+    mirror->comparisons.completed++;
+    log_info("compared %zu collections with the cluster: %zu difference%s",
+             mirror->comparing.completed, mirror->comparing.differences,
+             text_plural(mirror->comparing.differences));
+}
+
+void mirror_compare(struct mirror *mirror)
+{
+    if (mirror->comparing.pending)
+        return;
+    mirror->comparing.completed = mirror->comparing.differences = 0;
+    ARRAY_EACH (each, &mirror->reflections)
+        mirror->comparing.pending += kube_watch_compare((*each)->watch);
+    if (!mirror->comparing.pending)
+        log_warn("nothing can be compared with the cluster while no watch is open");
+}
+
+const struct mirror_comparisons *mirror_comparisons(const struct mirror *mirror)
+{
+    return &mirror->comparisons;
 }
 
 /* After start-up, an empty optional collection has told the engine nothing that could be stale. */
@@ -205,6 +253,8 @@ static void reflect(struct mirror *mirror, const struct feed *feed)
     struct kube_listener listener = {.put = on_put,
                                      .remove = on_remove,
                                      .unreadable = on_unreadable,
+                                     .differs = on_differs,
+                                     .compared = on_compared,
                                      .freshness_changed = on_freshness_changed,
                                      .context = reflection};
     char *path = feed_path(feed);

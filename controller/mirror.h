@@ -2,8 +2,8 @@
 #ifndef MUSTER_CONTROLLER_MIRROR_H
 #define MUSTER_CONTROLLER_MIRROR_H
 
-#include "kube/client.h"
 #include "kube/peers/peers.h"
+#include "kube/watch.h"
 #include "queue/engine.h"
 
 struct mirror;
@@ -15,6 +15,17 @@ void mirror_stop(struct mirror *mirror); /* accepts NULL */
 
 /* Call it after kinds have been configured, or described anew. */
 void mirror_follow_kinds(struct mirror *mirror);
+
+/* Compares each collection with a fresh list, in the background. What differs is logged and mended.
+ */
+void mirror_compare(struct mirror *mirror);
+
+struct mirror_comparisons {
+    uint64_t completed;
+    uint64_t differences[KUBE_DIFFERENCE_COUNT];
+};
+
+const struct mirror_comparisons *mirror_comparisons(const struct mirror *mirror);
 
 /* A kind whose list is incomplete or whose watch is stale, or NULL if there is none. */
 const char *mirror_stale_kind(const struct mirror *mirror);

@@ -53,6 +53,8 @@ static const struct flag {
      "kube-scheduler's configuration, if it has one of its own"},
     {"--peers", "LIST", FLAG_PEERS, AT(peers),
      "also queue what is marked for kueue, coscheduling or volcano; comma-separated"},
+    {"--compare-every", "DURATION", FLAG_DURATION_OR_ZERO, AT(compare_every),
+     "check the cached cluster against a fresh list this often; 0 for never"},
     {"--log-level", "LEVEL", FLAG_LOG_LEVEL, AT(log_level),
      "debug, info (the default), warn or error"},
 };
@@ -62,6 +64,7 @@ static struct daemon_options default_options(void)
     return (struct daemon_options){.data_dir = "/var/lib/muster",
                                    .webhook_address = ":9443",
                                    .http_address = ":8080",
+                                   .compare_every = HOUR,
                                    .log_level = LOG_LEVEL_INFO,
                                    .engine = engine_default_config()};
 }

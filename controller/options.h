@@ -24,6 +24,7 @@ struct daemon_options {
     const char *webhook_url;      /* may be NULL */
     const char *scheduler_config; /* a file, or NULL */
     struct peers peers;
+    duration_t compare_every;
     enum log_level log_level;
     struct engine_config engine;
 };

@@ -9,6 +9,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "kube/api/comparison.h"
 #include "kube/api/pager.h"
 #include "kube/timer.h"
 
@@ -30,8 +31,9 @@ struct kube_watch {
     bool tried_other_path;
     struct mirror mirror;
     struct pager pager;
-    struct event *pause;   /* before the next list */
-    struct event *overdue; /* for as long as we stay current with no watch open */
+    struct comparison *comparison; /* NULL unless one is under way */
+    struct event *pause;           /* before the next list */
+    struct event *overdue;         /* for as long as we stay current with no watch open */
     bool optional;
     bool missing;          /* it is optional, and was not served when last asked for */
     unsigned missed_lists; /* since its CRD changed */
@@ -61,6 +63,17 @@ static void set_current(struct kube_watch *watch, bool current)
         listener->freshness_changed(listener->context);
 }
 
+static void end_comparison(struct kube_watch *watch, bool completed)
+{
+    const struct kube_listener *listener = &watch->mirror.listener;
+    if (!watch->comparison)
+        return;
+    comparison_free(watch->comparison);
+    watch->comparison = NULL;
+    if (listener->compared)
+        listener->compared(completed, listener->context);
+}
+
 /* Up to a quarter of `span`, so that watches which began together drift apart. */
 static duration_t jitter(duration_t span)
 {
@@ -78,6 +91,7 @@ static void recover(struct kube_watch *watch, const struct kube_response *respon
     bool withdrawn = watch->optional && (response->status == 404 || watch->ended_by_server);
     bool routine = (watch->expired || response->status == 410 || withdrawn) && !*failures;
     watch->failure = response->error;
+    end_comparison(watch, false);
     if (!routine && !watch->complained) {
         log_warn("cannot follow %s, and will keep trying: %s", watch->path, response->error.text);
         watch->complained = true;
@@ -124,6 +138,8 @@ static bool on_event(struct span event, void *context, struct error *error)
         ok = read_error_event(watch, object, error);
     else if (!text_equal(type, "BOOKMARK"))
         ok = FAIL(error, "a watch event has the unknown type \"%s\"", type);
+    if (ok && watch->comparison)
+        comparison_note_event(watch->comparison, object);
     if (ok)
         note_progress(watch, object);
     free(type);
@@ -251,6 +267,7 @@ static void on_list_due(evutil_socket_t socket, short what, void *context)
     (void)socket;
     (void)what;
     struct kube_watch *watch = context;
+    end_comparison(watch, false);
     watch->expired = watch->ended_by_server = false;
     mirror_begin_list(&watch->mirror);
     pager_start(&watch->pager);
@@ -293,6 +310,7 @@ static void stop_asking(struct kube_watch *watch)
     watch->stream = NULL;
     pager_cancel(&watch->pager);
     evtimer_del(watch->pause);
+    end_comparison(watch, false);
 }
 
 void kube_watch_set_defined(struct kube_watch *watch, bool defined)
@@ -317,6 +335,26 @@ void kube_watch_read_again(struct kube_watch *watch)
     timer_arm(watch->overdue, grace_of(watch));
 }
 
+static void on_compared(int differences, void *context)
+{
+    struct kube_watch *watch = context;
+    end_comparison(watch, differences >= 0);
+    if (differences <= 0)
+        return;
+    stop_asking(watch);
+    timer_arm(watch->pause, 0);
+    set_current(watch, false);
+}
+
+bool kube_watch_compare(struct kube_watch *watch)
+{
+    if (watch->comparison || !watch->stream)
+        return false;
+    watch->comparison = comparison_start(&(struct comparison_plan){
+        watch->client, watch->path, &watch->mirror, grace_of(watch), on_compared, watch});
+    return true;
+}
+
 bool kube_watch_is_empty(const struct kube_watch *watch)
 {
     return !watch->mirror.entries;
@@ -336,6 +374,7 @@ void kube_watch_stop(struct kube_watch *watch)
 {
     if (!watch)
         return;
+    watch->mirror.listener.compared = NULL;
     stop_asking(watch);
     pager_free(&watch->pager);
     mirror_free(&watch->mirror);

@@ -14,6 +14,14 @@ struct kube_identity {
     const char *uid;
 };
 
+/* How a listener's picture of one object can be wrong. */
+enum kube_difference {
+    KUBE_MISSED,   /* it exists, and was never put */
+    KUBE_OUTDATED, /* it has changed since */
+    KUBE_PHANTOM,  /* it has gone, and was never removed */
+    KUBE_DIFFERENCE_COUNT,
+};
+
 /* Any of these may be NULL. They may send requests, but not stop the watch. */
 struct kube_listener {
     /* Added or changed. If a name has passed to a new UID, the old one is removed first. */
@@ -27,6 +35,10 @@ struct kube_listener {
     void *context;
     /* In place of put, if names are enough: only metadata is fetched, and nothing is parsed. */
     void (*touched)(const struct kube_identity *identity, void *context);
+    /* For kube_watch_compare: each difference, and then that it is over, or has been given up. */
+    void (*differs)(const struct kube_identity *identity, enum kube_difference difference,
+                    void *context);
+    void (*compared)(bool completed, void *context);
 };
 
 struct kube_watch;
@@ -50,6 +62,12 @@ void kube_watch_set_defined(struct kube_watch *watch, bool defined);
 
 /* Lists it anew, and puts every object again, changed or not. Not from its own listener. */
 void kube_watch_read_again(struct kube_watch *watch);
+
+/*
+ * Checks the listener's picture against a fresh list, and lists anew if they differ. False if it
+ * cannot now, in which case `compared` is not called.
+ */
+bool kube_watch_compare(struct kube_watch *watch);
 
 bool kube_watch_is_empty(const struct kube_watch *watch);
 

@@ -42,7 +42,8 @@ static struct mirror_entry *entry_create(struct span metadata)
     return entry;
 }
 
-static struct mirror_entry *find_namesake(struct mirror *mirror, const struct mirror_entry *entry)
+static struct mirror_entry *find_namesake(const struct mirror *mirror,
+                                          const struct mirror_entry *entry)
 {
     struct mirror_entry *found;
     unsigned length = key_length(entry);
@@ -196,6 +197,31 @@ bool mirror_has(const struct mirror *mirror, const char *name)
     HASH_FIND(hh, mirror->entries, key.bytes, (unsigned)key.length, found);
     text_free(&key);
     return found != NULL;
+}
+
+static int tell_difference(const struct mirror *mirror, const struct mirror_entry *entry,
+                           enum kube_difference difference)
+{
+    struct kube_identity identity = identity_of(entry);
+    if (mirror->listener.differs)
+        mirror->listener.differs(&identity, difference, mirror->listener.context);
+    return 1;
+}
+
+int mirror_tell_differences(const struct mirror *mirror, const struct mirror *truth,
+                            const struct mirror *exempt)
+{
+    int count = 0;
+    for (const struct mirror_entry *real = truth->entries; real; real = real->hh.next) {
+        const struct mirror_entry *known = find_namesake(mirror, real);
+        if (!find_namesake(exempt, real) && !(known && same_version(known, real)))
+            count += tell_difference(mirror, real, known ? KUBE_OUTDATED : KUBE_MISSED);
+    }
+    for (const struct mirror_entry *known = mirror->entries; known; known = known->hh.next) {
+        if (!find_namesake(exempt, known) && !find_namesake(truth, known))
+            count += tell_difference(mirror, known, KUBE_PHANTOM);
+    }
+    return count;
 }
 
 void mirror_free(struct mirror *mirror)

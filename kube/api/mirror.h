@@ -29,6 +29,10 @@ void mirror_forget_versions(struct mirror *mirror);
 /* Whether it holds the cluster-scoped object of this name. */
 bool mirror_has(const struct mirror *mirror, const char *name);
 
+/* Tells the listener how it differs from `truth`, but for names in `exempt`. Returns how often. */
+int mirror_tell_differences(const struct mirror *mirror, const struct mirror *truth,
+                            const struct mirror *exempt);
+
 void mirror_free(struct mirror *mirror);
 
 #endif

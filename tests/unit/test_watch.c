@@ -51,7 +51,23 @@ static void on_freshness(void *context)
     text_add(&heard, kube_watch_is_current(watch) ? "current; " : "stale; ");
 }
 
-static const struct kube_listener listener = {.put = on_put,
+static void on_differs(const struct kube_identity *identity, enum kube_difference difference,
+                       void *context)
+{
+    static const char *const words[] = {"missed", "outdated", "phantom"};
+    (void)context;
+    text_printf(&heard, "%s %s; ", words[difference], identity->name);
+}
+
+static void on_compared(bool completed, void *context)
+{
+    (void)context;
+    text_add(&heard, completed ? "compared; " : "not compared; ");
+}
+
+static const struct kube_listener listener = {.differs = on_differs,
+                                              .compared = on_compared,
+                                              .put = on_put,
                                               .remove = on_remove,
                                               .unreadable = on_unreadable,
                                               .freshness_changed = on_freshness};
@@ -388,6 +404,40 @@ static void a_listener_that_needs_only_names_asks_only_for_metadata(void **state
     assert_false(kube_watch_has(watch, "b"));
 }
 
+static void a_comparison_finds_what_the_watch_has_missed_and_repairs_it(void **state)
+{
+    static const char truth[] = LIST("9", JOB("a", "A", "6") "," JOB("c", "C", "7"));
+    struct mock_api *mock = *state;
+    mock->options.watch_period = 4 * SECOND;
+    mock_stream(start_watching(mock), EVENT("BOOKMARK", JOB("", "", "5")));
+    assert_true(kube_watch_compare(watch));
+    assert_false(kube_watch_compare(watch));
+    mock_reply(expect_list(mock), 200, truth);
+    assert_heard(mock, "outdated a; missed c; phantom b; compared; stale; ");
+    mock_reply(expect_list(mock), 200, truth);
+    assert_heard(mock, "put A@6; put C@7; gone n/b B; current; ");
+}
+
+static void changes_during_a_comparison_are_no_differences(void **state)
+{
+    struct mock_api *mock = *state;
+    mock->options.watch_period = 4 * SECOND;
+    struct mock_request *stream = start_watching(mock);
+    mock_stream(stream, EVENT("BOOKMARK", JOB("", "", "5")));
+    assert_true(kube_watch_compare(watch));
+    struct mock_request *list = expect_list(mock);
+    mock_stream(stream, EVENT("DELETED", JOB("b", "B", "8")) EVENT("ADDED", JOB("c", "C", "9")));
+    mock_reply(list, 200, LIST("7", JOB("a", "A", "6") "," B2));
+    mock_stream(stream, EVENT("MODIFIED", JOB("a", "A", "10")));
+    assert_heard(mock, "deleted n/b B; put C@9; put A@10; compared; ");
+    assert_true(kube_watch_is_current(watch));
+
+    assert_true(kube_watch_compare(watch));
+    mock_reply(expect_list(mock), 500, "{}");
+    assert_heard(mock, "not compared; ");
+    assert_true(kube_watch_is_current(watch));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -407,6 +457,8 @@ int main(void)
         WATCH_TEST(an_unreadable_object_stops_no_other),
         WATCH_TEST(a_single_list_outlives_its_snapshot),
         cmocka_unit_test(frames_are_the_same_wherever_the_text_is_cut),
+        WATCH_TEST(a_comparison_finds_what_the_watch_has_missed_and_repairs_it),
+        WATCH_TEST(changes_during_a_comparison_are_no_differences),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
