@@ -6,7 +6,9 @@ TEST(the_kubelet_ends_a_pod_as_it_is_told)
     make_node("only", .gpus = 8);
     make_job("good", .members = 2, .run_for = "200ms");
     make_job("bad", .run_for = "200ms", .exit_code = "3");
+    make_job("nap", .pod_spec = "{containers: [{name: main, image: a, command: [sleep, '1']}]}");
     make_pod("endless", .gpus = 1);
+    WAIT_UNTIL(job_has_condition("nap", "Complete"));
     WAIT_UNTIL(job_has_condition("good", "Complete"));
     WAIT_UNTIL(job_has_condition("bad", "Failed"));
     wait_for_pods("endless", PODS_RUNNING, 1);

@@ -5,6 +5,7 @@
 #include "tests/testbed/kubelet.h"
 
 #include <signal.h>
+#include <string.h>
 #include <unistd.h>
 #include <uthash.h>
 
@@ -164,6 +165,17 @@ static duration_t first_seen(duration_t *at)
     return *at;
 }
 
+/* The caller frees it. */
+static char *run_time_of_command(const json_t *pod)
+{
+    const json_t *command = field(json_array_get(field(pod, "spec.containers"), 0), "command");
+    const char *seconds = json_string_value(json_array_get(command, 1));
+    bool sleeps = json_array_size(command) == 2 &&
+                  text_equal(json_string_value(json_array_get(command, 0)), "sleep") && *seconds &&
+                  !seconds[strspn(seconds, "0123456789")];
+    return sleeps ? xasprintf("%ss", seconds) : xstrdup("never");
+}
+
 static void plan_next_chore(struct bound_pod *pod)
 {
     const json_t *object = pod->object;
@@ -181,7 +193,9 @@ static void plan_next_chore(struct bound_pod *pod)
         schedule_as_told(pod, CHORE_TERMINATE, first_seen(&pod->deleted_at), KUBELET_STOP_AFTER,
                          "0s");
     } else if (field_is(object, "status.phase", "Running")) {
-        schedule_as_told(pod, CHORE_EXIT, first_seen(&pod->started_at), KUBELET_RUN_FOR, "never");
+        char *run_time = run_time_of_command(object);
+        schedule_as_told(pod, CHORE_EXIT, first_seen(&pod->started_at), KUBELET_RUN_FOR, run_time);
+        free(run_time);
     } else if (object_annotation(object, KUBELET_START_AFTER) &&
                !field(object, "status.containerStatuses")) {
         first_seen(&pod->bound_at);

@@ -9,7 +9,7 @@
 
 /* A duration, or "never". Until then the pod is Pending with ImagePullBackOff. Default 0s. */
 #define KUBELET_START_AFTER "testbed/start-after"
-/* A duration. Default "never": it runs until a test finishes it. */
+/* A duration. Default "never", so that a test finishes it; N seconds for the command [sleep, N]. */
 #define KUBELET_RUN_FOR "testbed/run-for"
 /* What it exits with after that; any but the default "0" fails the pod. */
 #define KUBELET_EXIT_CODE "testbed/exit-code"
