@@ -47,6 +47,7 @@ static bool read_roles(const struct workload_kind *kind, const json_t *object,
         if (follows_leaders(object) || follows_leaders(field(jobs, "template")))
             role->comes_later = true;
         count_finished_jobs(object, jobs, role);
+        role->may_rerun = true;
     }
     return true;
 }

@@ -118,6 +118,18 @@ static bool has_outgrown_admission(const struct gang *gang)
     return !granted && !gang->slots.count && gang_members(gang) && !gang->workload.problem;
 }
 
+/* A restart has brought back members that had already succeeded when it was admitted. */
+static bool reruns_beyond_admission(const struct gang *gang)
+{
+    for (size_t role = 0; role < gang->roles.count; role++) {
+        uint32_t granted = gang->roles.items[role].granted;
+        if (gang->workload.roles.items[role].may_rerun && gang_role_members(gang, role) > granted &&
+            gang_role_pods(gang, role) > granted)
+            return !workload_is_elastic(&gang->workload);
+    }
+    return false;
+}
+
 /* Its pods run on until the first is replaced, as in a rolling update. */
 static bool awaits_larger_pods(const struct gang *gang)
 {
@@ -139,7 +151,8 @@ static bool keep_slots(struct engine *engine, struct gang *gang)
         wait_for_foreign_gate(engine, gang);
     else if (gang->progress.phase == PHASE_BOOKED && gang->workload.incomplete)
         take_back(engine, gang, SETBACK_RESIZED, xstrdup("a member went before it had started"));
-    else if (has_outgrown_admission(gang) || awaits_larger_pods(gang))
+    else if (has_outgrown_admission(gang) || reruns_beyond_admission(gang) ||
+             awaits_larger_pods(gang))
         take_back(engine, gang, SETBACK_RESIZED, xstrdup("it queues again at its new size"));
     else if (refused)
         take_back(engine, gang, SETBACK_WRITE_REFUSED,

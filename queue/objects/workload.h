@@ -40,6 +40,7 @@ struct role_info {
     bool is_bare;     /* in a roster's sum: its members are bare pods, and `spec` is one's own */
     bool comes_later; /* its pods are created only once other members run, so none waits for them */
     bool goes_last;   /* its pods stay gated until those of the other roles are ready */
+    bool may_rerun;   /* its operator may undo `succeeded`, and run those pods again */
 };
 
 struct role_info role_info_copy(const struct role_info *role);

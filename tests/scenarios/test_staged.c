@@ -103,6 +103,22 @@ static void a_role_that_goes_last_keeps_its_room_until_the_others_are_ready(stru
     yard_expect(yard, "s", "Running", NULL);
 }
 
+static void a_gang_that_reruns_what_it_was_admitted_without_queues_again(struct yard *yard)
+{
+    struct yard_object *staged = yard_submit(
+        yard, (struct yard_order){.name = "s",
+                                  .roles = {{"setup", 1, 4, .done = 1}, {"worker", 2, 2}},
+                                  .reruns = true});
+    struct yard_object *beside = story_job(yard, "beside", 1, 4, false);
+    yard_expect(yard, "beside", "Running", NULL);
+    staged->order.roles[0].done = 0;
+    staged->is_news = true;
+    yard_expect(yard, "s", "Waiting", NULL);
+    story_expect_pods(yard, "s-", 0, 0);
+    yard_finish(yard, beside, OUTCOME_SUCCEEDED);
+    story_expect_pods(yard, "s-", 3, 3);
+}
+
 static void spare_members_follow_as_they_appear_and_room_frees(struct yard *yard)
 {
     struct yard_object *beside = story_job(yard, "beside", 1, 4, false);
@@ -206,6 +222,8 @@ int main(void)
         STORY(a_gang_whose_roles_all_come_later_starts, 1, CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(a_role_that_goes_last_keeps_its_room_until_the_others_are_ready, 2,
               CRASHES_ALSO_WITHOUT_DATABASE),
+        STORY(a_gang_that_reruns_what_it_was_admitted_without_queues_again, 2,
+              CRASHES_WITH_DATABASE),
         STORY(spare_members_follow_as_they_appear_and_room_frees, 2, CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(each_replica_is_a_gang_of_its_own, 2, CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(a_replica_is_evicted_whole_and_starts_again, 2, CRASHES_ALSO_WITHOUT_DATABASE),

@@ -15,7 +15,7 @@ static bool create_role(struct yard *yard, struct yard_object *object, const str
                         uint32_t replica)
 {
     bool have_started = true;
-    for (uint32_t i = 0; i < role->pods + role->wanted; i++) {
+    for (uint32_t i = role->done; i < role->pods + role->wanted; i++) {
         char name[48];
         if (object->order.replicas)
             snprintf(name, sizeof name, "%s-%u-%s%u", object->order.name, replica, role->name, i);

@@ -67,8 +67,10 @@ static struct workload workload_of(const struct yard_object *object)
                                      .counts_down = true,
                                      .completions = role->pods + role->spare,
                                      .spare = role->spare,
+                                     .succeeded = role->done,
                                      .comes_later = role->later,
-                                     .goes_last = role->last});
+                                     .goes_last = role->last,
+                                     .may_rerun = order->reruns});
     return workload;
 }
 

@@ -175,7 +175,7 @@ static uint32_t first_wave_of(const struct yard *yard, const struct yard_pod *me
         return order->size ? order->size : yard->pod_group;
     uint32_t pods = 0;
     for (const struct yard_role *role = order->roles; role->name; role++)
-        pods += role->later ? 0 : role->pods;
+        pods += role->later ? 0 : role->pods - role->done;
     return pods;
 }
 

@@ -14,8 +14,9 @@ struct yard_role {
     uint32_t gpus;
     uint32_t spare; /* further pods, of which the operator creates `wanted` */
     uint32_t wanted;
-    bool later; /* created once all earlier pods run */
-    bool last;  /* as `goes_last` */
+    bool later;    /* created once all earlier pods run */
+    bool last;     /* as `goes_last` */
+    uint32_t done; /* of its pods, which have succeeded and are not created again */
 };
 
 /* What a test submits. A bare pod has one role of one pod. Its strings must outlive the yard. */
@@ -27,6 +28,7 @@ struct yard_order {
     uint32_t size;
     uint32_t replicas;
     bool is_urgent; /* of a higher priority */
+    bool reruns;    /* a test may lower its roles' `done` */
     duration_t runtime;
     const char *after;
 };
