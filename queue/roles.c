@@ -30,6 +30,8 @@ void roles_assign(const struct engine *engine, struct pod *pod)
         pod->role = role_named(&gang->workload, pod->info.role);
     else if (gang && !gang->assembly)
         pod->role = 0;
+    if (gang && pod->role < gang->workload.roles.count)
+        pod->outlasts_suspension |= gang->workload.roles.items[pod->role].is_deaf;
 }
 
 size_t gang_role_of(const struct gang *gang, const struct pod *pod)
@@ -154,13 +156,23 @@ static bool labels_differ(const struct gang *gang)
     return false;
 }
 
+static bool deafness_differs(const struct workload *workload, const struct workload *before)
+{
+    for (size_t i = 0; i < before->roles.count; i++) {
+        if (workload->roles.items[i].is_deaf != before->roles.items[i].is_deaf)
+            return true;
+    }
+    return false;
+}
+
 /* The slots' charges point at their roles' labels, so they are off the ledger while those move. */
 void roles_take(struct engine *engine, struct gang *gang, const struct workload *before)
 {
     bool is_kept = starts_with_roles_of(&gang->workload, before);
     if (!is_kept)
         roles_free(engine, gang);
-    bool is_same = is_kept && gang->roles.count == gang->workload.roles.count;
+    bool is_same = is_kept && gang->roles.count == gang->workload.roles.count &&
+                   !deafness_differs(&gang->workload, before);
     if (is_same && !labels_differ(gang))
         return;
     slots_uncharge(engine, gang);

@@ -244,6 +244,9 @@ static bool read_job_roles(const struct workload_kind *kind, const json_t *objec
         struct cursor template = cursor_at(&root, "spec.submitterPodTemplate");
         computed_add_role(workload, SUBMITTER, &template, 1)->comes_later = !borrows_cluster(job);
     }
+    /* While an interactive one waits for its jobId, KubeRay does not look at spec.suspend. */
+    ARRAY_EACH (role, &workload->roles)
+        role->is_deaf = field_is(job, "status.jobDeploymentStatus", "Waiting");
     workload_read_deadline(&root, "spec.activeDeadlineSeconds", workload);
     json_decref(job);
     return cursor_ok(&root);

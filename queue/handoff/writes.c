@@ -159,11 +159,11 @@ void writes_send_due(struct engine *engine, struct gang *gang)
 {
     for (struct handle handle = {0}; handles_next(engine, gang, &handle);)
         sync_workload(engine, gang, &handle);
-    if (!gang->attempt.resumed && !gang->progress.waits_with_pods && !gang_waits_gated(gang))
-        return;
+    bool tends_all =
+        gang->attempt.resumed || gang->progress.waits_with_pods || gang_waits_gated(gang);
     struct pod *pod;
     DL_FOREACH (gang->family->pods, pod) {
-        if (pod_is_active(pod))
+        if (pod_is_active(pod) && (tends_all || (pod->outlasts_suspension && !pod->slot)))
             sync_pod(engine, gang, pod);
     }
 }

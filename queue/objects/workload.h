@@ -41,6 +41,7 @@ struct role_info {
     bool comes_later; /* its pods are created only once other members run, so none waits for them */
     bool goes_last;   /* its pods stay gated until those of the other roles are ready */
     bool may_rerun;   /* its operator may undo `succeeded`, and run those pods again */
+    bool is_deaf;     /* for now, suspending the workload would not stop its pods */
 };
 
 struct role_info role_info_copy(const struct role_info *role);

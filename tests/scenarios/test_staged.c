@@ -119,6 +119,19 @@ static void a_gang_that_reruns_what_it_was_admitted_without_queues_again(struct 
     story_expect_pods(yard, "s-", 3, 3);
 }
 
+static void pods_are_evicted_while_their_operator_ignores_suspension(struct yard *yard)
+{
+    struct yard_object *deaf = story_job(yard, "s", 2, 2, false);
+    yard_settle(yard);
+    deaf->is_deaf = deaf->is_news = true;
+    struct yard_object *urgent = story_job(yard, "urgent", 1, 4, true);
+    yard_expect(yard, "urgent", "Running", NULL);
+    yard_expect(yard, "s", "Waiting", NULL);
+    story_expect_pods(yard, "s-", 2, 0);
+    yard_finish(yard, urgent, OUTCOME_SUCCEEDED);
+    story_expect_pods(yard, "s-", 2, 2);
+}
+
 static void spare_members_follow_as_they_appear_and_room_frees(struct yard *yard)
 {
     struct yard_object *beside = story_job(yard, "beside", 1, 4, false);
@@ -224,6 +237,8 @@ int main(void)
               CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(a_gang_that_reruns_what_it_was_admitted_without_queues_again, 2,
               CRASHES_WITH_DATABASE),
+        STORY(pods_are_evicted_while_their_operator_ignores_suspension, 1,
+              CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(spare_members_follow_as_they_appear_and_room_frees, 2, CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(each_replica_is_a_gang_of_its_own, 2, CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(a_replica_is_evicted_whole_and_starts_again, 2, CRASHES_ALSO_WITHOUT_DATABASE),

@@ -72,7 +72,7 @@ static struct workload decode(const char *text)
     return workload;
 }
 
-/* "NAME NEEDED[+SPARE] [later] REQUESTS" */
+/* "NAME NEEDED[+SPARE] [later] [deaf] REQUESTS" */
 static void describe_role(struct text *text, const struct role_info *role)
 {
     text_separate(text, "; ");
@@ -80,6 +80,7 @@ static void describe_role(struct text *text, const struct role_info *role)
     if (role->spare)
         text_printf(text, "+%u", role->spare);
     text_add(text, role->comes_later ? " later" : "");
+    text_add(text, role->is_deaf ? " deaf" : "");
     struct pod_resources pod =
         pod_resources_with_defaults(&role->spec->resources, &(struct requests_and_limits){0}, NULL);
     struct resources requests = pod_requests(&pod);
@@ -134,6 +135,10 @@ TEST(ray_pods_are_counted_as_kuberay_counts_them)
          "head 1 cpu=1500m memory=512Mi; w 1+4 cpu=2 memory=1Gi"},
         {"collector", RAY_CLUSTER("historyServerOptions: {collectorOptions: {}}, " HEAD),
          "head 1 cpu=1050m memory=64Mi"},
+        {"waiting for its jobId",
+         "{kind: RayJob, status: {jobDeploymentStatus: Waiting}, "
+         "spec: {submissionMode: InteractiveMode, rayClusterSpec: {" HEAD "}}}",
+         "head 1 deaf cpu=1"},
         {"submitter", RAY_JOB(""), "head 1 cpu=1; submitter 1 later cpu=500m memory=200Mi"},
         {"its own submitter", RAY_JOB("submitterPodTemplate: " POD("s", "cpu: 3") ", "),
          "head 1 cpu=1; submitter 1 later cpu=3"},

@@ -29,13 +29,18 @@ static bool create_role(struct yard *yard, struct yard_object *object, const str
     return have_started;
 }
 
+static bool is_stopped(const struct yard_object *object)
+{
+    return object->suspended && !object->is_deaf;
+}
+
 static bool is_unwanted(const struct yard_pod *pod)
 {
     const struct yard_object *object = pod->object;
     const char *replica = strchr(pod->family, '/');
     if (object->order.replicas && strtoul(replica + 1, NULL, 10) >= object->order.replicas)
         return true;
-    return object->suspended && pod->progress <= POD_STARTED;
+    return is_stopped(object) && pod->progress <= POD_STARTED;
 }
 
 static void operate(struct yard *yard, struct yard_object *object)
@@ -44,7 +49,7 @@ static void operate(struct yard *yard, struct yard_object *object)
         if ((*pod)->object == object && !(*pod)->deleting && is_unwanted(*pod))
             yard_delete_pod(*pod);
     }
-    for (uint32_t replica = 0; !object->suspended && replica < MAX_OF(object->order.replicas, 1);
+    for (uint32_t replica = 0; !is_stopped(object) && replica < MAX_OF(object->order.replicas, 1);
          replica++) {
         bool earlier_run = true;
         for (const struct yard_role *role = object->order.roles; role->name; role++) {

@@ -70,6 +70,7 @@ static struct workload workload_of(const struct yard_object *object)
                                      .succeeded = role->done,
                                      .comes_later = role->later,
                                      .goes_last = role->last,
+                                     .is_deaf = object->is_deaf,
                                      .may_rerun = order->reruns});
     return workload;
 }

@@ -45,6 +45,7 @@ struct yard_object {
     char *met;
     instant_t claimed;
     bool suspended;
+    bool is_deaf; /* its operator carries on while it is suspended */
     bool is_gone;
     bool is_news; /* the engine has yet to be told */
 };
