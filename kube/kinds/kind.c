@@ -63,11 +63,19 @@ static bool books_for_children(const json_t *owner)
     return kind && kind->restraint != RESTRAINT_BARE;
 }
 
+/* The id of an object that has yet to be stored can only be a copy. */
+static bool has_own_marks(const struct workload_kind *kind, const json_t *object)
+{
+    return kind->restraint != RESTRAINT_BARE && object_annotation(object, STAMP_ID) &&
+           field(object, "metadata.resourceVersion");
+}
+
 bool workload_is_child(const struct workload_kind *kind, const json_t *object)
 {
     const json_t *owner = object_controller(object);
     if (owner)
-        return books_for_children(owner) || any_template(kind, object, has_mark);
+        return books_for_children(owner) ||
+               (any_template(kind, object, has_mark) && !has_own_marks(kind, object));
     return kind->restraint == RESTRAINT_BARE && any_template(kind, object, has_mark) &&
            any_template(kind, object, has_gate);
 }
