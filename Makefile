@@ -63,5 +63,6 @@ include $(sort $(wildcard cli/*.mk cli/*/*.mk kube/*/*.mk))
 include packaging/packaging.mk
 include tests/tests.mk
 include tests/install/install.mk
+include tests/fuzz/fuzz.mk
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -30,6 +30,8 @@ cluster fish                  program fish
 cluster man-db                program man
 cluster tmux                  program tmux
 cluster zsh                   program zsh
+fuzz    clang                 program clang
+fuzz    libclang-rt-dev       runtime fuzzer
 lint    clang-format          program clang-format
 lint    clang-tidy            program clang-tidy
 lint    shellcheck            program shellcheck
@@ -43,6 +45,7 @@ is_present() {
     program) command -v "$2" ;;
     library) pkg-config --exists "$2" ;;
     header) echo "#include <$2>" | ${CC:-cc} ${CPPFLAGS:-} -E - ;;
+    runtime) ls "$(clang -print-runtime-dir)/libclang_rt.$2"* ;;
     esac >/dev/null 2>&1
 }
 
