@@ -9,6 +9,10 @@
 
 #define LONGEST_DURATION (3650 * DAY)
 
+/* RFC 3339 has only the years 0 to 9999. */
+#define START_OF_YEAR_0 (-719528 * DAY)
+#define START_OF_YEAR_10000 (2932897 * DAY)
+
 static const struct unit {
     const char *suffix;
     duration_t length;
@@ -77,7 +81,11 @@ bool instant_parse(const char *text, instant_t *instant)
     duration_t offset;
     if (!read_offset(at, &offset))
         return false;
-    *instant = timegm(&parts) * SECOND + fraction - offset;
+    int day = parts.tm_mday; /* timegm would turn 30 February into a day of March */
+    instant_t parsed = timegm(&parts) * SECOND + fraction - offset;
+    if (parts.tm_mday != day || parsed < START_OF_YEAR_0 || parsed >= START_OF_YEAR_10000)
+        return false;
+    *instant = parsed;
     return true;
 }
 

@@ -51,6 +51,21 @@ static void emit_string(yaml_emitter_t *emitter, const char *text, size_t length
     emit_scalar(emitter, text, length, needs_quotes(text, length));
 }
 
+/* A number gets no more digits than it needs to read back: 0.1, not 0.10000000000000001. */
+static void emit_literal(yaml_emitter_t *emitter, const json_t *value)
+{
+    char text[64];
+    size_t length = 0;
+    for (size_t digits = 15; digits <= 17; digits++) {
+        length =
+            json_dumpb(value, text, sizeof text - 1, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits));
+        text[length] = '\0';
+        if (!json_is_real(value) || strtod(text, NULL) == json_real_value(value))
+            break;
+    }
+    emit_scalar(emitter, text, length, false);
+}
+
 static void emit_value(yaml_emitter_t *emitter, const json_t *value);
 
 static void emit_object(yaml_emitter_t *emitter, const json_t *object)
@@ -86,10 +101,7 @@ static void emit_value(yaml_emitter_t *emitter, const json_t *value)
     } else if (json_is_string(value)) {
         emit_string(emitter, json_string_value(value), json_string_length(value));
     } else {
-        char text[64];
-        size_t length = json_dumpb(value ? value : json_null(), text, sizeof text,
-                                   JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
-        emit_scalar(emitter, text, length, false);
+        emit_literal(emitter, value ? value : json_null());
     }
 }
 

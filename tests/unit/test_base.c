@@ -77,6 +77,9 @@ TEST(instants_are_read_in_any_zone_and_written_in_utc)
         {"2026-01-31T09:30:00Zx", NULL},
         {"2026-01-31T09:30:00+25:00", NULL},
         {"2026-01-31T09:30:00.Z", NULL},
+        {"2026-02-30T00:00:00Z", NULL},
+        {"9999-12-31T23:59:59-01:00", NULL},
+        {"0000-01-01T00:00:00+01:00", NULL},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         instant_t instant = 0;
