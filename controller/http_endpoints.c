@@ -55,6 +55,7 @@ struct http_endpoints *http_endpoints_start(struct event_base *loop, const char 
         .address = address,
         .methods = EVHTTP_REQ_GET | EVHTTP_REQ_HEAD,
         .max_body = 0,
+        .limits = {.connections = 128, .unread_bytes = 1 << 20, .patience = HTTP_PATIENCE},
         .handle = route,
         .context = endpoints,
     };

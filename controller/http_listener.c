@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <event2/buffer.h>
+#include <event2/bufferevent.h>
 #include <event2/listener.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -12,15 +13,15 @@
 #include "base/log.h"
 
 enum {
-    MAX_HEADER_BYTES = 64 * 1024,
-    /* Above the 90 s for which the API server keeps an idle connection, so that it closes first. */
-    SILENCE_SECONDS = 120,
+    MAX_HEADER_BYTES = 64 * 1024
 };
 
 struct http_listener {
     struct evhttp *http;
     struct evconnlistener *acceptor; /* owned by http */
     struct event *resume_timer;
+    struct http_callers *callers;
+    struct http_listener_options options; /* without the address */
 };
 
 static bool parse_port(const char *text, uint16_t *port)
@@ -125,15 +126,40 @@ static void resume_accepting(evutil_socket_t fd, short events, void *context)
     evconnlistener_enable(listener->acceptor);
 }
 
-static void configure(struct evhttp *http, const struct http_listener_options *options)
+static struct bufferevent *on_connection(struct event_base *loop, void *context)
 {
+    struct http_listener *listener = context;
+    const struct http_listener_options *options = &listener->options;
+    struct bufferevent *stream = options->connect
+                                     ? options->connect(loop, options->context)
+                                     : bufferevent_socket_new(loop, -1, BEV_OPT_CLOSE_ON_FREE);
+    if (!stream)
+        abort(); /* out of memory */
+    http_callers_add(listener->callers, stream);
+    return stream;
+}
+
+static void on_request(struct evhttp_request *request, void *context)
+{
+    struct http_listener *listener = context;
+    http_callers_note_request(listener->callers, request);
+    listener->options.handle(request, listener->options.context);
+}
+
+static void configure(struct http_listener *listener, const struct http_listener_options *options)
+{
+    struct evhttp *http = listener->http;
+    listener->callers = http_callers_create(options->address, &options->limits);
+    listener->options = *options;
+    listener->options.address = NULL;
     evhttp_set_allowed_methods(http, options->methods);
     evhttp_set_max_headers_size(http, MAX_HEADER_BYTES);
     evhttp_set_max_body_size(http, options->max_body);
-    evhttp_set_timeout(http, SILENCE_SECONDS);
+    /* Left unset, libevent would close an idle connection after a time of its own. */
+    evhttp_set_timeout(http, (int)(HTTP_PATIENCE / SECOND));
     evhttp_set_flags(http, EVHTTP_SERVER_LINGERING_CLOSE);
-    evhttp_set_gencb(http, options->handle, options->context);
-    evhttp_set_bevcb(http, options->connect, options->context);
+    evhttp_set_gencb(http, on_request, listener);
+    evhttp_set_bevcb(http, on_connection, listener);
 }
 
 struct http_listener *http_listener_open(struct event_base *loop,
@@ -153,7 +179,7 @@ struct http_listener *http_listener_open(struct event_base *loop,
     if (!listener->http || !listener->acceptor || !listener->resume_timer ||
         !evhttp_bind_listener(listener->http, listener->acceptor))
         abort(); /* out of memory */
-    configure(listener->http, options);
+    configure(listener, options);
     evconnlistener_set_error_cb(listener->acceptor, pause_accepting);
     event_add(listener->resume_timer, &(struct timeval){.tv_sec = 1});
     return listener;
@@ -165,6 +191,7 @@ void http_listener_close(struct http_listener *listener)
         return;
     event_free(listener->resume_timer);
     evhttp_free(listener->http);
+    http_callers_destroy(listener->callers);
     free(listener);
 }
 

@@ -6,7 +6,10 @@
 #include <event2/http.h>
 #include <netdb.h>
 
-#include "base/error.h"
+#include "controller/http_callers.h"
+
+/* The 90 s for which the API server keeps an idle connection, and its longest time-out. */
+#define HTTP_PATIENCE (120 * SECOND)
 
 struct listen_address {
     char host[NI_MAXHOST]; /* "" for every interface */
@@ -22,6 +25,7 @@ struct http_listener_options {
     const char *address;
     uint16_t methods; /* EVHTTP_REQ_ flags */
     ev_ssize_t max_body;
+    struct http_limits limits;
     void (*handle)(struct evhttp_request *request, void *context);
     /* Makes each connection's bufferevent, and never returns NULL. Leave it out for plaintext. */
     struct bufferevent *(*connect)(struct event_base *loop, void *context);

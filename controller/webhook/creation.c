@@ -7,6 +7,8 @@ static bool enqueue(struct hearing *hearing)
 {
     const struct workload_kind *kind = hearing->kind;
     json_t *object = hearing->object;
+    if (!hearing_check_role_count(hearing))
+        return false;
     if (kind->spell_out)
         kind->spell_out(object);
     if (kind->suspend_path)

@@ -6,6 +6,10 @@
 #include "kube/kinds/gate.h"
 #include "kube/kinds/marks.h"
 
+enum {
+    MOST_QUEUED_ROLES = 1000
+};
+
 static struct pod_templates templates_of(const struct hearing *hearing, const json_t *object)
 {
     struct pod_templates templates = {0};
@@ -14,17 +18,33 @@ static struct pod_templates templates_of(const struct hearing *hearing, const js
     return templates;
 }
 
-/* By role, since a list of roles may have been reordered. NULL if the template is new. */
-static const json_t *old_spec_of(const struct hearing *hearing, const struct pod_template *template)
+static const char *role_of(const struct pod_template *template)
+{
+    return template->role ? template->role : "";
+}
+
+/* The old object's pod specs, by role since a list of roles may have been reordered. */
+static json_t *old_specs_of(const struct hearing *hearing)
 {
     struct pod_templates old = templates_of(hearing, hearing->old);
-    const json_t *spec = NULL;
-    ARRAY_EACH (each, &old) {
-        if (!spec && text_equal(each->role, template->role))
-            spec = pointer_find(hearing->old, each->spec);
+    json_t *specs = json_object();
+    ARRAY_EACH (template, &old) {
+        if (!json_object_get(specs, role_of(template)))
+            json_object_set_nocheck(specs, role_of(template),
+                                    pointer_find(hearing->old, template->spec));
     }
     pod_templates_free(&old);
-    return spec;
+    return specs;
+}
+
+bool hearing_check_role_count(struct hearing *hearing)
+{
+    struct pod_templates templates = templates_of(hearing, hearing->object);
+    size_t count = templates.count;
+    pod_templates_free(&templates);
+    return count <= MOST_QUEUED_ROLES ||
+           FAIL(&hearing->refusal, "this %s has %zu roles, and a queued one may have at most %d",
+                hearing->kind->name, count, MOST_QUEUED_ROLES);
 }
 
 bool hearing_read_annotations(struct hearing *hearing)
@@ -37,15 +57,18 @@ bool hearing_read_annotations(struct hearing *hearing)
 bool hearing_check_no_node_named(struct hearing *hearing)
 {
     struct pod_templates templates = templates_of(hearing, hearing->object);
+    json_t *old_specs = old_specs_of(hearing);
     bool allowed = true;
     ARRAY_EACH (template, &templates) {
         const char *node = field_text(pointer_find(hearing->object, template->spec), "nodeName");
-        if (allowed && node && !field_is(old_spec_of(hearing, template), "nodeName", node))
+        const json_t *old_spec = json_object_get(old_specs, role_of(template));
+        if (allowed && node && !field_is(old_spec, "nodeName", node))
             allowed = FAIL(&hearing->refusal,
                            "a queued %s may not set nodeName (at %s), which bypasses the "
                            "scheduler. Use a nodeSelector on kubernetes.io/hostname instead",
                            hearing->kind->name, template->spec);
     }
+    json_decref(old_specs);
     pod_templates_free(&templates);
     return allowed;
 }
@@ -63,9 +86,10 @@ void hearing_restore_stamps(struct hearing *hearing)
 static void set_gates(struct hearing *hearing, bool queued)
 {
     struct pod_templates templates = templates_of(hearing, hearing->object);
+    json_t *old_specs = old_specs_of(hearing);
     ARRAY_EACH (template, &templates) {
         json_t *spec = pointer_find(hearing->object, template->spec);
-        const json_t *old_spec = old_spec_of(hearing, template);
+        const json_t *old_spec = json_object_get(old_specs, role_of(template));
         size_t index;
         if (gate_find(old_spec, &index))
             gate_add(spec, index);
@@ -74,6 +98,7 @@ static void set_gates(struct hearing *hearing, bool queued)
         else
             gate_remove(spec);
     }
+    json_decref(old_specs);
     pod_templates_free(&templates);
 }
 

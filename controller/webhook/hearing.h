@@ -27,6 +27,8 @@ bool hearing_read_annotations(struct hearing *hearing);
 
 bool hearing_check_no_node_named(struct hearing *hearing);
 
+bool hearing_check_role_count(struct hearing *hearing);
+
 /* Makes the stamps those of the old object: at creation, none. */
 void hearing_restore_stamps(struct hearing *hearing);
 

@@ -14,6 +14,7 @@
 #include "controller/http_listener.h"
 #include "controller/webhook/names.h"
 #include "controller/webhook/review.h"
+#include "kube/api/scan.h"
 #include "kube/json.h"
 
 struct review_server {
@@ -72,14 +73,25 @@ static bool is_for_queue_all(struct evhttp_request *request)
     return path && text_equal(strrchr(path, '/'), QUEUE_ALL_PATH);
 }
 
+static bool refuse_if_too_large(struct evhttp_request *request, struct span body)
+{
+    if (span_measure(body).values <= REVIEW_MAX_VALUES)
+        return false;
+    char *line = xasprintf("the review has more than %d values", REVIEW_MAX_VALUES);
+    http_reply_line(request, HTTP_ENTITYTOOLARGE, line);
+    free(line);
+    return true;
+}
+
 static void handle_review(struct evhttp_request *request, void *context)
 {
     struct review_server *server = context;
     struct review_terms terms = {next_arrival(server), is_for_queue_all(request), server->peers};
-    struct evbuffer *body = evhttp_request_get_input_buffer(request);
-    json_error_t problem;
-    json_t *review = json_read_served((const char *)evbuffer_pullup(body, -1),
-                                      evbuffer_get_length(body), &problem);
+    struct evbuffer *input = evhttp_request_get_input_buffer(request);
+    struct span body = {(const char *)evbuffer_pullup(input, -1), evbuffer_get_length(input)};
+    if (refuse_if_too_large(request, body))
+        return;
+    json_t *review = json_read_served(body.start, body.length, NULL);
     json_t *answer = review_answer(review, &terms);
     char *text = answer ? json_dumps(answer, JSON_COMPACT) : NULL;
     if (text)
@@ -117,6 +129,7 @@ static bool open_loop(struct review_server *server, const char *address, struct 
         .address = address,
         .methods = EVHTTP_REQ_POST,
         .max_body = REVIEW_MAX_BYTES,
+        .limits = {.connections = 1024, .unread_bytes = 32 << 20, .patience = HTTP_PATIENCE},
         .handle = handle_review,
         .connect = connect_tls,
         .context = server,

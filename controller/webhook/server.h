@@ -8,6 +8,9 @@
 /* An update carries the object twice, and the API server takes objects of up to 3 MiB. */
 #define REVIEW_MAX_BYTES (8L * 1024 * 1024)
 
+/* A value takes up to 250 bytes of memory, though it may be written in three. */
+#define REVIEW_MAX_VALUES 300000
+
 struct review_server;
 
 /* It listens at once, but every handshake fails until it is given a certificate. */

@@ -94,6 +94,8 @@ static void warn_if_ungated(struct hearing *hearing)
 static bool keep_queued(struct hearing *hearing)
 {
     const struct workload_kind *kind = hearing->kind;
+    if (!hearing_check_role_count(hearing))
+        return false;
     bool returns = asks_to_return(hearing);
     warn_if_ungated(hearing);
     if (kind->spell_out)

@@ -82,6 +82,23 @@ char *span_member_text(struct span object, const char *key)
     return text;
 }
 
+struct json_extent span_measure(struct span text)
+{
+    struct json_extent extent = {.values = 1};
+    size_t depth = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        char byte = text.start[i];
+        bool opens = byte == '{' || byte == '[';
+        if (byte == '"')
+            i = (size_t)(skip_string(text.start + i, text.start + text.length) - text.start) - 1;
+        depth += opens;
+        depth -= depth && (byte == '}' || byte == ']');
+        extent.values += opens || byte == ',';
+        extent.depth = MAX_OF(extent.depth, depth);
+    }
+    return extent;
+}
+
 /* Follows strings and brackets. False for a bracket that closes nothing. */
 static bool track(struct framer *framer, char byte)
 {

@@ -20,6 +20,14 @@ struct span span_member(struct span object, const char *key);
 /* The same, decoded; "" unless it is a string. The caller frees it. */
 __attribute__((returns_nonnull)) char *span_member_text(struct span object, const char *key);
 
+struct json_extent {
+    size_t values; /* an empty map or list counts as two */
+    size_t depth;
+};
+
+/* What parsing it would take. */
+struct json_extent span_measure(struct span text);
+
 typedef bool frame_fn(struct span object, void *context, struct error *error);
 
 /* Cuts objects out of text that arrives in pieces. Set the first three fields and zero the rest. */

@@ -11,8 +11,8 @@
 
 enum {
     DEEPEST = 200,
-    ALIAS_BUDGET = 64 << 20, /* roughly in bytes of memory */
-    COST_OF_A_VALUE = 200,
+    ALIAS_BUDGET_MIB = 64,
+    COST_OF_A_VALUE = 200, /* roughly, in bytes of memory */
 };
 
 struct parser {
@@ -46,6 +46,18 @@ static bool fail_here(struct parser *parser, const char *problem)
     return fail_at(parser, parser->event.start_mark);
 }
 
+bool yaml_check_depth(size_t depth, struct error *error)
+{
+    return depth <= DEEPEST ||
+           FAIL(error, "nested too deeply; the limit is %d levels of maps and lists", DEEPEST);
+}
+
+static bool may_open_collection(struct parser *parser, int depth)
+{
+    return yaml_check_depth((size_t)depth + 1, parser->error) ||
+           fail_at(parser, parser->event.start_mark);
+}
+
 static bool advance(struct parser *parser)
 {
     const yaml_parser_t *yaml = &parser->yaml;
@@ -69,10 +81,13 @@ static bool advance(struct parser *parser)
 static bool charge_for_copy(struct parser *parser, json_t *value, int depth)
 {
     parser->alias_cost += COST_OF_A_VALUE + json_string_length(value);
-    if (parser->alias_cost > ALIAS_BUDGET)
-        return fail_here(parser, "the aliases expand to too much");
-    if (depth > DEEPEST)
-        return fail_here(parser, "the aliases nest too deeply");
+    if (parser->alias_cost > (size_t)ALIAS_BUDGET_MIB << 20) {
+        error_format(parser->error, "the aliases expand to too much; the limit is %d MiB",
+                     ALIAS_BUDGET_MIB);
+        return fail_at(parser, parser->event.start_mark);
+    }
+    if ((json_is_array(value) || json_is_object(value)) && !may_open_collection(parser, depth))
+        return false;
     size_t index;
     const char *key;
     json_t *child;
@@ -186,7 +201,7 @@ static json_t *parse_collection(struct parser *parser, int depth)
 {
     bool is_map = parser->event.type == YAML_MAPPING_START_EVENT;
     json_t *collection = is_map ? json_object() : json_array();
-    bool ok = depth < DEEPEST || fail_here(parser, "nested too deeply");
+    bool ok = may_open_collection(parser, depth);
     while (ok && advance(parser)) {
         if (parser->event.type == (is_map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT))
             return collection;

@@ -6,6 +6,9 @@
 
 #include "base/error.h"
 
+/* Fails if a value within this many maps and lists is nested too deeply. */
+bool yaml_check_depth(size_t depth, struct error *error);
+
 /* An array of the documents in UTF-8 `text` that are not empty. */
 json_t *yaml_parse_documents(const char *text, size_t length, struct error *error);
 

@@ -1,6 +1,7 @@
 #include <iconv.h>
 #include <string.h>
 
+#include "kube/api/scan.h"
 #include "kube/file.h"
 #include "kube/yaml.h"
 #include "kube/yaml/parse.h"
@@ -15,6 +16,8 @@ static size_t skip_space(const char *text, size_t at, size_t length)
 /* libyaml refuses some JSON: surrogate pairs, and one value after another. */
 static json_t *parse_json_documents(const char *text, size_t length, struct error *error)
 {
+    if (!yaml_check_depth(span_measure((struct span){text, length}).depth, error))
+        return NULL;
     json_t *documents = json_array();
     for (size_t at = 0; (at = skip_space(text, at, length)) < length;) {
         json_error_t problem;

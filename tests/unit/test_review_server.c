@@ -143,6 +143,27 @@ static void bad_bodies_are_refused_and_the_server_goes_on(void **state)
     free(huge);
 }
 
+static long post_values(struct fixture *fixture, size_t values)
+{
+    struct text body = {0};
+    text_add(&body, "{\"request\":{\"uid\":\"u1\",\"options\":[0");
+    for (size_t count = 5; count < values; count++)
+        text_add(&body, ",0");
+    text_add(&body, "]}}");
+    long status = post_once(fixture, &fixture->first, body.bytes);
+    text_free(&body);
+    return status;
+}
+
+static void a_body_of_too_many_values_is_refused(void **state)
+{
+    struct fixture *fixture = *state;
+    use(fixture, &fixture->first);
+    assert_int_equal(post_values(fixture, REVIEW_MAX_VALUES + 1), 413);
+    assert_contains(text_string(&fixture->reply), "more than 300000 values");
+    assert_int_equal(post_values(fixture, REVIEW_MAX_VALUES), 200);
+}
+
 /* The server runs in this process, so its end of the connection is among our descriptors. */
 static int accepted_socket(uint16_t port)
 {
@@ -181,6 +202,7 @@ int main(void)
         SERVER_TEST(a_renewal_breaks_no_caller_that_trusts_the_new_bundle),
         SERVER_TEST(a_damaged_certificate_does_not_replace_a_good_one),
         SERVER_TEST(bad_bodies_are_refused_and_the_server_goes_on),
+        SERVER_TEST(a_body_of_too_many_values_is_refused),
         SERVER_TEST(replies_do_not_wait_for_an_acknowledgement),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

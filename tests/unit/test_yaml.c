@@ -92,7 +92,7 @@ TEST(expansion_and_depth_are_bounded)
         text_add(&deep, "- ");
     }
     assert_refused(wide.bytes, "expand to too much");
-    assert_refused(chained.bytes, "nest too deeply");
+    assert_refused(chained.bytes, "nested too deeply");
     assert_refused(deep.bytes, "nested too deeply");
     text_free(&wide);
     text_free(&chained);
@@ -119,6 +119,15 @@ TEST(what_is_written_reads_back_the_same)
     free(text);
 }
 
+TEST(a_number_is_written_with_the_digits_that_it_needs)
+{
+    json_t *value = json_pack("[fff]", 0.1, 0.1 + 0.2, 1.7976931348623157e308);
+    char *text = yaml_write(value);
+    assert_string_equal(text, "- 0.1\n- 0.30000000000000004\n- 1.7976931348623157e308\n");
+    free(text);
+    json_decref(value);
+}
+
 TEST(only_what_needs_quotes_gets_them)
 {
     json_t *value = json_pack("{s:[{s:s, s:s, s:s, s:n}]}", "items", "name", "a b", "gpus", "8",
@@ -137,6 +146,7 @@ int main(void)
         cmocka_unit_test(errors_say_where_and_quote_no_value),
         cmocka_unit_test(expansion_and_depth_are_bounded),
         cmocka_unit_test(what_is_written_reads_back_the_same),
+        cmocka_unit_test(a_number_is_written_with_the_digits_that_it_needs),
         cmocka_unit_test(only_what_needs_quotes_gets_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
