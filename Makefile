@@ -13,6 +13,9 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes \
 COMPILE_FLAGS = -std=c11 -D_GNU_SOURCE -I. -DMUSTER_VERSION='"$(VERSION)"' $(WARNINGS) \
                 $(shell pkg-config --cflags $(PACKAGES))
 LIBS = -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -pthread -lm
+# For `muster top` alone: musterd does without.
+CURSES_FLAGS = $(filter -I%,$(shell pkg-config --cflags ncursesw))
+CURSES_LIBS = $(shell pkg-config --libs ncursesw)
 
 ifdef SANITIZE
 SANITIZERS := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
@@ -44,7 +47,9 @@ $(BUILD)/musterd: $(BUILD)/obj/controller/main.o $(LIBRARY)
 	@$(call link)
 
 $(BUILD)/muster: $(BUILD)/obj/cli/main.o $(LIBRARY)
-	@$(call link)
+	@$(call link,$(CURSES_LIBS))
+
+$(BUILD)/obj/cli/top/screen.o: COMPILE_FLAGS += $(CURSES_FLAGS)
 
 install: all ## install both programs, their manuals and the manifests (PREFIX, DESTDIR)
 	install -d "$(DESTDIR)$(PREFIX)/bin"

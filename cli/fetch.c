@@ -9,6 +9,12 @@
 #define LEASE_PATH                                                                                 \
     "/apis/coordination.k8s.io/v1/namespaces/" MUSTER_NAMESPACE "/leases/" MUSTER_LEASE
 
+#define SHORTEST_REST (2 * SECOND)
+
+enum {
+    REST_PER_BUSY = 5
+};
+
 struct fetch {
     struct view *view;
     const struct cluster *cluster;
@@ -161,6 +167,11 @@ bool fetch_view_from(struct view *view, const struct cluster *cluster,
     inventory_free(&fetch.inventory);
     kube_batch_free(&fetch.batch);
     return ok;
+}
+
+duration_t fetch_rest_after(duration_t busy)
+{
+    return MAX_OF(SHORTEST_REST, MIN_OF(REST_PER_BUSY * busy, MINUTE));
 }
 
 bool fetch_view(struct view *view, const struct arguments *arguments, struct console *console)

@@ -19,6 +19,9 @@ struct fetch_plan fetch_plan_for(const struct arguments *arguments);
 bool fetch_view_from(struct view *view, const struct cluster *cluster,
                      const struct fetch_plan *plan, struct error *error);
 
+/* How long a live view rests after a fetch that took this long, to spare the API server. */
+duration_t fetch_rest_after(duration_t busy);
+
 /* Only `now` and the state of musterd, for present_freshness. False if the cluster is mute. */
 bool fetch_lease(struct view *view, const struct cluster *cluster, struct error *error);
 

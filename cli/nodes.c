@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "base/spelling.h"
+#include "cli/inventory.h"
 #include "cli/nodes_view.h"
 #include "cli/published.h"
 #include "cli/queues_view.h"
@@ -34,6 +35,8 @@ static bool fetch_nodes(struct published *published, const struct arguments *arg
     ARRAY_EACH (name, &arguments->operands)
         ok = ok && node_is_known(survey, *name, error);
     replace_string(&published->view.ns, NULL);
+    if (ok)
+        inventory_register_kinds(&published->cluster);
     if (!ok || !published_read(published, "jobqueues", NULL, take_queue, &published->view, error))
         return false;
     /* No workloads are listed, so the published rows stand for them. */
@@ -50,7 +53,7 @@ static void answer(const struct published *published, const struct arguments *ar
     ARRAY_EACH (operand, &arguments->operands)
         strings_add(&patterns, *operand);
     struct nodes_question question = {&published->view, arguments_value(arguments, &pool_flag),
-                                      &patterns, arguments->output};
+                                      &patterns, .output = arguments->output};
     if (output_is_data(question.output)) {
         console_data(console, question.output, nodes_json(&question));
     } else {

@@ -280,7 +280,7 @@ static void print_table(const struct nodes_question *question, const struct entr
         {"NOTE", .narrowest = 14},
     };
     struct table table = TABLE_OF(columns);
-    bool folds = !is_wide && entries->count > MOST_UNFOLDED;
+    bool folds = !is_wide && !question->unfolded && entries->count > MOST_UNFOLDED;
     for (size_t i = 0; i < entries->count;)
         i += add_line(&table, &entries->items[i], folds ? entries->count - i : 1,
                       question->view->now);

@@ -10,6 +10,7 @@ struct nodes_question {
     const char *pool;               /* NULL for all */
     const struct strings *patterns; /* of names, as in a shell; NULL or empty for all */
     enum output_format output;
+    bool unfolded; /* as it also is with OUTPUT_WIDE */
 };
 
 /* The table and its legend. False, with nothing printed, if it has no rows. */

@@ -3,12 +3,6 @@
 #include "cli/answers.h"
 #include "cli/fetch.h"
 
-#define WATCH_INTERVAL (2 * SECOND)
-
-enum {
-    IDLE_PER_BUSY = 5 /* a watch of a long queue looks less often, to spare the API server */
-};
-
 static const struct flag state_flag = {
     "state", "STATE", "only gangs in this state; commas join several",
     .choices = CHOICES("waiting", "held", "blocked", "starting", "running", "stopping")};
@@ -129,8 +123,7 @@ static enum exit_code watch(struct session *session)
         enum exit_code code = look(session, true);
         if (first && code != EXIT_OK)
             return code;
-        duration_t idle = MIN_OF(IDLE_PER_BUSY * (clock_monotonic() - began), MINUTE);
-        if (!console_pause(session->console, MAX_OF(WATCH_INTERVAL, idle)))
+        if (!console_pause(session->console, fetch_rest_after(clock_monotonic() - began)))
             return EXIT_OK;
     }
 }

@@ -1,7 +1,7 @@
 # Tests, the demo, the benchmarks and the linters.
 # Every tests/*/test_*.c is a program; the other files beside it are its helpers.
 
-TEST_LIBS = $(shell pkg-config --libs cmocka)
+TEST_LIBS = $(shell pkg-config --libs cmocka) $(CURSES_LIBS)
 test_programs = $(patsubst %.c,$(BUILD)/%,$(wildcard $(1:%=tests/%/test_*.c)))
 TEST_HELPERS := $(foreach file,$(call sources,tests), \
                   $(if $(filter test_%.c main.c,$(notdir $(file))),,$(file)))
