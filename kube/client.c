@@ -54,6 +54,7 @@ struct kube_exchange {
     char *body;
     duration_t timeout;
     bool ignore_reply;
+    struct strings *warnings;
     kube_piece_fn *piece;
     kube_reply_fn *reply;
     void *context;
@@ -161,6 +162,10 @@ static void on_finished(const struct http_result *result, void *context)
     exchange->transfer = NULL;
     if (retry(exchange, result))
         return;
+    ARRAY_EACH (warning, result->warnings) {
+        if (exchange->warnings && !strings_contain(exchange->warnings, *warning))
+            strings_add(exchange->warnings, *warning);
+    }
     struct kube_response response = {.status = result->status, .retry_after = result->retry_after};
     if (!result->status)
         response.error = result->failure;
@@ -209,6 +214,7 @@ static struct kube_exchange *exchange_create(struct kube_client *client,
     exchange->body = request->body ? json_dumps(request->body, JSON_COMPACT) : NULL;
     exchange->timeout = request->timeout ? request->timeout : DEFAULT_TIMEOUT;
     exchange->ignore_reply = request->ignore_reply || !reply;
+    exchange->warnings = request->warnings;
     exchange->reply = reply;
     exchange->context = context;
     return exchange;

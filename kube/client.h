@@ -29,11 +29,12 @@ enum kube_verb {
 
 struct kube_request {
     enum kube_verb verb;
-    const char *path;   /* with its query; names in it go through kube_escape */
-    const json_t *body; /* borrowed for the call; may be NULL */
-    duration_t timeout; /* for the whole request once it is sent; 0 means 30 s */
-    bool urgent;        /* skips the wait for a turn, as a Lease renewal must */
-    bool ignore_reply;  /* the body of a success is not parsed */
+    const char *path;         /* with its query; names in it go through kube_escape */
+    const json_t *body;       /* borrowed for the call; may be NULL */
+    duration_t timeout;       /* for the whole request once it is sent; 0 means 30 s */
+    bool urgent;              /* skips the wait for a turn, as a Lease renewal must */
+    bool ignore_reply;        /* the body of a success is not parsed */
+    struct strings *warnings; /* if set, gains those of the answer that it lacks */
 };
 
 struct kube_response {

@@ -25,7 +25,10 @@ bool act_stop(struct act *act, enum exit_code code, const char *format, ...)
 
 bool act_begin(struct act *act, const struct arguments *arguments, struct console *console)
 {
-    *act = (struct act){.arguments = arguments, .console = console, .items = json_array()};
+    *act = (struct act){.arguments = arguments,
+                        .console = console,
+                        .items = json_array(),
+                        .warnings = NEW(struct strings)};
     const char *mode = arguments_value(arguments, &dry_run_flag);
     for (size_t i = 0; mode && dry_run_modes[i]; i++) {
         act->dry_run = (enum dry_run)i;
@@ -48,6 +51,8 @@ enum exit_code act_end(struct act *act)
     if (output_is_data(act->arguments->output) && json_array_size(act->items))
         console_data(act->console, act->arguments->output, json_pack("{sO}", "items", act->items));
     json_decref(act->items);
+    strings_free(act->warnings);
+    free(act->warnings);
     cluster_close(&act->cluster);
     return act->code;
 }
@@ -92,8 +97,11 @@ struct kube_response act_request(const struct act *act, enum kube_verb verb,
     /* The API server ignores the query of a deletion that has a body. */
     if (verb == KUBE_DELETE && act->dry_run != DRY_RUN_NONE)
         json_object_set_new(sent, "dryRun", json_pack("[s]", "All"));
-    struct kube_response response = kube_call(
-        act->cluster.client, &(struct kube_request){.verb = verb, .path = path, .body = sent});
+    size_t shown = act->warnings->count;
+    struct kube_request request = {verb, path, sent, .warnings = act->warnings};
+    struct kube_response response = kube_call(act->cluster.client, &request);
+    for (; shown < act->warnings->count; shown++)
+        console_warn(act->console, "warning: %s", act->warnings->items[shown]);
     if (!kube_succeeded(&response))
         explain(&response, verb, address);
     json_decref(sent);

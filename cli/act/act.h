@@ -19,6 +19,8 @@ struct act {
     enum dry_run dry_run;
     struct cluster cluster;
     json_t *items; /* for -o json */
+    struct strings
+        *warnings; /* from the API server, each shown once; copies of an act share them */
     enum exit_code code;
 };
 

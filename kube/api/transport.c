@@ -8,6 +8,7 @@
 #include <assert.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <strings.h>
 #include <utlist.h>
 
 #include "base/clock.h"
@@ -16,6 +17,7 @@
 
 enum {
     LARGEST_BODY = 64 << 20,
+    MOST_WARNINGS = 32,
     CONNECT_TIMEOUT_MS = 10000,
     KEEPALIVE_SECONDS = 5,
     UNACKNOWLEDGED_LIMIT_MS = 15000,
@@ -37,6 +39,7 @@ struct transfer {
     CURL *handle;
     struct curl_slist *headers;
     struct text body; /* what has not been handed on */
+    struct strings warnings;
     bool done;
     CURLcode outcome;
     char detail[CURL_ERROR_SIZE];
@@ -67,10 +70,28 @@ static size_t on_body(const char *bytes, size_t size, size_t count, void *contex
     return size * count;
 }
 
+/* Warning: 299 - "the text, where \" and \\ are escaped" */
+static void read_warning(struct strings *warnings, const char *line, size_t length)
+{
+    static const char start[] = "warning: 299 ";
+    const char *at = memchr(line, '"', length);
+    if (!at || length < sizeof start || strncasecmp(line, start, strlen(start)) != 0 ||
+        warnings->count == MOST_WARNINGS)
+        return;
+    struct text text = {0};
+    for (const char *end = line + length; ++at < end && *at != '"';) {
+        at += *at == '\\' && at + 1 < end;
+        text_append(&text, at, 1);
+    }
+    ARRAY_PUSH(warnings, text_take(&text));
+}
+
 static size_t on_header(const char *bytes, size_t size, size_t count, void *context)
 {
+    struct transfer *transfer = context;
+    read_warning(&transfer->warnings, bytes, size * count);
     if (count && (*bytes == '\r' || *bytes == '\n'))
-        note_news(context);
+        note_news(transfer);
     return size * count;
 }
 
@@ -81,6 +102,7 @@ void transfer_cancel(struct transfer *transfer)
     clear_news(transfer->transport, transfer);
     curl_slist_free_all(transfer->headers);
     text_free(&transfer->body);
+    strings_free(&transfer->warnings);
     free(transfer);
 }
 
@@ -112,7 +134,8 @@ static void deliver(struct transfer *transfer)
 {
     struct http_handler handler = transfer->handler;
     struct text body = {0};
-    struct http_result result = {.body = &body};
+    struct strings warnings = {0};
+    struct http_result result = {.body = &body, .warnings = &warnings};
     bool wanted = true;
     if (handler.received && status_of(transfer) / 100 == 2) {
         wanted = handler.received(text_string(&transfer->body), transfer->body.length,
@@ -125,8 +148,10 @@ static void deliver(struct transfer *transfer)
         describe_outcome(transfer, &result);
     body = transfer->body;
     transfer->body = (struct text){0};
+    warnings = strings_copy(&transfer->warnings);
     transfer_cancel(transfer);
     handler.finished(&result, handler.context);
+    strings_free(&warnings);
     text_free(&body);
 }
 

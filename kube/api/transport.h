@@ -23,6 +23,7 @@ struct http_result {
     struct error failure;   /* if it did not */
     duration_t retry_after; /* 0 without that header */
     const struct text *body;
+    const struct strings *warnings; /* the texts of its Warning headers */
 };
 
 /* Called from the loop, never from inside libcurl, so they may start and cancel other transfers. */

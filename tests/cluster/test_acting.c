@@ -273,9 +273,16 @@ TEST(submit_builds_a_job_on_several_nodes_and_a_sweep_that_waits_for_it)
     output_of(kubectl(ALICE, "get", "service", "big"));
     expect_failure(muster(ALICE, "submit", "big", "--image=none"), 1, "Job big exists already");
 
-    const char *said = output_of(muster(ALICE, "submit", "lr", "--image=none", "--gpus=8",
-                                        "--array=1-3%1", "--runtime=10m"));
-    assert_contains(said, "job/lr-3 submitted\nlr-1 is Waiting at position 1, and should start at");
+    output_of(kubectl(ADMIN, "label", "namespace", test_namespace(),
+                      "pod-security.kubernetes.io/warn=restricted"));
+    WAIT_UNTIL(*muster(ALICE, "submit", "--image=none", "--dry-run").err);
+    struct tool_run sweep =
+        muster(ALICE, "submit", "lr", "--image=none", "--gpus=8", "--array=1-3%1", "--runtime=10m");
+    assert_contains(sweep.err,
+                    "muster: warning: would violate PodSecurity \"restricted:latest\": ");
+    assert_string_equal(strchr(sweep.err, '\n'), "\n");
+    assert_contains(output_of(sweep),
+                    "job/lr-3 submitted\nlr-1 is Waiting at position 1, and should start at");
     output_of(muster(ALICE, "cancel", "big"));
     wait_for_pods("lr-1", PODS_RUNNING, 1);
     wait_for_state("lr-2", "Waiting", "GroupLimit");
