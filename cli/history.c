@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/spelling.h"
 #include "cli/history_view.h"
+#include "cli/inventory.h"
 #include "cli/period.h"
 #include "cli/published.h"
 #include "cli/simulation/values.h"
@@ -59,7 +60,7 @@ static bool read_flags(struct request *request, struct error *error)
     request->filter.outcome = outcome_named(outcome);
     request->filter.submitter = arguments_value(arguments, &submitter_flag);
     if (request->filter.submitter && arguments_value(arguments, &mine_flag))
-        return FAIL(error, "give --mine or --submitter, not both");
+        return FAIL(error, "use either --mine or --submitter");
     return !outcome || request->filter.outcome ||
            FAIL(error, "--outcome: \"%.40s\" is not succeeded, failed or deleted", outcome);
 }
@@ -170,11 +171,25 @@ static enum exit_code fetch_and_answer(struct request *request, struct console *
     return ok ? EXIT_OK : EXIT_FAILED;
 }
 
+/* KIND may be one that an administrator has described, which only the cluster can tell. */
+static void learn_kinds(const struct arguments *arguments)
+{
+    bool is_needed = false;
+    ARRAY_EACH (operand, &arguments->operands)
+        is_needed |= strchr(*operand, '/') && !target_kind_in(*operand);
+    struct cluster cluster = {0};
+    struct error ignored;
+    if (is_needed && cluster_open(&cluster, arguments, &ignored))
+        inventory_register_kinds(&cluster);
+    cluster_close(&cluster);
+}
+
 static enum exit_code run_history(const struct arguments *arguments, struct console *console)
 {
     struct request request = {.arguments = arguments, .now = clock_now()};
     struct error error;
     enum exit_code code = EXIT_USAGE;
+    learn_kinds(arguments);
     if (!read_flags(&request, &error))
         console_warn(console, "%s", error.text);
     else if (targets_parse(arguments, &request.filter.targets, console))
