@@ -90,6 +90,8 @@ static void read_executors(const struct spark_side *side, const json_t *object,
         is_dynamic ? add_dynamic_executors(side, spark_count(instances, 0), object, workload)
                    : add_role(side, spark_count(instances, by_default), workload);
     role->comes_later = has_driver_pod(object);
+    /* The operator deletes only the driver. One that is killed leaves its executors behind. */
+    role->is_deaf = field_is(object, "status.applicationState.state", "SUSPENDED");
 }
 
 static bool read_roles(const struct workload_kind *kind, const json_t *object,

@@ -154,6 +154,9 @@ TEST(ray_pods_are_counted_as_kuberay_counts_them)
 TEST(spark_pods_are_sized_as_spark_sizes_them)
 {
     static const struct row rows[] = {
+        {"executors that outlive their driver",
+         "{kind: SparkApplication, spec: {}, status: {applicationState: {state: SUSPENDED}}}",
+         DRIVER "executor 1 later deaf cpu=1 memory=1408Mi"},
         {"defaults", SPARK(""), DRIVER "executor 1 later cpu=1 memory=1408Mi"},
         {"stored without the operator's defaults",
          "{kind: SparkApplication, metadata: {resourceVersion: '7'}}",
