@@ -66,6 +66,7 @@ extern const struct command pause_command;
 extern const struct command resume_command;
 extern const struct command doctor_command;
 extern const struct command import_command;
+extern const struct command uninstall_command;
 extern const struct command version_command;
 extern const struct command help_command;
 extern const struct command completion_command;

@@ -55,6 +55,12 @@ static void free_user(struct user_settings *user)
     json_decref(user->exec.cluster_info);
 }
 
+void kube_config_impersonate(struct kube_config *config, const char *user)
+{
+    strings_free(&config->user.impersonation);
+    ARRAY_PUSH(&config->user.impersonation, xasprintf("Impersonate-User: %s", user));
+}
+
 void kube_config_destroy(struct kube_config *config)
 {
     if (!config)

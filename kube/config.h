@@ -25,6 +25,9 @@ struct kube_config *kube_config_from_account(const char *folder, struct error *e
 /* The context's namespace, else "default". */
 const char *kube_config_namespace(const struct kube_config *config);
 
+/* Has requests made in this user's name, in place of any that the kubeconfig impersonates. */
+void kube_config_impersonate(struct kube_config *config, const char *user);
+
 void kube_config_destroy(struct kube_config *config);
 
 #endif

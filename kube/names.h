@@ -28,6 +28,7 @@
 
 #define MUSTER_NAMESPACE "muster-system"
 #define MUSTER_SERVICE_ACCOUNT "muster"
+#define MUSTER_USER "system:serviceaccount:" MUSTER_NAMESPACE ":" MUSTER_SERVICE_ACCOUNT
 #define MUSTER_LEASE "muster"
 
 #define JOBQUEUE_API_VERSION "muster.dev/v1alpha1"

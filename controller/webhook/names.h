@@ -16,8 +16,6 @@
 /* A review does not show its namespace's labels, so that entry calls a path of its own. */
 #define QUEUE_ALL_PATH "/queue-all"
 
-#define MUSTER_USER "system:serviceaccount:" MUSTER_NAMESPACE ":" MUSTER_SERVICE_ACCOUNT
-
 /* The label of the Event that tests the webhook, and the annotation that the webhook gives it. */
 #define WEBHOOK_PROBE MUSTER_PREFIX "probe"
 

@@ -1,0 +1,86 @@
+/* It has a test bed of its own, since it leaves no webhook behind. */
+#include "tests/cluster/gangs.h"
+
+static void apply_example(const char *name)
+{
+    output_of(kubectl(ADMIN, "apply", "-f", keep_text(xasprintf("examples/kinds/%s.yaml", name))));
+}
+
+static void fill_the_queue(void)
+{
+    make_node("small", .gpus = 1);
+    make_job("preempted", .gpus = 1);
+    expect_single_start("preempted", 1);
+    make_priority_class("high", 100);
+    make_job("running", .gpus = 1, .priority_class = "high", .overlay = "{spec: {completions: 2}}");
+    expect_single_start("running", 1);
+    make_job("waiting", .members = 2, .gpus = 1);
+    make_job("held", .annotations = "{muster.dev/hold: 'true'}");
+    make_job("suspended");
+    expect_single_start("suspended", 1);
+    patch_object("Job", "suspended", "{spec: {suspend: true}}");
+    make_pod("bare", .gpus = 1, .annotations = "{muster.dev/queued: 'true'}");
+    apply_example("jobset");
+    apply_example("pytorchjob");
+    WAIT_UNTIL(text_equal(status_text("preempted", "state"), "Waiting"));
+    WAIT_UNTIL(text_equal(status_text("suspended", "state"), "Held"));
+}
+
+static size_t count_pods_with(const char *key, bool gated)
+{
+    size_t count = 0;
+    size_t index;
+    json_t *pod;
+    json_t *pods = list_objects("Pod");
+    json_array_foreach (pods, index, pod)
+        count += (!key || object_label(pod, key)) &&
+                 (field(pod, "spec.schedulingGates") != NULL) == gated;
+    return count;
+}
+
+static const char *line_for(const char *name, const char *done)
+{
+    return keep_text(xasprintf("%s in %s %s", name, test_namespace(), done));
+}
+
+TEST(all_that_waits_is_released_before_the_webhook_goes)
+{
+    fill_the_queue();
+    assert_contains(muster(ALICE, "uninstall").err, "mutatingwebhookconfigurations");
+
+    const char *rehearsal = output_of(muster(ADMIN, "uninstall", "--dry-run"));
+    assert_contains(rehearsal, line_for("job/waiting", "would be released"));
+    assert_contains(rehearsal, line_for("job/preempted", "would be released"));
+    assert_true(job_is_suspended("waiting"));
+    assert_non_null(get_object("MutatingWebhookConfiguration", "muster"));
+
+    const char *said = output_of(muster(ADMIN, "uninstall"));
+    assert_contains(said, "1 running workload will still create");
+    assert_contains(strstr(said, line_for("job/waiting", "released")),
+                    "mutatingwebhookconfiguration");
+    assert_null(get_object("MutatingWebhookConfiguration", "muster"));
+    WAIT_UNTIL(count_pods("waiting", PODS_UNSCHEDULABLE) == 2 &&
+               count_pods("preempted", PODS_UNSCHEDULABLE) == 1 &&
+               count_pods("held", PODS_RUNNING) == 1);
+    WAIT_UNTIL(count_pods_with("jobset.sigs.k8s.io/jobset-name", false) &&
+               count_pods_with("training.kubeflow.org/job-name", false));
+    assert_int_equal(count_pods_with(NULL, true), 0);
+    assert_true(job_is_suspended("suspended"));
+
+    make_job("afterwards");
+    WAIT_UNTIL(count_pods("afterwards", PODS_RUNNING) == 1);
+
+    stop_muster();
+    finish_pods("running", 0);
+    WAIT_UNTIL(count_pods("running", PODS_GATED) == 1);
+    assert_contains(output_of(muster(ADMIN, "uninstall")), "pod/running-1");
+    assert_int_equal(count_pods_with(NULL, true), 0);
+    output_of(kubectl(ADMIN, "apply", "-k", "deploy"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(all_that_waits_is_released_before_the_webhook_goes)};
+    return RUN_CLUSTER_TESTS(tests, &(struct testbed_options){.with_operators = true});
+}
