@@ -16,7 +16,7 @@ instant_t clock_now(void)
 
 duration_t clock_monotonic(void)
 {
-    return read_clock(CLOCK_MONOTONIC);
+    return read_clock(CLOCK_BOOTTIME);
 }
 
 struct timeval clock_timeval(duration_t duration)

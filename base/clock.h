@@ -8,7 +8,7 @@
 
 instant_t clock_now(void);
 
-/* Since some fixed point; never jumps. For time-outs. */
+/* Since some fixed point; never set, and it runs on while the machine sleeps. For time-outs. */
 duration_t clock_monotonic(void);
 
 /* For libevent's timers. A negative duration is zero. */

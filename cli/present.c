@@ -183,6 +183,9 @@ enum style present_state_style(enum gang_state state)
 /* The caller frees it. */
 static char *describe_outage(const struct view *view)
 {
+    if (view->daemon_trouble)
+        return xasprintf("musterd has trouble with its disk: %s. No gang will start.",
+                         view->daemon_trouble);
     if (!view->daemon_seen)
         return xstrdup("musterd is down: it holds no Lease. No gang will start.");
     return xasprintf("musterd is down since %.19sZ (%s ago). No gang will start.",

@@ -99,6 +99,9 @@ void view_add_lease(struct view *view, const json_t *lease)
     bool held = field_text(lease, "spec.holderIdentity") &&
                 (view->now - view->daemon_seen) / SECOND < seconds;
     view->daemon = held ? DAEMON_UP : DAEMON_DOWN;
+    const char *trouble = held ? NULL : object_annotation(lease, LEASE_TROUBLE);
+    free(view->daemon_trouble);
+    view->daemon_trouble = trouble ? text_message(trouble, sizeof(struct error)) : NULL;
 }
 
 bool view_knows_name(const struct view *view, const char *name)
@@ -269,5 +272,6 @@ void view_free(struct view *view)
     strings_free(&view->warnings);
     strings_free(&view->refused_kinds);
     summary_free(&view->summary);
+    free(view->daemon_trouble);
     free(view->ns);
 }

@@ -8,20 +8,23 @@
 
 #include "base/clock.h"
 #include "controller/configured_kinds.h"
+#include "controller/disk.h"
 #include "controller/forecaster.h"
 #include "controller/http_endpoints.h"
 #include "controller/inspector.h"
-#include "controller/lease.h"
+#include "controller/leadership.h"
 #include "controller/metrics.h"
 #include "controller/mirror.h"
 #include "controller/publisher.h"
 #include "controller/webhook/webhook.h"
 #include "kube/scheduler_config.h"
+#include "kube/timer.h"
 #include "queue/cluster_events.h"
 
+#define LONGEST_FAREWELL (2 * SECOND) /* for the last writes, before the Lease is handed over */
+
 enum {
-    WRITES_IN_FLIGHT = 32,
-    ENDINGS_RESTORED = 10000,
+    WRITES_IN_FLIGHT = 32
 };
 
 static const int stop_signals[] = {SIGTERM, SIGINT};
@@ -34,16 +37,14 @@ struct daemon {
     const struct daemon_options *options;
     struct configured_kinds *kinds;
     struct mirror *mirror; /* NULL until the kinds are known, since they say how to read pods */
-    struct lease *lease;
+    struct disk *disk;
+    struct leadership *leadership;
     struct publisher *publisher;
     struct forecaster *forecaster;
     struct inspector *inspector;
     struct webhook *webhook;
     struct http_endpoints *endpoints;
-    bool deciding;
-    bool stopping;
-    bool failed;
-    struct error *error;
+    unsigned stop_requests;
 };
 
 static const char *stale_kind(const struct daemon *daemon)
@@ -51,23 +52,15 @@ static const char *stale_kind(const struct daemon *daemon)
     return daemon->mirror ? mirror_stale_kind(daemon->mirror) : "ConfigMap";
 }
 
-static void review_right_to_decide(struct daemon *daemon, instant_t now)
+/* Hands the store, or the lack of one, to those who use it. */
+static void follow_disk(struct daemon *daemon)
 {
-    const char *stale = stale_kind(daemon);
-    bool may_decide = !stale && lease_is_held(daemon->lease);
-    if (may_decide == daemon->deciding)
+    struct store *store = disk_store(daemon->disk);
+    if (store == daemon->executor.store)
         return;
-    daemon->deciding = may_decide;
-    if (may_decide) {
-        log_info("admitting: the Lease is held and the cluster is in view");
-        engine_resume(daemon->executor.engine, now);
-        return;
-    }
-    if (stale)
-        log_warn("paused: the watch of %s objects is stale", stale);
-    else
-        log_warn("paused: the Lease is in doubt");
-    engine_pause(daemon->executor.engine, now);
+    daemon->executor.store = store;
+    publisher_set_enabled(daemon->publisher, false);
+    publisher_set_store(daemon->publisher, store);
 }
 
 static void arm_next_turn(struct daemon *daemon)
@@ -76,38 +69,39 @@ static void arm_next_turn(struct daemon *daemon)
     instant_t next = engine_next_step(executor->engine);
     if (executor->commit_at)
         next = MIN_OF(next, executor->commit_at);
-    struct timeval wait = clock_timeval(MIN_OF(next - clock_now(), HOUR));
-    event_add(daemon->turn, &wait);
+    timer_arm(daemon->turn, MIN_OF(next - clock_now(), LEADERSHIP_HEARTBEAT));
+}
+
+/* A failure is the database's. */
+static bool decide(struct daemon *daemon, struct error *error)
+{
+    instant_t now = clock_now();
+    if (leadership_notice_freeze(daemon->leadership) && daemon->mirror)
+        mirror_distrust(daemon->mirror);
+    if (!leadership_review(daemon->leadership, stale_kind(daemon), now, error))
+        return false;
+    struct effects effects = leadership_step(daemon->leadership, now);
+    return executor_run(&daemon->executor, &effects, now, error);
 }
 
 static void on_turn(evutil_socket_t fd, short what, void *context)
 {
     (void)fd, (void)what;
     struct daemon *daemon = context;
-    if (daemon->stopping)
+    if (daemon->stop_requests)
         return;
-    instant_t now = clock_now();
-    review_right_to_decide(daemon, now);
-    struct effects effects = {0};
-    if (engine_next_step(daemon->executor.engine) <= now)
-        effects = engine_step(daemon->executor.engine, now);
-    if (!executor_run(&daemon->executor, &effects, now, daemon->error)) {
-        daemon->failed = true;
-        event_base_loopbreak(daemon->loop);
-        return;
+    struct error error;
+    follow_disk(daemon);
+    while (!decide(daemon, &error)) {
+        disk_give_up(daemon->disk, &error);
+        follow_disk(daemon);
     }
-    if (daemon->deciding)
+    bool deciding = leadership_is_deciding(daemon->leadership);
+    if (deciding)
         forecaster_poke(daemon->forecaster);
-    publisher_set_enabled(daemon->publisher,
-                          daemon->deciding && forecaster_is_warm(daemon->forecaster));
+    publisher_set_enabled(daemon->publisher, deciding && forecaster_is_warm(daemon->forecaster));
     publisher_poke(daemon->publisher);
     arm_next_turn(daemon);
-}
-
-static void on_lease_changed(void *context)
-{
-    const struct daemon *daemon = context;
-    event_active(daemon->turn, EV_TIMEOUT, 0);
 }
 
 static void on_kinds_known(void *context)
@@ -123,7 +117,9 @@ static void on_kinds_known(void *context)
 static void on_stop_signal(evutil_socket_t number, short what, void *context)
 {
     (void)number, (void)what;
-    const struct daemon *daemon = context;
+    struct daemon *daemon = context;
+    if (daemon->stop_requests++)
+        return;
     log_info("stopping");
     event_base_loopbreak(daemon->loop);
 }
@@ -131,13 +127,17 @@ static void on_stop_signal(evutil_socket_t number, short what, void *context)
 static bool is_healthy(void *context)
 {
     const struct daemon *daemon = context;
-    return webhook_is_serving(daemon->webhook);
+    return webhook_is_serving(daemon->webhook) && !daemon->stop_requests;
 }
 
 static bool is_ready(struct error *why_not, void *context)
 {
     const struct daemon *daemon = context;
     const char *stale = stale_kind(daemon);
+    if (daemon->stop_requests)
+        return FAIL(why_not, "stopping");
+    if (disk_trouble(daemon->disk))
+        return FAIL(why_not, "admitting nothing: %s", disk_trouble(daemon->disk));
     if (stale)
         return FAIL(why_not, "the list of %s objects is not current", stale);
     return webhook_is_reachable(daemon->webhook, why_not);
@@ -146,7 +146,7 @@ static bool is_ready(struct error *why_not, void *context)
 static void add_metrics(struct text *page, void *context)
 {
     const struct daemon *daemon = context;
-    metrics_write(page, &daemon->executor, lease_is_held(daemon->lease));
+    metrics_write(page, &daemon->executor, leadership_holds_lease(daemon->leadership));
 }
 
 static bool open_loop(struct daemon *daemon, struct error *error)
@@ -190,38 +190,22 @@ static bool create_engine(struct executor *executor, const struct daemon_options
     return true;
 }
 
-static bool restore_endings(struct executor *executor, struct error *error)
+static bool open_disk(struct daemon *daemon, const struct daemon_options *options,
+                      struct error *error)
 {
-    struct gang_endings history = {0};
-    bool ok = store_read_history(executor->store, NULL, ENDINGS_RESTORED, &history, error);
-    for (size_t i = history.count; ok && i-- > 0;)
-        engine_restore_ending(executor->engine, &history.items[i]);
-    gang_endings_free(&history);
-    return ok;
-}
-
-static bool restore_engine(struct executor *executor, const struct daemon_options *options,
-                           struct error *error)
-{
-    struct gang_records records = {0};
-    struct usage_records usages;
-    instant_t last_alive;
-    executor->store = store_open(options->data_dir, error);
-    if (!executor->store || !store_load(executor->store, &records, &last_alive, error))
+    log_info("musterd " MUSTER_VERSION);
+    daemon->disk = disk_open(options->data_dir, daemon->turn, error);
+    if (!daemon->disk)
         return false;
-    log_info("musterd %s, with %zu stored gang%s", MUSTER_VERSION, records.count,
-             text_plural(records.count));
-    engine_restore(executor->engine, &records, last_alive);
-    if (!store_load_usage(executor->store, &usages, error))
-        return false;
-    engine_restore_usage(executor->engine, &usages);
-    return restore_endings(executor, error);
+    disk_restore_engine(daemon->disk, daemon->executor.engine);
+    daemon->executor.store = disk_store(daemon->disk);
+    return true;
 }
 
 static bool start_services(struct daemon *daemon, const struct daemon_options *options,
                            struct error *error)
 {
-    const struct executor *executor = &daemon->executor;
+    struct executor *executor = &daemon->executor;
     struct http_answers answers = {is_healthy, is_ready, add_metrics, daemon};
     struct webhook_options webhook = {options->webhook_address, options->webhook_url,
                                       options->peers};
@@ -231,26 +215,49 @@ static bool start_services(struct daemon *daemon, const struct daemon_options *o
     daemon->webhook = webhook_start(daemon->loop, executor->client, &webhook, error);
     if (!daemon->webhook)
         return FAIL_IN(error, "the webhook");
-    daemon->lease = lease_start(executor->client,
-                                &(struct lease_options){.identity = store_identity(executor->store),
-                                                        .changed = on_lease_changed,
-                                                        .context = daemon});
+    daemon->leadership = leadership_start(executor, daemon->disk, options->lease_duration);
     daemon->kinds = configured_kinds_start(executor->client, on_kinds_known, daemon);
-    daemon->publisher = publisher_create(executor->client, executor->engine, executor->store);
+    daemon->publisher = publisher_create(executor->client, executor->engine);
+    publisher_set_store(daemon->publisher, executor->store);
     daemon->inspector =
         inspector_start(daemon->loop, executor->engine, &daemon->mirror, options->compare_every);
     daemon->forecaster = forecaster_create(executor->engine, daemon->turn);
     return true;
 }
 
-static bool stop_cleanly(struct daemon *daemon, struct error *error)
+static bool has_written_all(const struct daemon *daemon)
 {
-    daemon->stopping = true;
+    return publisher_is_flushed(daemon->publisher) &&
+           !kube_client_is_writing(daemon->executor.client);
+}
+
+static bool is_told_twice_to_stop(const struct daemon *daemon)
+{
+    return daemon->stop_requests > 1;
+}
+
+/* The deadline is monotonic. */
+static void run_until(struct daemon *daemon, bool (*is_done)(const struct daemon *daemon),
+                      duration_t deadline)
+{
+    while (!is_done(daemon) && clock_monotonic() < deadline) {
+        timer_arm(daemon->turn, MIN_OF(deadline - clock_monotonic(), 100 * MILLISECOND));
+        event_base_loop(daemon->loop, EVLOOP_ONCE);
+    }
+}
+
+/* The Lease goes first. The webhook stays until the Service has stopped sending it calls. */
+static void stop_cleanly(struct daemon *daemon)
+{
+    duration_t began = clock_monotonic();
+    webhook_drain(daemon->webhook);
+    if (leadership_is_deciding(daemon->leadership)) {
+        publisher_flush(daemon->publisher);
+        run_until(daemon, has_written_all, began + LONGEST_FAREWELL);
+    }
     publisher_set_enabled(daemon->publisher, false);
-    if (daemon->deciding && !store_commit(daemon->executor.store, clock_now(), error))
-        return false;
-    lease_release(daemon->lease);
-    return true;
+    leadership_hand_over(daemon->leadership);
+    run_until(daemon, is_told_twice_to_stop, began + daemon->options->shutdown_delay);
 }
 
 static void daemon_free(struct daemon *daemon)
@@ -262,12 +269,11 @@ static void daemon_free(struct daemon *daemon)
     forecaster_destroy(daemon->forecaster);
     publisher_destroy(daemon->publisher);
     mirror_stop(daemon->mirror);
-    if (daemon->lease)
-        lease_stop(daemon->lease);
+    leadership_stop(daemon->leadership);
     if (daemon->executor.client)
         kube_client_destroy(daemon->executor.client);
     engine_destroy(daemon->executor.engine);
-    store_close(daemon->executor.store);
+    disk_close(daemon->disk);
     if (!daemon->loop)
         return;
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
@@ -278,14 +284,14 @@ static void daemon_free(struct daemon *daemon)
 
 bool daemon_run(const struct daemon_options *options, struct error *error)
 {
-    struct daemon daemon = {.options = options, .error = error};
+    struct daemon daemon = {.options = options};
     bool ok = open_loop(&daemon, error) && connect_to_cluster(&daemon, options, error) &&
               create_engine(&daemon.executor, options, error) &&
-              restore_engine(&daemon.executor, options, error) &&
-              start_services(&daemon, options, error);
+              open_disk(&daemon, options, error) && start_services(&daemon, options, error);
     if (ok) {
+        event_active(daemon.turn, EV_TIMEOUT, 0);
         event_base_dispatch(daemon.loop);
-        ok = !daemon.failed && stop_cleanly(&daemon, error);
+        stop_cleanly(&daemon);
     }
     daemon_free(&daemon);
     return ok;

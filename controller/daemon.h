@@ -4,7 +4,7 @@
 
 #include "controller/options.h"
 
-/* Until SIGTERM or SIGINT. Fails if it cannot start, or if the database fails. */
+/* Until SIGTERM or SIGINT. Fails if it cannot start. */
 bool daemon_run(const struct daemon_options *options, struct error *error);
 
 #endif

@@ -68,10 +68,15 @@ static void send_all(struct executor *executor, struct effects *effects, instant
 bool executor_run(struct executor *executor, struct effects *effects, instant_t now,
                   struct error *error)
 {
-    bool stored = store_stage(executor->store, effects, error) &&
+    bool stored = executor->store && store_stage(executor->store, effects, error) &&
                   commit_if_due(executor, effects, now, error);
-    if (stored)
+    if (stored) {
         send_all(executor, effects, now);
+    } else {
+        executor->commit_at = 0;
+        ARRAY_EACH (write, &effects->writes)
+            engine_write_finished(executor->engine, write, WRITE_FAILED, "the database failed");
+    }
     effects_free(effects);
-    return stored;
+    return stored || !executor->store;
 }

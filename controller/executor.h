@@ -10,7 +10,7 @@
  */
 struct executor {
     struct engine *engine;
-    struct store *store;
+    struct store *store; /* NULL while the disk has trouble; effects are then dropped */
     struct kube_client *client;
     struct event *wake; /* activated when a write has finished */
 
@@ -19,7 +19,7 @@ struct executor {
     uint64_t commits;
 };
 
-/* Frees the effects. A failure is the database's, and ends the daemon. */
+/* Frees the effects. A failure is the database's; their writes are then reported as failed. */
 bool executor_run(struct executor *executor, struct effects *effects, instant_t now,
                   struct error *error);
 

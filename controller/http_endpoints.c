@@ -12,7 +12,8 @@ static void answer_health(struct evhttp_request *request, const struct http_answ
     if (answers->healthy(answers->context))
         http_reply_line(request, HTTP_OK, "ok");
     else
-        http_reply_line(request, HTTP_SERVUNAVAIL, "the webhook has no certificate yet");
+        http_reply_line(request, HTTP_SERVUNAVAIL,
+                        "the webhook has no certificate yet, or is stopping");
 }
 
 static void answer_readiness(struct evhttp_request *request, const struct http_answers *answers)

@@ -1,11 +1,26 @@
 #include <jansson.h>
 #include <signal.h>
+#include <unistd.h>
 
+#include "base/text.h"
 #include "controller/daemon.h"
+#include "storage/backup.h"
 
 enum {
     EXIT_USAGE = 2
 };
+
+static bool run(const struct daemon_options *options, struct error *error)
+{
+    if (!options->backup)
+        return daemon_run(options, error);
+    if (!text_equal(options->backup, "-"))
+        return backup_to_file(options->data_dir, options->backup, error);
+    if (isatty(STDOUT_FILENO))
+        return FAIL(error,
+                    "a backup cannot go to a terminal; redirect it, and leave out exec's -t");
+    return backup_to_stream(options->data_dir, stdout, error);
+}
 
 int main(int argc, char **argv)
 {
@@ -26,8 +41,9 @@ int main(int argc, char **argv)
 
     log_set_level(options.log_level);
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     json_object_seed(0);
-    if (!daemon_run(&options, &error)) {
+    if (!run(&options, &error)) {
         fprintf(stderr, "musterd: %s\n", error.text);
         return EXIT_FAILURE;
     }

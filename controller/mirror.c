@@ -284,6 +284,13 @@ void mirror_follow_kinds(struct mirror *mirror)
     review_soon(mirror);
 }
 
+void mirror_distrust(struct mirror *mirror)
+{
+    kube_watch_distrust(mirror->definitions);
+    ARRAY_EACH (each, &mirror->reflections)
+        kube_watch_distrust((*each)->watch);
+}
+
 struct mirror *mirror_start(struct kube_client *client, struct engine *engine,
                             const struct peers *peers, struct event *wake)
 {

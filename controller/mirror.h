@@ -27,6 +27,9 @@ struct mirror_comparisons {
 
 const struct mirror_comparisons *mirror_comparisons(const struct mirror *mirror);
 
+/* Lists everything anew, and is stale until it has. */
+void mirror_distrust(struct mirror *mirror);
+
 /* A kind whose list is incomplete or whose watch is stale, or NULL if there is none. */
 const char *mirror_stale_kind(const struct mirror *mirror);
 

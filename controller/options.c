@@ -3,6 +3,10 @@
 #include <stddef.h>
 
 #include "base/spelling.h"
+#include "controller/lease.h"
+
+#define SHORTEST_LEASE (3 * SECOND)
+#define SHUTDOWN_DELAY (5 * SECOND)
 
 enum flag_type {
     FLAG_TEXT,
@@ -26,11 +30,17 @@ static const struct flag {
     {"--kubeconfig", "FILE", FLAG_TEXT, AT(kubeconfig),
      "how to reach the cluster; without it, the pod's own ServiceAccount"},
     {"--data-dir", "DIR", FLAG_TEXT, AT(data_dir), "where the database is kept"},
+    {"--backup", "FILE", FLAG_TEXT, AT(backup),
+     "copy the database, in use or not, to this file and exit; - is standard output"},
     {"--webhook-address", "HOST:PORT", FLAG_TEXT, AT(webhook_address), "where the webhook listens"},
     {"--http-address", "HOST:PORT", FLAG_TEXT, AT(http_address),
      "where /healthz, /readyz and /metrics are served"},
     {"--webhook-url", "URL", FLAG_TEXT, AT(webhook_url),
      "outside a cluster: where the API server is to call the webhook"},
+    {"--lease-duration", "DURATION", FLAG_DURATION, AT(lease_duration),
+     "after which a standby replaces a leader that has gone silent"},
+    {"--shutdown-delay", "DURATION", FLAG_DURATION_OR_ZERO, AT(shutdown_delay),
+     "to serve the webhook after SIGTERM; with --webhook-url, 0 unless given"},
     {"--handoff", "MODE", FLAG_HANDOFF, AT(engine.handoff),
      "nominate (the default), or pin to also confine each pod to its node"},
     {"--create-timeout", "DURATION", FLAG_DURATION, AT(engine.create_timeout),
@@ -65,6 +75,8 @@ static struct daemon_options default_options(void)
                                    .webhook_address = ":9443",
                                    .http_address = ":8080",
                                    .compare_every = HOUR,
+                                   .lease_duration = LEASE_DURATION,
+                                   .shutdown_delay = SHUTDOWN_DELAY,
                                    .log_level = LOG_LEVEL_INFO,
                                    .engine = engine_default_config()};
 }
@@ -146,10 +158,20 @@ static const struct flag *find_flag(const char *argument, struct error *error)
     return found;
 }
 
+static bool settle(struct daemon_options *options, struct error *error)
+{
+    if (options->shutdown_delay < 0)
+        options->shutdown_delay = options->webhook_url ? 0 : SHUTDOWN_DELAY;
+    duration_t lease = options->lease_duration;
+    return (lease >= SHORTEST_LEASE && lease <= HOUR && lease % SECOND == 0) ||
+           FAIL(error, "--lease-duration: must be whole seconds, from 3s to 1h");
+}
+
 bool daemon_options_parse(const char *const *arguments, struct daemon_options *options,
                           struct error *error)
 {
     *options = default_options();
+    options->shutdown_delay = -1;
     for (; *arguments && options->action == DAEMON_RUN; arguments++) {
         const char *argument = *arguments;
         if (text_equal(argument, "--help") || text_equal(argument, "-h")) {
@@ -168,7 +190,7 @@ bool daemon_options_parse(const char *const *arguments, struct daemon_options *o
                 return FAIL_IN(error, "%s", flag->name);
         }
     }
-    return true;
+    return settle(options, error);
 }
 
 void daemon_options_help(FILE *out)

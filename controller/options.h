@@ -19,10 +19,13 @@ struct daemon_options {
     enum daemon_action action;
     const char *kubeconfig; /* NULL means the in-cluster identity */
     const char *data_dir;
+    const char *backup; /* a file or "-", to copy the database to instead of running; or NULL */
     const char *webhook_address;
     const char *http_address;
     const char *webhook_url;      /* may be NULL */
     const char *scheduler_config; /* a file, or NULL */
+    duration_t lease_duration;
+    duration_t shutdown_delay;
     struct peers peers;
     duration_t compare_every;
     enum log_level log_level;

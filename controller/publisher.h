@@ -13,8 +13,10 @@
 struct publisher;
 
 /* Starts its own watches. A new publisher is disabled. */
-struct publisher *publisher_create(struct kube_client *client, struct engine *engine,
-                                   struct store *store);
+struct publisher *publisher_create(struct kube_client *client, struct engine *engine);
+
+/* Call it whenever the store has been opened or closed. With none, keep it disabled. */
+void publisher_set_store(struct publisher *publisher, struct store *store);
 
 /* Call it before destroying the client, the engine or the store. Accepts NULL. */
 void publisher_destroy(struct publisher *publisher);
@@ -24,5 +26,9 @@ void publisher_set_enabled(struct publisher *publisher, bool enabled);
 
 /* Call it after each engine step. It costs nothing unless a report is due. */
 void publisher_poke(struct publisher *publisher);
+
+/* For a clean stop: from now on it publishes only usage and history, and without its pauses. */
+void publisher_flush(struct publisher *publisher);
+bool publisher_is_flushed(const struct publisher *publisher);
 
 #endif

@@ -143,7 +143,7 @@ rules:
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
   resourceNames: [muster]
-  verbs: [get, update, patch]
+  verbs: [get, list, watch, update, patch]
 - apiGroups: [""]
   resources: [secrets]
   verbs: [create]

@@ -11,6 +11,10 @@ rules:
 - apiGroups: [muster.dev]
   resources: [queueusages, queuehistories]
   verbs: [get, create, update]
+# A new leader takes over what has been used.
+- apiGroups: [muster.dev]
+  resources: [queueusages]
+  verbs: [list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -42,6 +42,8 @@ struct kube_client {
     duration_t watch_period;
     size_t free_turns;
     bool closing;
+    bool (*may_write)(void *context);
+    void *fence_context;
     struct kube_exchange *waiting;
     struct kube_exchange *started;
 };
@@ -55,12 +57,14 @@ struct kube_exchange {
     duration_t timeout;
     bool ignore_reply;
     struct strings *warnings;
+    bool is_fenced;
     kube_piece_fn *piece;
     kube_reply_fn *reply;
     void *context;
 
     bool started;
     bool holds_turn;
+    bool is_dropped;
     struct event *timer;       /* until the next attempt */
     struct transfer *transfer; /* during one */
     unsigned credentials_generation;
@@ -181,6 +185,13 @@ static bool on_received(const char *bytes, size_t length, void *context, struct 
     return exchange->piece(bytes, length, exchange->context, error);
 }
 
+static bool passes_fence(void *context)
+{
+    const struct kube_exchange *exchange = context;
+    const struct kube_client *client = exchange->client;
+    return !exchange->is_fenced || !client->may_write || client->may_write(client->fence_context);
+}
+
 static void on_attempt_due(evutil_socket_t socket, short what, void *context)
 {
     (void)socket;
@@ -193,9 +204,12 @@ static void on_attempt_due(evutil_socket_t socket, short what, void *context)
                                    .content_type = verbs[exchange->verb].content_type,
                                    .body = exchange->body,
                                    .timeout = exchange->timeout};
-    struct http_handler handler = {exchange->piece ? on_received : NULL, on_finished, exchange};
+    struct http_handler handler = {exchange->piece ? on_received : NULL, on_finished, exchange,
+                                   passes_fence};
     struct kube_response failure = {0};
-    if (credentials_refresh(&client->credentials, &client->config->user, &failure.error))
+    if (exchange->is_dropped)
+        error_format(&failure.error, "given up: the right to write has lapsed");
+    else if (credentials_refresh(&client->credentials, &client->config->user, &failure.error))
         exchange->transfer = transfer_start(client->transport, &request, &client->credentials,
                                             &handler, &failure.error);
     exchange->credentials_generation = client->credentials.generation;
@@ -215,6 +229,7 @@ static struct kube_exchange *exchange_create(struct kube_client *client,
     exchange->timeout = request->timeout ? request->timeout : DEFAULT_TIMEOUT;
     exchange->ignore_reply = request->ignore_reply || !reply;
     exchange->warnings = request->warnings;
+    exchange->is_fenced = request->verb != KUBE_GET && !request->urgent;
     exchange->reply = reply;
     exchange->context = context;
     return exchange;
@@ -242,6 +257,39 @@ struct kube_exchange *kube_stream_open(struct kube_client *client, const char *p
     exchange->piece = piece;
     start(client, exchange);
     return exchange;
+}
+
+void kube_client_set_fence(struct kube_client *client, bool (*may_write)(void *context),
+                           void *context)
+{
+    client->may_write = may_write;
+    client->fence_context = context;
+}
+
+void kube_client_drop_writes(struct kube_client *client)
+{
+    struct kube_exchange *exchange;
+    DL_FOREACH (client->waiting, exchange)
+        exchange->is_dropped = exchange->is_fenced;
+    DL_FOREACH (client->started, exchange) {
+        if (!exchange->is_fenced)
+            continue;
+        exchange->is_dropped = true;
+        if (exchange->transfer)
+            transfer_cancel(exchange->transfer);
+        exchange->transfer = NULL;
+        event_active(exchange->timer, EV_TIMEOUT, 0);
+    }
+}
+
+bool kube_client_is_writing(const struct kube_client *client)
+{
+    const struct kube_exchange *const lists[] = {client->started, client->waiting};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (const struct kube_exchange *each = lists[i]; each; each = each->next)
+            if (each->is_fenced)
+                return true;
+    return false;
 }
 
 struct awaited {

@@ -70,6 +70,16 @@ struct kube_response kube_call(struct kube_client *client, const struct kube_req
 /* Runs the loop until a callback sets `done`; likewise never from a callback. */
 void kube_client_run_until(struct kube_client *client, const bool *done);
 
+/*
+ * These three are about writes that are not urgent. The fence is asked as each is about to leave,
+ * and one that it stops fails with status 0. NULL takes the fence away.
+ */
+void kube_client_set_fence(struct kube_client *client, bool (*may_write)(void *context),
+                           void *context);
+/* Fails all that are unanswered, from the loop, with status 0. Those not yet sent never will be. */
+void kube_client_drop_writes(struct kube_client *client);
+bool kube_client_is_writing(const struct kube_client *client);
+
 struct event_base *kube_client_loop(const struct kube_client *client);
 
 bool kube_succeeded(const struct kube_response *response);

@@ -30,6 +30,7 @@
 #define MUSTER_SERVICE_ACCOUNT "muster"
 #define MUSTER_USER "system:serviceaccount:" MUSTER_NAMESPACE ":" MUSTER_SERVICE_ACCOUNT
 #define MUSTER_LEASE "muster"
+#define LEASE_TROUBLE MUSTER_PREFIX "trouble" /* on a Lease that nobody holds: why nobody can */
 
 #define JOBQUEUE_API_VERSION "muster.dev/v1alpha1"
 #define JOBQUEUE_NAME "default"

@@ -335,15 +335,22 @@ void kube_watch_read_again(struct kube_watch *watch)
     timer_arm(watch->overdue, grace_of(watch));
 }
 
+void kube_watch_distrust(struct kube_watch *watch)
+{
+    if (watch->missing)
+        return;
+    stop_asking(watch);
+    evtimer_del(watch->overdue);
+    timer_arm(watch->pause, 0);
+    set_current(watch, false);
+}
+
 static void on_compared(int differences, void *context)
 {
     struct kube_watch *watch = context;
     end_comparison(watch, differences >= 0);
-    if (differences <= 0)
-        return;
-    stop_asking(watch);
-    timer_arm(watch->pause, 0);
-    set_current(watch, false);
+    if (differences > 0)
+        kube_watch_distrust(watch);
 }
 
 bool kube_watch_compare(struct kube_watch *watch)

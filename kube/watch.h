@@ -69,6 +69,9 @@ void kube_watch_read_again(struct kube_watch *watch);
  */
 bool kube_watch_compare(struct kube_watch *watch);
 
+/* It is stale from now until a new list is complete. Not from its own listener. */
+void kube_watch_distrust(struct kube_watch *watch);
+
 bool kube_watch_is_empty(const struct kube_watch *watch);
 
 /* Whether the collection holds the cluster-scoped object of this name. */

@@ -211,6 +211,7 @@ struct effects engine_step(struct engine *engine, instant_t now)
     engine_catch_up(engine);
     notice_the_time(engine);
     advance_until_quiet(engine);
+    accounts_bridge_gap(engine);
     for (int round = 0; round < MOST_ROUNDS && pass_is_due(engine); round++) {
         engine_catch_up(engine);
         bool is_complete = pass_run(engine);

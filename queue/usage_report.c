@@ -49,6 +49,27 @@ struct usage_report engine_usage_report(const struct engine *engine, const char 
     return report;
 }
 
+void engine_stop_meters(struct engine *engine, instant_t until)
+{
+    for (struct account *account = engine->accounts; account; account = account->hh.next) {
+        account_accrue(engine, account);
+        holdings_free(&account->held);
+        account->is_metered = false;
+        if (account->usage.as_of)
+            usage_accrue(&account->usage, &account->held, until, engine->config.half_life);
+    }
+}
+
+void engine_inherit_usage(struct engine *engine, const char *ns,
+                          const struct usage_report *published, instant_t until)
+{
+    struct account *account = account_obtain(engine, ns);
+    usage_inherit(&account->usage, &published->usage, engine->config.half_life);
+    usage_accrue(&account->usage, &published->held, until, engine->config.half_life);
+    account->saved_at = 0;
+    account->save_at = until;
+}
+
 void usage_report_free(struct usage_report *report)
 {
     usage_free(&report->usage);

@@ -19,6 +19,17 @@ struct strings engine_take_usage_news(struct engine *engine);
 struct usage_report engine_usage_report(const struct engine *engine, const char *ns, instant_t now,
                                         const struct usage_report *earlier);
 
+/*
+ * Stops counting, since another replica does: nothing is charged from the last step until `until`.
+ * The first step after it charges what runs then for the time since.
+ */
+void engine_stop_meters(struct engine *engine, instant_t until);
+
+/* With the meters stopped: takes over what was published, and charges what it held up to `until`.
+ */
+void engine_inherit_usage(struct engine *engine, const char *ns,
+                          const struct usage_report *published, instant_t until);
+
 void usage_report_free(struct usage_report *report);
 
 #endif

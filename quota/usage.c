@@ -206,6 +206,21 @@ void usage_merge(struct usage *usage, const struct usage *earlier, duration_t ha
     merge_days(usage, earlier);
 }
 
+void usage_inherit(struct usage *usage, const struct usage *other, duration_t half_life)
+{
+    struct usage earlier = usage_copy(other);
+    if (earlier.as_of > usage->as_of) {
+        struct usage later = earlier;
+        earlier = *usage;
+        *usage = later;
+    }
+    usage_merge(usage, &earlier, half_life);
+    usage_free(&earlier);
+    int32_t last_day = (int32_t)(usage->as_of / DAY);
+    usage_drop_before(usage, last_day - DAYS_KEPT, false);
+    usage_drop_before(usage, last_day - SUBMITTER_DAYS_KEPT, true);
+}
+
 bool usage_exceeds(const struct usage *usage, const struct usage *other)
 {
     ARRAY_EACH (use, &usage->days) {

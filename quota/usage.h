@@ -66,6 +66,9 @@ void usage_drop_before(struct usage *usage, int32_t day, bool only_of_submitters
  */
 void usage_merge(struct usage *usage, const struct usage *earlier, duration_t half_life);
 
+/* Merges in another account of the same namespace, of any age, but no day that it would drop. */
+void usage_inherit(struct usage *usage, const struct usage *other, duration_t half_life);
+
 /* Whether some day of it is noticeably larger than the other's. */
 bool usage_exceeds(const struct usage *usage, const struct usage *other);
 

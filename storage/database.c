@@ -32,11 +32,14 @@ static bool make_directories(const char *path)
     return !failure;
 }
 
-int data_dir_lock(const char *data_dir, struct error *error)
+int data_dir_lock(const char *data_dir, enum store_fault *fault, struct error *error)
 {
     int lock = make_directories(data_dir) ? open(data_dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
-    if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0)
+    if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0 && access(data_dir, W_OK) == 0)
         return lock;
+    bool is_mistake = errno == EWOULDBLOCK || errno == ENOTDIR || errno == ENOENT ||
+                      errno == ENAMETOOLONG || errno == ELOOP;
+    *fault = is_mistake ? STORE_REFUSED : STORE_UNWRITABLE;
     if (errno == EWOULDBLOCK)
         error_format(error, "the data directory %s is in use by another musterd", data_dir);
     else
@@ -57,13 +60,39 @@ static bool expect_answer(sqlite3 *database, const char *sql, const char *expect
     return as_expected;
 }
 
-static bool set_up(sqlite3 *database, struct error *error)
+enum store_fault database_fault(sqlite3 *database, enum store_fault otherwise)
+{
+    switch (sqlite3_errcode(database)) {
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+        return STORE_DAMAGED;
+    case SQLITE_OK:
+    case SQLITE_ROW:
+    case SQLITE_DONE:
+    case SQLITE_ERROR:
+        return otherwise;
+    default:
+        return STORE_UNWRITABLE;
+    }
+}
+
+bool database_check(sqlite3 *database, struct error *error)
+{
+    return expect_answer(database, "PRAGMA quick_check(1)", "ok", "it is damaged", error);
+}
+
+/* It leaves in `blame` what a failure means if the disk is not its cause. */
+static bool set_up(sqlite3 *database, enum store_fault *blame, struct error *error)
 {
     /* Closing would fold a leftover log into the file, even into one that is refused. */
     sqlite3_db_config(database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-    if (!sql_run(database, SETTINGS, error) || !schema_check(database, error) ||
-        !expect_answer(database, "PRAGMA quick_check(1)", "ok", "it is damaged", error))
+    *blame = STORE_REFUSED;
+    if (!sql_run(database, SETTINGS, error) || !schema_check(database, error))
         return false;
+    *blame = STORE_DAMAGED;
+    if (!database_check(database, error))
+        return false;
+    *blame = STORE_UNWRITABLE;
     sqlite3_db_config(database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     if (sqlite3_db_readonly(database, "main"))
         return FAIL(error, "it is read-only");
@@ -72,14 +101,16 @@ static bool set_up(sqlite3 *database, struct error *error)
            schema_migrate(database, error);
 }
 
-sqlite3 *database_open(const char *path, struct error *error)
+sqlite3 *database_open(const char *path, enum store_fault *fault, struct error *error)
 {
     sqlite3 *database;
+    enum store_fault blame = STORE_UNWRITABLE;
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     if (sqlite3_open_v2(path, &database, flags, NULL) != SQLITE_OK)
-        error_format(error, "%s", sqlite3_errmsg(database));
-    else if (set_up(database, error))
+        sql_fail(database, error);
+    else if (set_up(database, &blame, error))
         return database;
+    *fault = database_fault(database, blame);
     sqlite3_close(database);
     return NULL;
 }
@@ -113,7 +144,7 @@ sqlite3 *database_open_to_read(const char *path, struct error *error)
     free(uri);
     free(absolute);
     if (!opened)
-        error_format(error, "%s", sqlite3_errmsg(database));
+        sql_fail(database, error);
     else if (sql_run(database, "PRAGMA busy_timeout = 1000", error) &&
              schema_check(database, error))
         return database;

@@ -7,7 +7,7 @@ enum {
     APPLICATION_ID = 0x4d737472
 };
 
-/* Step n turns version n into n + 1. Add steps; never edit one that has been released. */
+/* Add steps, each with a file in tests/unit/schemas/, and never edit one. */
 static const char *const migrations[] = {
     "CREATE TABLE meta (\n"
     "    id INTEGER PRIMARY KEY CHECK (id = 1),\n"
@@ -100,7 +100,19 @@ static const char *const migrations[] = {
     "    quantity TEXT NOT NULL,\n"
     "    PRIMARY KEY (id, resource)\n"
     ") STRICT, WITHOUT ROWID;\n",
+
+    "ALTER TABLE meta ADD COLUMN term TEXT;\n",
 };
+
+size_t schema_version(void)
+{
+    return COUNT_OF(migrations);
+}
+
+const char *schema_step(size_t version)
+{
+    return migrations[version - 1];
+}
 
 static bool ask_number(sqlite3 *database, const char *sql, long *number, struct error *error)
 {

@@ -1,5 +1,17 @@
 #include "storage/sql.h"
 
+#include <string.h>
+
+bool sql_fail(sqlite3 *database, struct error *error)
+{
+    int code = sqlite3_errcode(database);
+    int cause =
+        code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(database) : 0;
+    if (cause)
+        return FAIL(error, "%s (%s)", sqlite3_errmsg(database), strerror(cause));
+    return FAIL(error, "%s", sqlite3_errmsg(database));
+}
+
 void query_bind_text(struct query *query, const char *text)
 {
     if (query->status == SQLITE_OK)
@@ -49,8 +61,8 @@ bool query_finish(struct query *query, struct error *error)
 {
     while (query_next_row(query))
         continue;
-    bool done = query->status == SQLITE_DONE ||
-                FAIL(error, "%s", sqlite3_errmsg(sqlite3_db_handle(query->statement)));
+    bool done =
+        query->status == SQLITE_DONE || sql_fail(sqlite3_db_handle(query->statement), error);
     sqlite3_reset(query->statement);
     sqlite3_clear_bindings(query->statement);
     return done;
@@ -58,8 +70,7 @@ bool query_finish(struct query *query, struct error *error)
 
 bool sql_run(sqlite3 *database, const char *sql, struct error *error)
 {
-    return sqlite3_exec(database, sql, NULL, NULL, NULL) == SQLITE_OK ||
-           FAIL(error, "%s", sqlite3_errmsg(database));
+    return sqlite3_exec(database, sql, NULL, NULL, NULL) == SQLITE_OK || sql_fail(database, error);
 }
 
 char *sql_ask(sqlite3 *database, const char *sql, struct error *error)
@@ -70,7 +81,7 @@ char *sql_ask(sqlite3 *database, const char *sql, struct error *error)
     if (!answer && (query.status == SQLITE_OK || query.status == SQLITE_DONE))
         error_format(error, "\"%s\" found nothing", sql);
     else if (!answer)
-        error_format(error, "%s", sqlite3_errmsg(database));
+        sql_fail(database, error);
     sqlite3_finalize(query.statement);
     return answer;
 }
@@ -80,7 +91,7 @@ bool sql_prepare(sqlite3 *database, const char *const *texts, size_t count,
 {
     for (size_t i = 0; i < count; i++) {
         if (sqlite3_prepare_v2(database, texts[i], -1, &statements[i], NULL) != SQLITE_OK)
-            return FAIL(error, "%s", sqlite3_errmsg(database));
+            return sql_fail(database, error);
     }
     return true;
 }

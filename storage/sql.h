@@ -7,6 +7,9 @@
 
 #include "base/error.h"
 
+/* Describes the connection's latest failure, and yields false. */
+bool sql_fail(sqlite3 *database, struct error *error);
+
 /* One use of a prepared statement. Values are bound, and columns read, from left to right. */
 struct query {
     sqlite3_stmt *statement;

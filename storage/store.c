@@ -14,8 +14,10 @@
 enum statement {
     BEGIN,
     COMMIT,
-    READ_LAST_ALIVE,
+    READ_META,
     SAVE_LAST_ALIVE,
+    SAVE_TERM,
+    REMOVE_GANGS,
     READ_GANGS,
     SAVE_GANG,
     REMOVE_GANG,
@@ -34,8 +36,10 @@ enum statement {
 static const char *const statement_texts[STATEMENT_COUNT] = {
     [BEGIN] = "BEGIN IMMEDIATE",
     [COMMIT] = "COMMIT",
-    [READ_LAST_ALIVE] = "SELECT last_alive FROM meta",
+    [READ_META] = "SELECT identity, term, last_alive FROM meta",
     [SAVE_LAST_ALIVE] = "UPDATE meta SET last_alive = ?",
+    [SAVE_TERM] = "UPDATE meta SET term = ?",
+    [REMOVE_GANGS] = "DELETE FROM queue",
     [READ_GANGS] = "SELECT " GANG_COLUMNS ", " STANDING_COLUMNS " FROM queue "
                    "ORDER BY namespace, priority DESC, submitted, name, uid",
     /* Replacing or deleting a gang's row deletes its slots. */
@@ -64,7 +68,11 @@ struct store {
     sqlite3_stmt *statements[STATEMENT_COUNT];
     struct history *history;
     char *identity;
+    char *term;
+    instant_t last_alive;
     bool has_failed;
+    enum store_fault fault;
+    struct error failure;
 };
 
 static bool prepare_statements(struct store *store, struct error *error)
@@ -75,20 +83,32 @@ static bool prepare_statements(struct store *store, struct error *error)
     return store->history != NULL;
 }
 
-struct store *store_open(const char *data_dir, struct error *error)
+static bool read_meta(struct store *store, struct error *error)
 {
-    int lock = data_dir_lock(data_dir, error);
+    struct query query = {.statement = store->statements[READ_META]};
+    if (query_next_row(&query)) {
+        store->identity = xstrdup(query_text(&query));
+        store->term = xstrdup(query_text(&query));
+        store->last_alive = query_integer(&query);
+    }
+    return query_finish(&query, error) &&
+           (store->identity || FAIL(error, "it is damaged (it has no identity)"));
+}
+
+struct store *store_open(const char *data_dir, enum store_fault *fault, struct error *error)
+{
+    int lock = data_dir_lock(data_dir, fault, error);
     if (lock < 0)
         return NULL;
     struct store *store = NEW(struct store);
     store->lock = lock;
     /* Without the "./", SQLite could take a directory named "file:..." for a URI. */
     store->path = xasprintf("%s%s/" STORE_FILE, *data_dir == '/' ? "" : "./", data_dir);
-    store->database = database_open(store->path, error);
-    if (store->database && prepare_statements(store, error))
-        store->identity = sql_ask(store->database, "SELECT identity FROM meta", error);
-    if (store->identity)
+    store->database = database_open(store->path, fault, error);
+    if (store->database && prepare_statements(store, error) && read_meta(store, error))
         return store;
+    if (store->database)
+        *fault = database_fault(store->database, STORE_DAMAGED);
     error_prefix(error, "cannot open %s", store->path);
     store_close(store);
     return NULL;
@@ -104,6 +124,7 @@ void store_close(struct store *store)
     sqlite3_close(store->database);
     close(store->lock);
     free(store->identity);
+    free(store->term);
     free(store->path);
     free(store);
 }
@@ -111,6 +132,39 @@ void store_close(struct store *store)
 const char *store_identity(const struct store *store)
 {
     return store->identity;
+}
+
+const char *store_term(const struct store *store)
+{
+    return store->term;
+}
+
+instant_t store_last_alive(const struct store *store)
+{
+    return store->last_alive;
+}
+
+enum store_fault store_fault(const struct store *store)
+{
+    return store->fault;
+}
+
+/* Closing must then leave the files as they are, for whoever looks into the damage. */
+static void note_failure(struct store *store, const struct error *error)
+{
+    store->has_failed = true;
+    store->fault = database_fault(store->database, STORE_UNWRITABLE);
+    store->failure = *error;
+    sqlite3_db_config(store->database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE,
+                      store->fault == STORE_DAMAGED, NULL);
+}
+
+static bool fail_to_read(struct store *store, struct error *error)
+{
+    error_prefix(error, "cannot read %s", store->path);
+    if (!store->has_failed && database_fault(store->database, STORE_UNWRITABLE) == STORE_DAMAGED)
+        note_failure(store, error);
+    return false;
 }
 
 static struct query start(const struct store *store, enum statement statement)
@@ -175,15 +229,7 @@ static bool read_slots(const struct store *store, struct gang_record *record, st
     return query_finish(&query, error);
 }
 
-static bool read_last_alive(const struct store *store, instant_t *last_alive, struct error *error)
-{
-    struct query query = start(store, READ_LAST_ALIVE);
-    *last_alive = query_next_row(&query) ? query_integer(&query) : 0;
-    return query_finish(&query, error);
-}
-
-bool store_load(struct store *store, struct gang_records *records, instant_t *last_alive,
-                struct error *error)
+bool store_load(struct store *store, struct gang_records *records, struct error *error)
 {
     *records = (struct gang_records){0};
     struct query query = start(store, READ_GANGS);
@@ -194,10 +240,10 @@ bool store_load(struct store *store, struct gang_records *records, instant_t *la
         read_standing(&query, &record->progress);
         whole = read_slots(store, record, error);
     }
-    if (query_finish(&query, error) && whole && read_last_alive(store, last_alive, error))
+    if (query_finish(&query, error) && whole)
         return true;
     gang_records_free(records);
-    return FAIL_IN(error, "cannot read %s", store->path);
+    return fail_to_read(store, error);
 }
 
 static bool save_gang(const struct store *store, const struct gang_record *record,
@@ -260,7 +306,7 @@ bool store_load_usage(struct store *store, struct usage_records *records, struct
     if (query_finish(&query, error) && whole)
         return true;
     usage_records_free(records);
-    return FAIL_IN(error, "cannot read %s", store->path);
+    return fail_to_read(store, error);
 }
 
 static bool add_uses(const struct store *store, const struct usage_record *record,
@@ -307,7 +353,7 @@ bool store_has_staged(const struct store *store)
 
 static bool still_usable(const struct store *store, struct error *error)
 {
-    return !store->has_failed || FAIL(error, "an earlier write failed");
+    return !store->has_failed || FAIL(error, "%s", store->failure.text);
 }
 
 static bool begin(const struct store *store, struct error *error)
@@ -317,12 +363,30 @@ static bool begin(const struct store *store, struct error *error)
 
 static bool give_up(struct store *store, struct error *error)
 {
+    if (store->has_failed)
+        return false;
+    error_prefix(error, "cannot write %s", store->path);
+    note_failure(store, error);
     /* After some failures SQLite has rolled back by itself. */
     struct error ignored;
     if (store_has_staged(store))
         sql_run(store->database, "ROLLBACK", &ignored);
-    store->has_failed = true;
-    return FAIL_IN(error, "cannot write %s", store->path);
+    return false;
+}
+
+bool store_set_term(struct store *store, const char *term, struct error *error)
+{
+    if (!still_usable(store, error) || !begin(store, error))
+        return give_up(store, error);
+    replace_string(&store->term, term);
+    struct query query = start_for(store, SAVE_TERM, store->term);
+    return query_finish(&query, error) || give_up(store, error);
+}
+
+bool store_abandon_term(struct store *store, struct error *error)
+{
+    return store_set_term(store, NULL, error) &&
+           (run(store, REMOVE_GANGS, error) || give_up(store, error));
 }
 
 bool store_stage(struct store *store, const struct effects *effects, struct error *error)
@@ -344,19 +408,20 @@ bool store_commit(struct store *store, instant_t now, struct error *error)
         return give_up(store, error);
     struct query query = start(store, SAVE_LAST_ALIVE);
     query_bind_integer(&query, now);
-    return (query_finish(&query, error) && run(store, COMMIT, error)) || give_up(store, error);
+    if (!query_finish(&query, error) || !run(store, COMMIT, error))
+        return give_up(store, error);
+    store->last_alive = now;
+    return true;
 }
 
 bool store_read_history(struct store *store, const char *ns, size_t limit,
                         struct gang_endings *history, struct error *error)
 {
-    return history_read(store->history, ns, limit, history, error) ||
-           FAIL_IN(error, "cannot read %s", store->path);
+    return history_read(store->history, ns, limit, history, error) || fail_to_read(store, error);
 }
 
 bool store_history_news(struct store *store, int64_t *seen, struct strings *namespaces,
                         struct error *error)
 {
-    return history_news(store->history, seen, namespaces, error) ||
-           FAIL_IN(error, "cannot read %s", store->path);
+    return history_news(store->history, seen, namespaces, error) || fail_to_read(store, error);
 }

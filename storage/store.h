@@ -3,21 +3,25 @@
  *
  * Changes are staged, and become durable together at the next commit. Once a stage or a commit has
  * failed, all that was staged is lost and every later one fails too: the engine is then ahead of
- * the file, and the only safe thing left is to start again.
+ * the file, and the only safe thing left is to close the store and forget what was decided.
  */
 #ifndef MUSTER_STORAGE_STORE_H
 #define MUSTER_STORAGE_STORE_H
 
 #include "queue/effects.h"
+#include "storage/fault.h"
 #include "storage/history.h"
 
 struct store;
 
 /*
  * Creates the directory and the file if they are missing, and brings the schema up to date. Fails
- * if the directory is in use, or the file is damaged or from a newer Muster.
+ * if the directory is in use, or the file is damaged, from a newer Muster or cannot be written.
  */
-struct store *store_open(const char *data_dir, struct error *error);
+struct store *store_open(const char *data_dir, enum store_fault *fault, struct error *error);
+
+/* After a call has failed: why. */
+enum store_fault store_fault(const struct store *store);
 
 /* Drops what is staged. Accepts NULL. */
 void store_close(struct store *store);
@@ -25,12 +29,18 @@ void store_close(struct store *store);
 /* 32 random hexadecimal digits, drawn when the file was created. Borrowed. */
 const char *store_identity(const struct store *store);
 
-/*
- * Every gang, by namespace and then in line order, and the time of the last commit, or 0. The
- * caller frees the records.
- */
-bool store_load(struct store *store, struct gang_records *records, instant_t *last_alive,
-                struct error *error);
+/* The term of the Lease in which the stored gangs were decided, or NULL. Borrowed. */
+const char *store_term(const struct store *store);
+
+/* Both are staged. The second also drops the gangs; usage and the history stay. */
+bool store_set_term(struct store *store, const char *term, struct error *error);
+bool store_abandon_term(struct store *store, struct error *error);
+
+/* The time that the latest commit was given, or 0. */
+instant_t store_last_alive(const struct store *store);
+
+/* Every gang, by namespace and then in line order. The caller frees the records. */
+bool store_load(struct store *store, struct gang_records *records, struct error *error);
 
 /* Of every namespace that has any, by name. The caller frees the records. */
 bool store_load_usage(struct store *store, struct usage_records *records, struct error *error);

@@ -58,6 +58,14 @@ static void judge_lease(struct checkup *checkup)
         findings_add(findings, FINDING_OK, "musterd holds it");
         return;
     }
+    if (view.daemon_trouble) {
+        findings_add(findings, FINDING_FAULT, "musterd has trouble with its disk: %s",
+                     view.daemon_trouble);
+        findings_advise(findings,
+                        "give its volume room, or make it writable; it then goes on by itself");
+        view_free(&view);
+        return;
+    }
     if (view.daemon_seen)
         findings_add(findings, FINDING_FAULT, "musterd is down: it was last seen %s ago",
                      present_age(view.daemon_seen, view.now).text);

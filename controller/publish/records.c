@@ -50,6 +50,7 @@ struct record_publisher {
     int64_t history_seen;
     duration_t gather_at;
     bool enabled;
+    bool flushing;
 };
 
 static void want(struct record *record, duration_t when)
@@ -113,10 +114,17 @@ static struct record *next_record(const struct record_publisher *publisher)
     return first;
 }
 
-static void set_timer(struct record_publisher *publisher)
+static duration_t next_turn(const struct record_publisher *publisher)
 {
     const struct record *next = next_record(publisher);
-    duration_t due = next ? MAX_OF(turn_of(next), publisher->budget.next_write_at) : INSTANT_NEVER;
+    if (!next)
+        return INSTANT_NEVER;
+    return MAX_OF(turn_of(next), publisher->flushing ? 0 : publisher->budget.next_write_at);
+}
+
+static void set_timer(struct record_publisher *publisher)
+{
+    duration_t due = next_turn(publisher);
     bool may_go = publisher->enabled && !publisher->in_flight;
     timer_set_for(publisher->timer, may_go ? MIN_OF(due, publisher->gather_at) : INSTANT_NEVER);
 }
@@ -159,7 +167,7 @@ static void on_written(const struct kube_response *response, void *context)
         return;
     if (kube_succeeded(response)) {
         record->back_off = 0;
-        record->not_before = clock_monotonic() + RECORD_PAUSE;
+        record->not_before = publisher->flushing ? 0 : clock_monotonic() + RECORD_PAUSE;
     } else if (namespace_is_ending(response)) {
         drop_record(publisher, record);
     } else {
@@ -191,7 +199,7 @@ static void reconcile(struct record_publisher *publisher, struct record *record,
 {
     /* A predecessor's last write counts toward the pause too. */
     duration_t age = clock_now() - field_instant(stored, "published");
-    if (age >= 0 && age < RECORD_PAUSE) {
+    if (age >= 0 && age < RECORD_PAUSE && !publisher->flushing) {
         record->not_before = clock_monotonic() + RECORD_PAUSE - age;
         return;
     }
@@ -260,7 +268,7 @@ static void on_timer(evutil_socket_t socket, short events, void *context)
     if (publisher->gather_at <= clock_monotonic())
         gather_news(publisher);
     struct record *record = next_record(publisher);
-    if (record && MAX_OF(turn_of(record), publisher->budget.next_write_at) <= clock_monotonic()) {
+    if (record && next_turn(publisher) <= clock_monotonic()) {
         publisher->in_flight = record;
         kube_send(publisher->client, &(struct kube_request){.verb = KUBE_GET, .path = record->path},
                   on_read, publisher);
@@ -269,11 +277,11 @@ static void on_timer(evutil_socket_t socket, short events, void *context)
 }
 
 struct record_publisher *record_publisher_create(struct kube_client *client, struct engine *engine,
-                                                 struct store *store, struct write_budget *budget)
+                                                 struct write_budget *budget)
 {
     struct record_publisher *publisher = NEW(struct record_publisher);
     *publisher = (struct record_publisher){
-        .client = client, .engine = engine, .store = store, .budget = write_budget_share(budget)};
+        .client = client, .engine = engine, .budget = write_budget_share(budget)};
     publisher->timer = evtimer_new(kube_client_loop(client), on_timer, publisher);
     return publisher;
 }
@@ -286,6 +294,26 @@ void record_publisher_destroy(struct record_publisher *publisher)
         drop_record(publisher, publisher->records);
     if (!publisher->in_flight)
         free(publisher);
+}
+
+void record_publisher_set_store(struct record_publisher *publisher, struct store *store)
+{
+    publisher->store = store;
+    publisher->history_seen = 0;
+}
+
+void record_publisher_flush(struct record_publisher *publisher)
+{
+    publisher->enabled = publisher->flushing = true;
+    gather_news(publisher);
+    for (struct record *record = publisher->records; record; record = record->hh.next)
+        record->not_before = 0;
+    set_timer(publisher);
+}
+
+bool record_publisher_is_flushed(const struct record_publisher *publisher)
+{
+    return !publisher->in_flight && next_turn(publisher) > clock_monotonic();
 }
 
 void record_publisher_set_enabled(struct record_publisher *publisher, bool enabled)

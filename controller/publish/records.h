@@ -12,8 +12,11 @@
 struct record_publisher;
 
 struct record_publisher *record_publisher_create(struct kube_client *client, struct engine *engine,
-                                                 struct store *store, struct write_budget *budget);
+                                                 struct write_budget *budget);
 void record_publisher_destroy(struct record_publisher *publisher);
+void record_publisher_set_store(struct record_publisher *publisher, struct store *store);
+void record_publisher_flush(struct record_publisher *publisher);
+bool record_publisher_is_flushed(const struct record_publisher *publisher);
 void record_publisher_set_enabled(struct record_publisher *publisher, bool enabled);
 void record_publisher_poke(struct record_publisher *publisher);
 

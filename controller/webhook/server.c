@@ -1,4 +1,4 @@
-/* While the thread runs, it alone touches the loop. The two threads share only `tls`. */
+/* While the thread runs, it alone touches the loop. The two threads share `tls` and `draining`. */
 #include "controller/webhook/server.h"
 
 #include <errno.h>
@@ -6,6 +6,7 @@
 #include <event2/bufferevent_ssl.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
@@ -27,6 +28,7 @@ struct review_server {
     instant_t last_arrival;
     struct peers peers;
 
+    atomic_bool draining;
     pthread_mutex_t tls_lock;
     SSL_CTX *tls;
 };
@@ -94,6 +96,8 @@ static void handle_review(struct evhttp_request *request, void *context)
     json_t *review = json_read_served(body.start, body.length, NULL);
     json_t *answer = review_answer(review, &terms);
     char *text = answer ? json_dumps(answer, JSON_COMPACT) : NULL;
+    if (server->draining)
+        evhttp_add_header(evhttp_request_get_output_headers(request), "Connection", "close");
     if (text)
         http_reply(request, HTTP_OK, "application/json", text);
     else
@@ -198,6 +202,11 @@ bool review_server_use(struct review_server *server, const struct certificate *c
     server->tls = tls;
     pthread_mutex_unlock(&server->tls_lock);
     return true;
+}
+
+void review_server_drain(struct review_server *server)
+{
+    server->draining = true;
 }
 
 uint16_t review_server_port(const struct review_server *server)

@@ -22,6 +22,9 @@ void review_server_stop(struct review_server *server); /* accepts NULL */
 bool review_server_use(struct review_server *server, const struct certificate *certificate,
                        struct error *error);
 
+/* From now on each answer closes its connection. */
+void review_server_drain(struct review_server *server);
+
 uint16_t review_server_port(const struct review_server *server);
 
 #endif

@@ -319,6 +319,11 @@ void webhook_follow_kinds(struct webhook *webhook)
     look_again(webhook, 0);
 }
 
+void webhook_drain(struct webhook *webhook)
+{
+    review_server_drain(webhook->server);
+}
+
 void webhook_stop(struct webhook *webhook)
 {
     if (!webhook)

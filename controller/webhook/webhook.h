@@ -27,6 +27,9 @@ struct webhook *webhook_start(struct event_base *loop, struct kube_client *clien
  */
 void webhook_follow_kinds(struct webhook *webhook);
 
+/* Before a stop: it still answers, but has the API server connect anew, to another replica. */
+void webhook_drain(struct webhook *webhook);
+
 /* Call it before the client is destroyed. Accepts NULL. */
 void webhook_stop(struct webhook *webhook);
 

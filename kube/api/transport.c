@@ -95,6 +95,15 @@ static size_t on_header(const char *bytes, size_t size, size_t count, void *cont
     return size * count;
 }
 
+static int on_about_to_send(void *context, const char *remote_address, const char *local_address,
+                            int remote_port, int local_port)
+{
+    (void)remote_address, (void)local_address, (void)remote_port, (void)local_port;
+    const struct http_handler *handler = context;
+    return !handler->may_send || handler->may_send(handler->context) ? CURL_PREREQFUNC_OK
+                                                                     : CURL_PREREQFUNC_ABORT;
+}
+
 void transfer_cancel(struct transfer *transfer)
 {
     curl_multi_remove_handle(transfer->transport->multi, transfer->handle);
@@ -120,6 +129,10 @@ static void describe_outcome(struct transfer *transfer, struct http_result *resu
         curl_easy_getinfo(transfer->handle, CURLINFO_RETRY_AFTER, &seconds);
         result->status = status_of(transfer);
         result->retry_after = seconds > 0 ? MIN_OF(seconds, MINUTE / SECOND) * SECOND : 0;
+        return;
+    }
+    if (transfer->outcome == CURLE_ABORTED_BY_CALLBACK) {
+        error_format(&result->failure, "not sent: the right to write has lapsed");
         return;
     }
     if (transfer->outcome == CURLE_OPERATION_TIMEDOUT)
@@ -271,6 +284,8 @@ static void set_request_options(struct transfer *transfer, const struct http_req
     curl_easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
     curl_easy_setopt(handle, CURLOPT_HEADERFUNCTION, on_header);
     curl_easy_setopt(handle, CURLOPT_HEADERDATA, transfer);
+    curl_easy_setopt(handle, CURLOPT_PREREQFUNCTION, on_about_to_send);
+    curl_easy_setopt(handle, CURLOPT_PREREQDATA, &transfer->handler);
 }
 
 struct transfer *transfer_start(struct transport *transport, const struct http_request *request,

@@ -36,6 +36,8 @@ struct http_handler {
     /* Once, unless the transfer is cancelled. The transfer is gone afterwards. */
     void (*finished)(const struct http_result *result, void *context);
     void *context;
+    /* If set, asked from inside libcurl just before the first byte goes out. False fails it. */
+    bool (*may_send)(void *context);
 };
 
 /* The config must outlive it. */

@@ -200,6 +200,14 @@ static void retire(struct engine *engine, struct account *account)
         account_destroy(engine, account);
 }
 
+void accounts_bridge_gap(struct engine *engine)
+{
+    for (struct account *account = engine->accounts; account; account = account->hh.next) {
+        if (!account->is_metered && account->usage.as_of && is_wanted(account))
+            measure(engine, account);
+    }
+}
+
 void accounts_meter(struct engine *engine)
 {
     bool saves = engine->config.handoff != HANDOFF_INSTANT;

@@ -52,6 +52,9 @@ double account_share(struct engine *engine, struct account *account);
 /* Brings its usage up to the engine's time. */
 void account_accrue(const struct engine *engine, struct account *account);
 
+/* Before a pass: charges what still runs, and nothing newer, for the time that went uncounted. */
+void accounts_bridge_gap(struct engine *engine);
+
 /* At the end of a step: notes what each holds, saves those that are due, and drops the unused. */
 void accounts_meter(struct engine *engine);
 

@@ -397,12 +397,57 @@ TEST(names_cannot_change_a_url)
     free(escaped);
 }
 
+static bool is_open(void *context)
+{
+    return *(const bool *)context;
+}
+
+static void a_write_that_has_waited_its_turn_meets_the_fence_as_it_leaves(void **state)
+{
+    static bool fence_is_open = true;
+    struct mock_api *mock = *state;
+    mock->options.max_in_flight = 1;
+    mock_connect(mock, "", "");
+    kube_client_set_fence(mock->client, is_open, &fence_is_open);
+    struct kube_request write = {.verb = KUBE_DELETE, .path = "/first"};
+    kube_send(mock->client, &write, NULL, NULL);
+    struct mock_request *first = mock_expect(mock, "DELETE /first");
+    send_request(mock, (struct kube_request){.verb = KUBE_DELETE});
+    fence_is_open = false;
+    mock_reply(first, 200, "{}");
+    assert_int_equal(await_status(mock), 0);
+    assert_contains(replies.last.error.text, "not sent");
+
+    round_trip(mock);
+    send_request(mock, (struct kube_request){.verb = KUBE_REPLACE, .urgent = true});
+    answer(mock, mock_expect(mock, "PUT"), 200);
+}
+
+static void dropped_writes_fail_and_are_never_sent(void **state)
+{
+    struct mock_api *mock = *state;
+    mock->options.max_in_flight = 1;
+    mock_connect(mock, "", "");
+    size_t before = replies.count;
+    send_request(mock, (struct kube_request){.verb = KUBE_DELETE});
+    mock_throttle(mock_expect(mock, "DELETE"), "20");
+    send_request(mock, (struct kube_request){.verb = KUBE_CREATE});
+    assert_true(kube_client_is_writing(mock->client));
+    kube_client_drop_writes(mock->client);
+    MOCK_AWAIT(mock, replies.count == before + 2);
+    assert_int_equal(replies.last.status, 0);
+    assert_false(kube_client_is_writing(mock->client));
+    round_trip(mock);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         MOCK_TEST(each_verb_has_its_method_and_content_type),
         MOCK_TEST(replies_carry_the_object_or_the_reason),
         MOCK_TEST(requests_wait_their_turn_unless_urgent),
+        MOCK_TEST(a_write_that_has_waited_its_turn_meets_the_fence_as_it_leaves),
+        MOCK_TEST(dropped_writes_fail_and_are_never_sent),
         MOCK_TEST(throttling_is_sat_out_within_the_timeout),
         MOCK_TEST(a_timeout_condemns_the_idle_connections_too),
         MOCK_TEST(a_call_to_a_server_that_is_down_names_it),

@@ -65,6 +65,8 @@ TEST(a_mistake_is_named)
         {{"--handoff", "bind"}, "--handoff: \"bind\" is neither nominate nor pin"},
         {{"--bind-timeout=0s"}, "--bind-timeout: must be more than zero"},
         {{"--start-timeout=soon"}, "--start-timeout: \"soon\""},
+        {{"--lease-duration=2s"}, "--lease-duration: must be whole seconds, from 3s"},
+        {{"--lease-duration=5500ms"}, "--lease-duration: must be whole seconds"},
         {{"--half-life=0s"}, "--half-life: must be more than zero"},
         {{"--defragment=yes"}, "--defragment: \"yes\" is neither true nor false"},
         {{"--peers=kueue,volcan"}, "--peers: \"volcan\" is unknown"},
@@ -109,12 +111,22 @@ TEST(the_sharing_flags_take_zero_or_no_value_where_that_makes_sense)
     assert_false(options.engine.defragment);
 }
 
+TEST(a_stop_waits_for_the_service_only_if_there_is_one)
+{
+    assert_int_equal(parsed(ARGUMENTS("--defragment")).shutdown_delay, 5 * SECOND);
+    assert_int_equal(parsed(ARGUMENTS("--shutdown-delay=0")).shutdown_delay, 0);
+    assert_int_equal(parsed(ARGUMENTS("--webhook-url=x")).shutdown_delay, 0);
+    assert_int_equal(parsed(ARGUMENTS("--shutdown-delay=2s", "--webhook-url=x")).shutdown_delay,
+                     2 * SECOND);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(without_flags_it_runs_as_a_pod_would),
         cmocka_unit_test(each_flag_sets_its_own_option_in_either_form),
         cmocka_unit_test(help_and_version_ignore_what_follows),
+        cmocka_unit_test(a_stop_waits_for_the_service_only_if_there_is_one),
         cmocka_unit_test(a_mistake_is_named),
         cmocka_unit_test(the_help_gives_defaults_and_does_not_offer_the_unguarded_mode),
         cmocka_unit_test(the_sharing_flags_take_zero_or_no_value_where_that_makes_sense),

@@ -37,7 +37,7 @@ static void reply_held_by(struct mock_request *request, const char *holder, int 
 {
     char body[256];
     snprintf(body, sizeof body,
-             "{'metadata':{'resourceVersion':'%d'},'spec':{'holderIdentity':'%s',"
+             "{'metadata':{'uid':'u','resourceVersion':'%d'},'spec':{'holderIdentity':'%s',"
              "'leaseDurationSeconds':1,'leaseTransitions':4,'renewTime':'2001-01-01T00:00:%02dZ'}}",
              version, holder, version);
     mock_reply(request, 200, body);
@@ -101,7 +101,8 @@ static void a_rival_is_replaced_only_after_it_stops_renewing(void **state)
     assert_claims(request, "8", 5);
     mock_reply(request, 409, "{}");
     expect_read(mock);
-    assert_int_equal(changes, 0);
+    assert_true(lease_has_rival(lease) && !lease_is_held(lease));
+    assert_int_equal(changes, 1);
 }
 
 static void deleting_the_lease_does_not_end_a_rivals_term(void **state)
@@ -162,6 +163,44 @@ static void a_clean_stop_hands_the_lease_back(void **state)
     mock_expect_nothing(mock, DURATION / 4);
 }
 
+static void a_term_that_a_rival_had_is_not_ours(void **state)
+{
+    struct mock_api *mock = *state;
+    acquire(mock);
+    assert_string_equal(lease_term_before(lease)->name, "us/u/4");
+    assert_string_equal(lease_term(lease)->name, "us/u/4");
+    lease_note_commit(lease, 5 * SECOND);
+    struct mock_request *request = next_request(mock);
+    assert_string_equal(object_annotation(request->body, MUSTER_PREFIX "committed"),
+                        instant_format(5 * SECOND).text);
+    mock_reply(request, 409, "{}");
+    while (strstr((request = next_request(mock))->line, "GET"))
+        reply_held_by(request, "rival", 3);
+    assert_null(lease_term_before(lease)->name);
+    assert_true(lease_term_before(lease)->renewed > 0);
+}
+
+static void in_trouble_it_hands_back_says_why_and_does_not_try_again(void **state)
+{
+    struct mock_api *mock = *state;
+    acquire(mock);
+    lease_abstain(lease, "full");
+    assert_false(lease_is_held(lease));
+    struct mock_request *write = mock_expect(mock, "PUT");
+    assert_null(field_text(write->body, "spec.holderIdentity"));
+    assert_string_equal(object_annotation(write->body, LEASE_TROUBLE), "full");
+    char *vacant = json_dumps(write->body, 0);
+    mock_reply(write, 200, vacant);
+    mock_reply(expect_read(mock), 200, vacant);
+    struct mock_request *read = expect_read(mock);
+    lease_stand(lease, "us");
+    mock_reply(read, 200, vacant);
+    free(vacant);
+    write = next_request(mock);
+    assert_claims(write, "2", 5);
+    assert_null(object_annotation(write->body, LEASE_TROUBLE));
+}
+
 #define LEASE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -173,6 +212,8 @@ int main(void)
         LEASE_TEST(a_conflict_pauses_at_once_and_a_free_lease_is_retaken),
         LEASE_TEST(one_failed_renewal_is_borne_but_an_outage_is_not),
         LEASE_TEST(a_frozen_process_knows_before_its_loop_runs),
+        LEASE_TEST(a_term_that_a_rival_had_is_not_ours),
+        LEASE_TEST(in_trouble_it_hands_back_says_why_and_does_not_try_again),
         LEASE_TEST(a_clean_stop_hands_the_lease_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,61 +1,24 @@
-#include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "storage/sql.h"
-#include "storage/store.h"
+#include "tests/unit/scratch.h"
 #include "tests/unit/shorthand.h"
-#include "tests/unit/unit.h"
 
 #define HOSTILE "'); DROP TABLE queue; --\"\xc3\xa9"
 
-/* Each test has a directory of its own, in which the data directory does not exist yet. */
-static char *scratch;
-static char *data_dir;
-static char *file;
-
-static int make_scratch(void **state __attribute__((unused)))
-{
-    scratch = xasprintf("%s/muster-store-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
-    assert_non_null(mkdtemp(scratch));
-    data_dir = xasprintf("%s/var/data", scratch);
-    file = xasprintf("%s/" STORE_FILE, data_dir);
-    return 0;
-}
-
-static int remove_entry(const char *path, const struct stat *status __attribute__((unused)),
-                        int type __attribute__((unused)), struct FTW *walk __attribute__((unused)))
-{
-    return remove(path);
-}
-
-static int remove_scratch(void **state __attribute__((unused)))
-{
-    int result = nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    free(scratch);
-    free(data_dir);
-    free(file);
-    return result;
-}
-
-static struct store *opened(void)
+static void expect_refusal(enum store_fault expected, const char *cause)
 {
     struct error error;
-    struct store *store = store_open(data_dir, &error);
-    if (!store)
-        fail_now("%s", error.text);
-    return store;
-}
-
-static void expect_refusal(const char *cause)
-{
-    struct error error;
-    assert_null(store_open(data_dir, &error));
+    enum store_fault fault;
+    assert_null(store_open(scratch.data_dir, &fault, &error));
+    assert_int_equal(fault, expected);
     assert_contains(error.text, cause);
-    assert_contains(error.text, data_dir);
+    assert_contains(error.text, scratch.data_dir);
 }
 
 static struct gang_record gang(const char *ns, const char *name, int32_t priority,
@@ -109,56 +72,34 @@ static void commit(struct store *store, instant_t now)
 /* What a restart finds: "uid:slots" for each gang. */
 static void expect_stored(const char *gangs, instant_t expected_last_alive)
 {
-    struct store *store = opened();
+    struct store *store = scratch_open();
     struct gang_records records;
-    instant_t last_alive;
     struct error error;
-    require(store_load(store, &records, &last_alive, &error));
+    require(store_load(store, &records, &error));
     struct text found = {0};
     ARRAY_EACH (record, &records) {
         text_separate(&found, " ");
         text_printf(&found, "%s:%zu", record->uid, record->slots.count);
     }
     assert_string_equal(text_string(&found), gangs);
-    assert_int_equal(last_alive, expected_last_alive);
+    assert_int_equal(store_last_alive(store), expected_last_alive);
     text_free(&found);
     gang_records_free(&records);
     store_close(store);
 }
 
-static void run_sql(const char *sql)
-{
-    sqlite3 *database;
-    struct error error;
-    assert_int_equal(sqlite3_open(file, &database), SQLITE_OK);
-    if (!sql_run(database, sql, &error))
-        fail_now("%s", error.text);
-    sqlite3_close(database);
-}
-
-static uint64_t file_checksum(void)
-{
-    FILE *stream = fopen(file, "rb");
-    require(stream);
-    uint64_t sum = 0;
-    for (int byte; (byte = getc(stream)) != EOF;)
-        sum = sum * 31 + (unsigned)byte + 1;
-    fclose(stream);
-    return sum;
-}
-
 TEST(a_directory_keeps_its_identity_until_the_file_is_lost)
 {
     expect_stored("", 0);
-    struct store *store = opened();
+    struct store *store = scratch_open();
     char *identity = xstrdup(store_identity(store));
     assert_int_equal(strspn(identity, "0123456789abcdef"), 32);
     store_close(store);
-    store = opened();
+    store = scratch_open();
     assert_string_equal(store_identity(store), identity);
     store_close(store);
-    assert_int_equal(unlink(file), 0);
-    store = opened();
+    assert_int_equal(unlink(scratch.file), 0);
+    store = scratch_open();
     assert_string_not_equal(store_identity(store), identity);
     store_close(store);
     free(identity);
@@ -210,16 +151,15 @@ TEST(every_field_of_a_record_survives_a_restart)
     record.progress.setback_message = xstrdup(HOSTILE);
     ARRAY_PUSH(&record.slots, {1, xstrdup("n2")});
     ARRAY_PUSH(&record.slots, {0, NULL});
-    struct store *store = opened();
+    struct store *store = scratch_open();
     save(store, record);
     commit(store, 99);
     store_close(store);
 
-    store = opened();
+    store = scratch_open();
     struct gang_records records;
-    instant_t last_alive;
     struct error error;
-    require(store_load(store, &records, &last_alive, &error));
+    require(store_load(store, &records, &error));
     require(records.count == 1 && records.items[0].slots.count == 2);
     const struct gang_record *found = records.items;
     assert_string_equal(found->ns, "team");
@@ -237,7 +177,7 @@ TEST(every_field_of_a_record_survives_a_restart)
 
 TEST(gangs_load_in_line_order)
 {
-    struct store *store = opened();
+    struct store *store = scratch_open();
     save(store, gang("b", "top", 9, 1));
     save(store, gang("a", "late", 0, 3));
     save(store, gang("a", "tie2", 0, 2));
@@ -250,7 +190,7 @@ TEST(gangs_load_in_line_order)
 
 TEST(a_save_replaces_the_slots_and_counts_only_once_committed)
 {
-    struct store *store = opened();
+    struct store *store = scratch_open();
     stage(store, &(struct effects){0});
     assert_false(store_has_staged(store));
     save(store, gang_on_nodes("a", 3));
@@ -266,7 +206,7 @@ TEST(a_save_replaces_the_slots_and_counts_only_once_committed)
 
 TEST(an_ending_moves_a_gang_to_the_history_once)
 {
-    struct store *store = opened();
+    struct store *store = scratch_open();
     save(store, gang_on_nodes("a", 2));
     save(store, gang_on_nodes("b", 1));
     end(store, (struct gang_ending){gang("team", "a", 0, 1), OUTCOME_SUCCEEDED, 20, 2,
@@ -278,7 +218,7 @@ TEST(an_ending_moves_a_gang_to_the_history_once)
     store_close(store);
     expect_stored("team/b:1", 50);
 
-    store = opened();
+    store = scratch_open();
     struct gang_endings history;
     struct error error;
     require(store_read_history(store, "team", SIZE_MAX, &history, &error) && history.count == 1);
@@ -298,7 +238,7 @@ static void expect_history_file(const char *expected)
 {
     struct gang_endings history;
     struct error error;
-    if (!history_read_file(data_dir, NULL, &history, &error))
+    if (!history_read_file(scratch.data_dir, NULL, &history, &error))
         fail_now("%s", error.text);
     struct text seen = {0};
     ARRAY_EACH (ending, &history) {
@@ -312,7 +252,7 @@ static void expect_history_file(const char *expected)
 
 TEST(a_uid_that_is_submitted_again_has_a_history_each_time)
 {
-    struct store *store = opened();
+    struct store *store = scratch_open();
     end(store, (struct gang_ending){gang("team", "pods", 0, 1), OUTCOME_FAILED, 20, 0, {0}});
     commit(store, 20);
     end(store, (struct gang_ending){gang("team", "pods", 0, 25), OUTCOME_SUCCEEDED, 30, 0, {0}});
@@ -325,7 +265,7 @@ TEST(a_uid_that_is_submitted_again_has_a_history_each_time)
 
 TEST(a_gang_that_ends_and_begins_again_in_one_step_is_kept)
 {
-    struct store *store = opened();
+    struct store *store = scratch_open();
     struct effects effects = {0};
     ARRAY_PUSH(&effects.saves, gang_on_nodes("a", 1));
     ARRAY_ADD(&effects.endings)->record = gang("team", "a", 0, 0);
@@ -338,13 +278,13 @@ TEST(a_gang_that_ends_and_begins_again_in_one_step_is_kept)
 
 TEST(the_history_forgets_its_oldest_entries)
 {
-    struct store *store = opened();
+    struct store *store = scratch_open();
     end(store, (struct gang_ending){gang("team", "old", 0, 1), OUTCOME_FAILED, 20, 1,
                                     shorthand_resources("cpu=1")});
     end(store, (struct gang_ending){gang("team", "recent", 0, 2), OUTCOME_FAILED, 21, 0, {0}});
     commit(store, 21);
     char *many_later = xasprintf("UPDATE history SET id = %d WHERE id = 2", HISTORY_KEPT);
-    run_sql(many_later);
+    scratch_run_sql(many_later);
     free(many_later);
     end(store, (struct gang_ending){gang("team", "new", 0, 3), OUTCOME_FAILED, 22, 0, {0}});
     commit(store, 22);
@@ -352,12 +292,38 @@ TEST(the_history_forgets_its_oldest_entries)
     store_close(store);
 }
 
+TEST(a_term_is_stored_and_abandoning_it_drops_only_the_queue)
+{
+    struct error error;
+    struct store *store = scratch_open();
+    assert_null(store_term(store));
+    save(store, gang_on_nodes("a", 2));
+    end(store, (struct gang_ending){.record = gang("team", "b", 0, 1), .outcome = OUTCOME_DELETED});
+    require(store_set_term(store, "first", &error));
+    commit(store, 1);
+    store_close(store);
+
+    store = scratch_open();
+    assert_string_equal(store_term(store), "first");
+    require(store_abandon_term(store, &error));
+    commit(store, 2);
+    store_close(store);
+    expect_stored("", 2);
+    store = scratch_open();
+    assert_null(store_term(store));
+    struct gang_endings history;
+    require(store_read_history(store, NULL, 9, &history, &error));
+    assert_int_equal(history.count, 1);
+    gang_endings_free(&history);
+    store_close(store);
+}
+
 TEST(a_directory_has_one_writer_and_any_number_of_readers)
 {
-    struct store *store = opened();
+    struct store *store = scratch_open();
     save(store, gang_on_nodes("a", 1));
-    expect_refusal("is in use by another musterd");
-    run_sql("SELECT count(*) FROM history");
+    expect_refusal(STORE_REFUSED, "is in use by another musterd");
+    scratch_run_sql("SELECT count(*) FROM history");
     commit(store, 1);
     store_close(store);
     expect_stored("team/a:1", 1);
@@ -370,45 +336,37 @@ TEST(a_file_that_is_not_ours_to_write_is_left_untouched)
          "a newer Muster wrote it (schema 999"},
         {"PRAGMA application_id = 0; PRAGMA user_version = 0", "it is not a Muster database"},
     };
-    store_close(opened());
+    store_close(scratch_open());
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        run_sql(rows[i][0]);
-        uint64_t before = file_checksum();
-        expect_refusal(rows[i][1]);
-        assert_int_equal(file_checksum(), before);
+        scratch_run_sql(rows[i][0]);
+        uint64_t before = file_checksum(scratch.file);
+        expect_refusal(STORE_REFUSED, rows[i][1]);
+        assert_int_equal(file_checksum(scratch.file), before);
     }
-}
-
-static void scribble_at(long offset)
-{
-    FILE *stream = fopen(file, "r+b");
-    require(stream && fseek(stream, offset, SEEK_SET) == 0);
-    fputs("this was never part of a database", stream);
-    fclose(stream);
 }
 
 TEST(a_damaged_file_is_refused)
 {
-    store_close(opened());
-    scribble_at(2L * 4096);
-    expect_refusal("it is damaged");
-    scribble_at(0);
-    expect_refusal("file is not a database");
+    store_close(scratch_open());
+    scratch_scribble_at(2L * 4096);
+    expect_refusal(STORE_DAMAGED, "it is damaged");
+    scratch_scribble_at(0);
+    expect_refusal(STORE_DAMAGED, "file is not a database");
 }
 
 TEST(a_directory_that_cannot_be_made_is_explained)
 {
-    char *parent = xasprintf("%s/var", scratch);
+    char *parent = xasprintf("%s/var", scratch.folder);
     FILE *in_the_way = fopen(parent, "w");
     require(in_the_way);
     fclose(in_the_way);
-    expect_refusal("Not a directory");
+    expect_refusal(STORE_REFUSED, "Not a directory");
     free(parent);
 }
 
 TEST(after_a_failed_write_nothing_more_is_committed)
 {
-    struct store *store = opened();
+    struct store *store = scratch_open();
     save(store, gang_on_nodes("kept", 1));
     commit(store, 1);
     save(store, gang_on_nodes("lost", 50000));
@@ -422,11 +380,12 @@ TEST(after_a_failed_write_nothing_more_is_committed)
     bool committed = store_commit(store, 2, &error);
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &usual), 0);
     assert_false(committed);
-    assert_contains(error.text, file);
+    assert_contains(error.text, scratch.file);
 
     assert_false(store_stage(store, &(struct effects){0}, &error));
     assert_false(store_commit(store, 3, &error));
-    assert_contains(error.text, "an earlier write failed");
+    assert_contains(error.text, "File too large");
+    assert_int_equal(store_fault(store), STORE_UNWRITABLE);
     store_close(store);
     expect_stored("team/kept:1", 1);
 }
@@ -440,7 +399,8 @@ static void die_in_a_transaction(void)
     ARRAY_PUSH(&second.saves, gang_on_nodes("lost", 50000));
     ARRAY_PUSH(&second.endings, {.record = gang_on_nodes("kept", 0), .outcome = OUTCOME_FAILED});
     struct error error;
-    struct store *store = store_open(data_dir, &error);
+    enum store_fault fault;
+    struct store *store = store_open(scratch.data_dir, &fault, &error);
     if (store && store_stage(store, &first, &error) && store_commit(store, 1, &error) &&
         store_stage(store, &second, &error))
         raise(SIGKILL);
@@ -457,7 +417,7 @@ TEST(a_kill_keeps_what_was_committed_and_nothing_else)
     assert_int_equal(waitpid(child, &status, 0), child);
     assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
 
-    char *log = xasprintf("%s-wal", file);
+    char *log = xasprintf("%s-wal", scratch.file);
     struct stat written;
     assert_int_equal(stat(log, &written), 0);
     assert_true(written.st_size > 500000);
@@ -478,7 +438,7 @@ TEST(the_latest_usage_survives_a_restart_unless_it_is_forgotten)
     struct usage usage = {.as_of = 1};
     ARRAY_PUSH(&usage.recent, {cpu, 0.1});
     ARRAY_PUSH(&usage.days, {7, xstrdup(HOSTILE), cpu, 1.0 / 3, xstrdup("ana")});
-    struct store *store = opened();
+    struct store *store = scratch_open();
     save_usage(store, "kept", &usage);
     save_usage(store, "forgotten", &usage);
     usage.as_of = 2;
@@ -489,7 +449,7 @@ TEST(the_latest_usage_survives_a_restart_unless_it_is_forgotten)
     store_close(store);
     usage_free(&usage);
 
-    store = opened();
+    store = scratch_open();
     struct usage_records records;
     struct error error;
     require(store_load_usage(store, &records, &error) && records.count == 1);
@@ -507,26 +467,25 @@ TEST(the_latest_usage_survives_a_restart_unless_it_is_forgotten)
     store_close(store);
 }
 
-#define STORE_TEST(test) cmocka_unit_test_setup_teardown(test, make_scratch, remove_scratch)
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        STORE_TEST(a_directory_keeps_its_identity_until_the_file_is_lost),
-        STORE_TEST(every_field_of_a_record_survives_a_restart),
-        STORE_TEST(gangs_load_in_line_order),
-        STORE_TEST(a_save_replaces_the_slots_and_counts_only_once_committed),
-        STORE_TEST(an_ending_moves_a_gang_to_the_history_once),
-        STORE_TEST(a_uid_that_is_submitted_again_has_a_history_each_time),
-        STORE_TEST(a_gang_that_ends_and_begins_again_in_one_step_is_kept),
-        STORE_TEST(the_history_forgets_its_oldest_entries),
-        STORE_TEST(a_directory_has_one_writer_and_any_number_of_readers),
-        STORE_TEST(a_file_that_is_not_ours_to_write_is_left_untouched),
-        STORE_TEST(a_damaged_file_is_refused),
-        STORE_TEST(a_directory_that_cannot_be_made_is_explained),
-        STORE_TEST(after_a_failed_write_nothing_more_is_committed),
-        STORE_TEST(a_kill_keeps_what_was_committed_and_nothing_else),
-        STORE_TEST(the_latest_usage_survives_a_restart_unless_it_is_forgotten),
+        SCRATCH_TEST(a_directory_keeps_its_identity_until_the_file_is_lost),
+        SCRATCH_TEST(every_field_of_a_record_survives_a_restart),
+        SCRATCH_TEST(gangs_load_in_line_order),
+        SCRATCH_TEST(a_save_replaces_the_slots_and_counts_only_once_committed),
+        SCRATCH_TEST(an_ending_moves_a_gang_to_the_history_once),
+        SCRATCH_TEST(a_uid_that_is_submitted_again_has_a_history_each_time),
+        SCRATCH_TEST(a_gang_that_ends_and_begins_again_in_one_step_is_kept),
+        SCRATCH_TEST(the_history_forgets_its_oldest_entries),
+        SCRATCH_TEST(a_term_is_stored_and_abandoning_it_drops_only_the_queue),
+        SCRATCH_TEST(a_directory_has_one_writer_and_any_number_of_readers),
+        SCRATCH_TEST(a_file_that_is_not_ours_to_write_is_left_untouched),
+        SCRATCH_TEST(a_damaged_file_is_refused),
+        SCRATCH_TEST(a_directory_that_cannot_be_made_is_explained),
+        SCRATCH_TEST(after_a_failed_write_nothing_more_is_committed),
+        SCRATCH_TEST(a_kill_keeps_what_was_committed_and_nothing_else),
+        SCRATCH_TEST(the_latest_usage_survives_a_restart_unless_it_is_forgotten),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,7 @@
 #include <math.h>
 
+#include "queue/engine.h"
+#include "queue/usage_report.h"
 #include "quota/allotment.h"
 #include "quota/usage.h"
 #include "tests/unit/shorthand.h"
@@ -193,9 +195,54 @@ TEST(a_percentage_does_not_equal_the_same_number)
     assert_false(allotments_equal(&one, &(struct allotments){0}));
 }
 
+TEST(whichever_account_is_older_inheriting_gives_the_newer_ones_count)
+{
+    instant_t start = at("2026-03-10T00:00:00Z");
+    struct usage older = {.as_of = start};
+    hold(&older, GPU "=8", NULL, start + 10 * HOUR);
+    struct usage newer = usage_copy(&older);
+    hold(&newer, GPU "=1", NULL, start + 10 * DAY);
+    const struct usage *const pairs[][2] = {{&older, &newer}, {&newer, &older}, {&newer, &newer}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        struct usage own = usage_copy(pairs[i][0]);
+        usage_inherit(&own, pairs[i][1], HALF_LIFE);
+        assert_int_equal(own.as_of, newer.as_of);
+        expect_near(recent_units(&own), recent_units(&newer));
+        expect_near(spent(&own, NULL, PERIOD_MONTH), 80 + 230);
+        usage_free(&own);
+    }
+    usage_free(&older);
+    usage_free(&newer);
+}
+
+TEST(a_successor_charges_what_was_held_once_and_only_while_its_predecessor_lived)
+{
+    instant_t start = at("2026-03-10T00:00:00Z");
+    struct usage_report published = {.usage.as_of = start};
+    hold(&published.usage, GPU "=8", NULL, start + HOUR);
+    ARRAY_PUSH(&published.held, {NULL, shorthand_resources(GPU "=2"), NULL});
+    struct engine_config config = engine_default_config();
+    struct engine *engine = engine_create(&config);
+    for (int takeovers = 0; takeovers < 2; takeovers++) {
+        engine_stop_meters(engine, 0);
+        engine_inherit_usage(engine, "team", &published, start + 90 * MINUTE);
+        engine_stop_meters(engine, start + 90 * MINUTE);
+    }
+    engine_resume(engine, start + 5 * HOUR);
+    struct effects effects = engine_step(engine, start + 5 * HOUR);
+    require(effects.usages.count == 1);
+    expect_near(spent(&effects.usages.items[0].usage, NULL, PERIOD_DAY), 8 + 1);
+    effects_free(&effects);
+    usage_report_free(&published);
+    engine_destroy(engine);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(whichever_account_is_older_inheriting_gives_the_newer_ones_count),
+        cmocka_unit_test(
+            a_successor_charges_what_was_held_once_and_only_while_its_predecessor_lived),
         cmocka_unit_test(periods_follow_the_calendar_in_utc),
         cmocka_unit_test(recent_use_halves_its_distance_to_what_is_held_each_half_life),
         cmocka_unit_test(many_small_steps_add_up_to_one_large_one),

@@ -172,6 +172,19 @@ steps:
 - job: {name: b, gpu: 1}
 - expect: {b: {is: Waiting/Budget, message: 2026-02-01}}
 ---
+name: a gang that starts after a restart is not charged for the downtime
+steps:
+- node: {name: n1, gpu: 8}
+- queue: {name: default, budgets: [{period: month, hours: {nvidia.com/gpu: 100}}]}
+- job: {name: a, gpu: 1, run: 1h}
+- wait: 1h
+- muster: stop
+- wait: 2d
+- job: {name: b, gpu: 8}
+- muster: start
+- expect: {b: Running}
+  policy: {default: {spent: 1}}
+---
 name: a spent budget that lets gangs borrow costs them the guarantee until it renews
 steps:
 - node: {name: n1, gpu: 8}
