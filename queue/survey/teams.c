@@ -19,7 +19,7 @@ static double recent_gpu_hours(const struct usage *usage, const char *pool, inst
 {
     double hours = 0;
     ARRAY_EACH (use, &usage->days) {
-        if (use->resource->is_gpu && use->day > now / DAY - SURVEY_RECENT_DAYS &&
+        if (use->resource->is_gpu && use->day > now / DAY - SURVEY_RECENT_DAYS && !use->submitter &&
             text_equal(use->pool, pool))
             hours += use->unit_hours;
     }

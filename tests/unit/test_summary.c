@@ -51,6 +51,7 @@ static void submit(const char *ns, int members, int gpus, const char *runtime)
     json_object_set_new(json_array_get(field(job, "spec.template.spec.containers"), 0), "resources",
                         json_pack("{s{si}}", "limits", "nvidia.com/gpu", gpus));
     queued_job_annotate(job, MUSTER_PREFIX "runtime", runtime);
+    queued_job_annotate(job, STAMP_SUBMITTER, "ada");
     struct workload workload = workload_decode(workload_kind_find("Job", NULL), job);
     engine_put_workload(engine, &workload);
     json_decref(job);
@@ -136,6 +137,17 @@ TEST(steady_use_is_news_only_once_a_day)
     summary_free(&summary);
 }
 
+TEST(a_teams_hours_count_what_a_submitter_used_only_once)
+{
+    add_node("a", false);
+    submit("speech", 1, 8, "3d");
+    step(NOW + 9 * SECOND);
+    struct summary summary = publish(NOW + 9 * SECOND, &(size_t){0});
+    require(summary.survey.teams.count == 1);
+    assert_float_equal(summary.survey.teams.items[0].gpu_hours, 0.02, 0.001);
+    summary_free(&summary);
+}
+
 TEST(five_thousand_nodes_and_five_hundred_teams_fit_the_api_server)
 {
     char name[254];
@@ -166,6 +178,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(each_gpu_is_in_use_reserved_free_or_down),
         WITH_ENGINE(steady_use_is_news_only_once_a_day),
+        WITH_ENGINE(a_teams_hours_count_what_a_submitter_used_only_once),
         WITH_ENGINE(five_thousand_nodes_and_five_hundred_teams_fit_the_api_server),
     };
     return cmocka_run_group_tests_name("summary", tests, NULL, NULL);
