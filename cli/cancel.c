@@ -39,9 +39,9 @@ const struct command cancel_command = {
     TAKES_WORKLOADS,
     .flags = FLAGS(&workload_selector_flag, &dry_run_flag),
     .summary = "Delete a job and its pods",
-    .description = "The pods' logs go with them. So a selector leaves alone the jobs that have "
-                   "finished; name one to delete it all the same.",
-    .examples = {{"cancel train eval", "two jobs"},
-                 {"cancel -l muster.dev/sweep=lr", "what is left of a sweep"}},
+    .description =
+        "The pods' logs go with them. So a pattern or a selector leaves alone the jobs that have "
+        "finished; name one to delete it all the same.",
+    .examples = {{"cancel train eval", "two jobs"}, {"cancel 'lr-*'", "what is left of a sweep"}},
     .run = run_cancel,
 };

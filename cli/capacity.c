@@ -139,10 +139,10 @@ static void print_answer(struct console *console, const struct capacity_answer *
                          const struct picture *picture, const char *ns, enum output_format format)
 {
     char *size = present_size(answer->members, &answer->resources);
-    console_line(console, "%s%u more %s%s fit%s in namespace %s. Each is %s.",
-                 answer->at_least ? "At least " : "", answer->gangs,
-                 answer->members == 1 ? "pod" : "gang", text_plural(answer->gangs),
-                 answer->gangs == 1 ? "s" : "", ns, size);
+    console_prose(console, 0, "%s%u more %s%s fit%s in namespace %s. Each is %s.",
+                  answer->at_least ? "At least " : "", answer->gangs,
+                  answer->members == 1 ? "pod" : "gang", text_plural(answer->gangs),
+                  answer->gangs == 1 ? "s" : "", ns, size);
     free(size);
     if (answer->gangs || answer->unverified)
         console_blank_line(console);
@@ -210,6 +210,7 @@ const struct command capacity_command = {
     .operands = "",
     .flags = FLAGS(&filename_flag, &members_flag, SHAPE_FLAGS, PICTURE_FLAGS),
     .summary = "Count how many more pods or gangs of a shape fit",
+    .description = PICTURE_RIGHTS,
     .examples = {{"capacity --gpus 1 --memory 64Gi", "single pods"},
                  {"capacity --gpus 8 --members 4", "gangs of four pods"},
                  {"capacity -f train.yaml", "copies of a workload"}},

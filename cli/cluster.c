@@ -1,6 +1,9 @@
 #include "cli/cluster.h"
 
+#include "base/spelling.h"
+#include "base/text.h"
 #include "kube/json.h"
+#include "kube/names.h"
 
 bool cluster_open(struct cluster *cluster, const struct arguments *arguments, struct error *error)
 {
@@ -42,6 +45,39 @@ char *cluster_user(const struct cluster *cluster, struct error *error)
     json_decref(response.body);
     json_decref(review);
     return user;
+}
+
+bool cluster_check_namespace(const struct cluster *cluster, const char *ns, struct error *error)
+{
+    struct kube_response response =
+        kube_call(cluster->client, &(struct kube_request){.path = "/api/v1/namespaces"});
+    const json_t *items = field(response.body, "items");
+    struct spelling spelling = {.typed = ns};
+    bool may_exist = !items;
+    for (size_t i = 0; i < json_array_size(items) && !may_exist; i++) {
+        const char *name = field_text(json_array_get(items, i), "metadata.name");
+        may_exist = !name || text_equal(name, ns);
+        if (!may_exist)
+            spelling_offer(&spelling, name);
+    }
+    if (!may_exist && spelling.nearest)
+        error_format(error, "there is no namespace %s; did you mean %s?", ns, spelling.nearest);
+    else if (!may_exist)
+        error_format(error, "there is no namespace %s", ns);
+    json_decref(response.body);
+    return may_exist;
+}
+
+bool cluster_lacks_crd(const struct cluster *cluster, const char *plural)
+{
+    struct kube_request request = {.path = "/apis/" JOBQUEUE_API_VERSION};
+    struct kube_response response = kube_call(cluster->client, &request);
+    const json_t *resources = field(response.body, "resources");
+    bool missing = response.status == 404 || kube_succeeded(&response);
+    for (size_t i = 0; i < json_array_size(resources); i++)
+        missing = missing && !field_is(json_array_get(resources, i), "name", plural);
+    json_decref(response.body);
+    return missing;
 }
 
 /* Quotas and admission policies answer 403 too. RBAC says: User "a" cannot list resource "b". */

@@ -18,6 +18,13 @@ void cluster_close(struct cluster *cluster);
 /* Who the API server takes the user for, as in the submitter stamp. NULL on failure; free it. */
 char *cluster_user(const struct cluster *cluster, struct error *error);
 
+/* To ask when an answer is empty. False only if the user can see that there is no such namespace.
+ */
+bool cluster_check_namespace(const struct cluster *cluster, const char *ns, struct error *error);
+
+/* One of Muster's. RBAC refuses even what does not exist, but any user may ask what is served. */
+bool cluster_lacks_crd(const struct cluster *cluster, const char *plural);
+
 /* What a request needs, as RBAC names it. */
 struct right {
     const char *verb;

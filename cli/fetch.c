@@ -66,25 +66,13 @@ bool fetch_lease(struct view *view, const struct cluster *cluster, struct error 
     return ok;
 }
 
-/* RBAC refuses even what does not exist, but any user may ask whether an API is served. */
-static bool crd_is_missing(struct kube_client *client)
-{
-    struct kube_request request = {.path = "/apis/" JOBQUEUE_API_VERSION};
-    struct kube_response response = kube_call(client, &request);
-    const json_t *resources = field(response.body, "resources");
-    bool missing = response.status == 404 || kube_succeeded(&response);
-    for (size_t i = 0; i < json_array_size(resources); i++)
-        missing = missing && !field_is(json_array_get(resources, i), "name", "jobqueues");
-    json_decref(response.body);
-    return missing;
-}
-
 static bool check_queues(const struct cluster *cluster, const struct kube_response *response,
                          struct error *error)
 {
     if (kube_succeeded(response))
         return true;
-    if (response->status == 404 || (response->status == 403 && crd_is_missing(cluster->client)))
+    if (response->status == 404 ||
+        (response->status == 403 && cluster_lacks_crd(cluster, "jobqueues")))
         return FAIL(error, "Muster is not installed in this cluster: it has no JobQueue CRD");
     cluster_explain(response, &(struct right){"list", "jobqueues.muster.dev", cluster->ns}, error);
     return false;
@@ -100,12 +88,16 @@ static bool fetch_published(struct fetch *fetch, struct error *error)
     const struct kube_response *lease = kube_batch_get(&fetch->batch, LEASE_PATH, NULL);
     const struct kube_response *summary = kube_batch_get(&fetch->batch, summary_at, NULL);
     const struct kube_response *queues = kube_batch_list(&fetch->batch, queues_at, &listener);
+    const struct kube_response *node =
+        fetch->plan->with_nodes ? kube_batch_get(&fetch->batch, "/api/v1/nodes?limit=1", NULL)
+                                : NULL;
     inventory_prepare(&fetch->inventory, &fetch->batch);
     kube_batch_wait(&fetch->batch);
     free(queues_at);
     free(summary_at);
 
     summary_decode(&fetch->view->summary, summary->body);
+    fetch->view->nodes_refused = node && node->status == 403;
     return take_lease(fetch->view, lease, error) && check_queues(fetch->cluster, queues, error);
 }
 
@@ -161,6 +153,8 @@ bool fetch_view_from(struct view *view, const struct cluster *cluster,
         .queues = json_array(),
     };
     bool ok = fetch_published(&fetch, error) && fetch_workloads(&fetch, error);
+    if (ok && view->ns && !view->sources && !view->bystanders.count)
+        ok = cluster_check_namespace(cluster, view->ns, error);
     if (ok)
         view_settle(view);
     json_decref(fetch.queues);

@@ -22,8 +22,8 @@ static void print_verdict(struct console *console, const struct proposal *propos
     if (answer->starts)
         verdict = "would start now";
     char *size = present_size(answer->members, &answer->resources);
-    console_line(console, "%s%s/%s %s. It asks for %s.", proposal->gang ? "Gang " : "",
-                 proposal->ns, proposal->gang ? proposal->gang : proposal->name, verdict, size);
+    console_prose(console, 0, "%s%s/%s %s. It asks for %s.", proposal->gang ? "Gang " : "",
+                  proposal->ns, proposal->gang ? proposal->gang : proposal->name, verdict, size);
     console_blank_line(console);
     free(size);
 }
@@ -156,7 +156,9 @@ const struct command fit_command = {
     .operands = "-f FILE",
     .flags = FLAGS(&filename_flag, PICTURE_FLAGS),
     .summary = "Say whether a workload would start now, and where",
-    .examples = {{"fit -f train.yaml", "exit 0 yes, 1 no, 2 error"},
+    .description =
+        PICTURE_RIGHTS "\nExit codes: 0 it would start now; 1 it would not; 2 there is no answer.",
+    .examples = {{"fit -f train.yaml", "in your namespace"},
                  {"fit -f train.yaml --snapshot c.json", "without a cluster"}},
     .run = run_fit,
 };

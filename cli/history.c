@@ -90,14 +90,15 @@ static bool fetch_history(const struct arguments *arguments, struct findings *fi
         return history_read_file(database, ns, &findings->endings, error);
     bool ok = published_read(published, HISTORY_PLURAL, ns, take_history, findings, error);
     gang_endings_sort(&findings->endings);
-    return ok;
+    return ok &&
+           (!ns || findings->changed || cluster_check_namespace(&published->cluster, ns, error));
 }
 
 /* A pattern may match nothing, but a plain name that does not is a mistake. */
 static bool name_is_known(const struct gang_endings *endings, const char *name, struct error *error)
 {
     struct spelling spelling = {.typed = name};
-    if (strpbrk(name, "*?["))
+    if (is_pattern(name))
         return true;
     ARRAY_EACH (ending, endings) {
         if (text_equal(ending->record.name, name))
@@ -130,7 +131,8 @@ static void print_endings(const struct request *request, const struct findings *
                       console);
         console_blank_line(console);
     } else {
-        console_line(console, "No finished jobs.");
+        console_line(console, "No finished jobs%s.",
+                     arguments->options.count || arguments->operands.count ? " match" : "");
     }
 }
 

@@ -1,7 +1,5 @@
 #include "cli/history_view.h"
 
-#include <fnmatch.h>
-
 #include "cli/csv.h"
 #include "cli/present.h"
 #include "cli/published.h"
@@ -11,8 +9,7 @@
 static bool is_named(const struct targets *targets, const struct gang_record *record)
 {
     ARRAY_EACH (target, targets) {
-        if (fnmatch(target->name, record->name, 0) == 0 &&
-            target_matches(target, record->kind, target->name))
+        if (target_matches(target, record->kind, record->name))
             return true;
     }
     return !targets->count;

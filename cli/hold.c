@@ -33,7 +33,6 @@ const struct command hold_command = {
     .summary = "Keep a job from starting, without losing its place",
     .description = "A held job blocks nobody. A job that runs already keeps running; requeue it as "
                    "well to stop it until it is released.",
-    .examples = {{"hold train", "one job"},
-                 {"hold -l muster.dev/sweep=lr --dry-run", "see which would be held"}},
+    .examples = {{"hold train", "one job"}, {"hold 'lr-*' --dry-run", "see which would be held"}},
     .run = run_hold,
 };

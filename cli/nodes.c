@@ -5,12 +5,13 @@
 #include "cli/nodes_view.h"
 #include "cli/published.h"
 #include "cli/queues_view.h"
+#include "cli/target.h"
 
 static const struct flag pool_flag = {"pool", "NAME", .summary = "only the nodes of this pool"};
 
 static bool node_is_known(const struct survey *survey, const char *name, struct error *error)
 {
-    if (strpbrk(name, "*?[") || survey_find_node(survey, name))
+    if (is_pattern(name) || survey_find_node(survey, name))
         return true;
     struct spelling spelling = {.typed = name};
     ARRAY_EACH (node, &survey->nodes)

@@ -163,6 +163,23 @@ static void add_holder(struct text *cell, const struct entry *entry,
     strings_free(&jobs);
 }
 
+char *node_holder_jobs(const struct view *view, const struct node_survey *node,
+                       const struct node_holder *holder)
+{
+    struct entry entry = {.node = node};
+    ARRAY_EACH (row, &view->rows) {
+        if (!holder->outside && text_equal(row->ns, holder->ns) &&
+            strings_contain(&row->gang.nodes, node->name))
+            ARRAY_PUSH(&entry.jobs, row);
+    }
+    if (!entry.jobs.count)
+        return NULL;
+    struct text jobs = {0};
+    add_holder(&jobs, &entry, holder);
+    ARRAY_FREE(&entry.jobs);
+    return text_take(&jobs);
+}
+
 static char *describe_holders(const struct entry *entry)
 {
     struct text cell = {0};

@@ -17,4 +17,8 @@ struct nodes_question {
 bool nodes_print(const struct nodes_question *question, struct console *console);
 json_t *nodes_json(const struct nodes_question *question);
 
+/* "vision/lr-* (5)", or NULL if the view has no job of that holder there. The caller frees it. */
+char *node_holder_jobs(const struct view *view, const struct node_survey *node,
+                       const struct node_holder *holder);
+
 #endif

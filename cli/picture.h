@@ -12,6 +12,9 @@ extern const struct flag snapshot_flag;
 extern const struct flag scheduler_config_flag;
 extern const struct flag peers_flag;
 
+#define PICTURE_RIGHTS                                                                             \
+    "It writes nothing, but must list the cluster's nodes and pods, or have a --snapshot of "      \
+    "them. Anyone may see the free GPUs with the command nodes."
 #define PICTURE_FLAGS &snapshot_flag, &scheduler_config_flag, &kinds_flag, &peers_flag
 
 struct picture {

@@ -13,7 +13,7 @@ static json_t *number_if(bool applies, int64_t number)
     return applies ? json_integer(number) : json_null();
 }
 
-static json_t *instant_json(instant_t instant)
+json_t *instant_or_null(instant_t instant)
 {
     return instant ? json_string(instant_format(instant).text) : json_null();
 }
@@ -57,10 +57,10 @@ json_t *present_row_json(const struct row *row)
          row->has_verdict ? jobqueue_resources_encode(&standing->resources) : json_null()},
         {"nodes", counted ? present_names_json(&gang->nodes) : json_null()},
         {"evictions", number_if(counted, gang->evictions)},
-        {"submitted", instant_json(gang->submitted)},
-        {"admitted", instant_json(gang->admitted)},
-        {"estimatedStart", instant_json(gang->estimated_start)},
-        {"estimatedEnd", instant_json(gang->estimated_end)},
+        {"submitted", instant_or_null(gang->submitted)},
+        {"admitted", instant_or_null(gang->admitted)},
+        {"estimatedStart", instant_or_null(gang->estimated_start)},
+        {"estimatedEnd", instant_or_null(gang->estimated_end)},
     };
     json_t *json = json_object();
     for (size_t i = 0; i < COUNT_OF(fields); i++)

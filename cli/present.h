@@ -20,6 +20,9 @@ struct time_text present_age(instant_t since, instant_t now);
 /* In the local time zone, with as much of the date as `now` leaves open: 13:30, Tue 09:00. */
 struct time_text present_time(instant_t instant, instant_t now);
 
+/* The string, or null for 0. */
+json_t *instant_or_null(instant_t instant);
+
 /* An array of strings that are safe to show. */
 json_t *present_names_json(const struct strings *names);
 

@@ -2,6 +2,11 @@
 
 #include "cli/present.h"
 
+enum {
+    LABEL_WIDTH = 10,
+    MARK_WIDTH = 7,
+};
+
 char *present_size(uint32_t members, const struct resources *resources)
 {
     struct text text = {0};
@@ -19,7 +24,8 @@ char *present_size(uint32_t members, const struct resources *resources)
 
 void present_fact(struct console *console, const char *label, const char *mark, const char *detail)
 {
-    console_line(console, "  %-10s %-7s %s", label, mark, detail);
+    console_span(console, STYLE_PLAIN, "  %-*s %-*s ", LABEL_WIDTH, label, MARK_WIDTH, mark);
+    console_prose(console, LABEL_WIDTH + MARK_WIDTH + 4, "%s", detail);
 }
 
 void present_checks(struct console *console, const struct obstacle *obstacle,

@@ -29,20 +29,12 @@ void published_close(struct published *published)
     strings_free(&published->closed);
 }
 
-/* RBAC refuses even what does not exist, but any user may ask whether an API is served. */
-static bool is_installed(const struct published *published)
-{
-    struct kube_request request = {.path = "/apis/" JOBQUEUE_API_VERSION};
-    struct kube_response response = kube_call(published->cluster.client, &request);
-    json_decref(response.body);
-    return response.status != 404;
-}
-
 static bool explain(const struct published *published, const struct kube_response *failure,
                     const char *plural, const char *ns, struct error *error)
 {
     char *resource = xasprintf("%s.muster.dev", plural);
-    if (failure->status == 404 || (failure->status == 403 && !is_installed(published)))
+    if (failure->status == 404 ||
+        (failure->status == 403 && cluster_lacks_crd(&published->cluster, plural)))
         error_format(error, "Muster is not installed in this cluster: it has no CRD %s", resource);
     else
         cluster_explain(failure, &(struct right){"list", resource, ns}, error);
@@ -176,9 +168,4 @@ size_t width_for_table(const struct console *console, enum output_format format)
     if (format == OUTPUT_WIDE)
         return 0;
     return console->width ? console->width : USUAL_WIDTH;
-}
-
-json_t *instant_or_null(instant_t instant)
-{
-    return instant ? json_string(instant_format(instant).text) : json_null();
 }

@@ -43,7 +43,4 @@ void present_age_of_data(const struct view *view, instant_t changed, enum output
 /* The width that a table should fit: the terminal's or 80, and with -o wide any. */
 size_t width_for_table(const struct console *console, enum output_format format);
 
-/* The string, or null for 0. */
-json_t *instant_or_null(instant_t instant);
-
 #endif

@@ -45,7 +45,7 @@ double team_recent_gpu_hours(const struct team_survey *team, const struct view *
     return team->gpu_hours + (double)whole_gpus(team->used) * (double)since / (double)HOUR;
 }
 
-char *gpu_counts_phrase(const struct gpu_counts *gpus)
+static char *gpu_counts_phrase(const struct gpu_counts *gpus)
 {
     return xasprintf("%lld GPU%s: %lld in use, %lld free, %lld reserved, %lld down",
                      whole_gpus(gpus->total), text_plural((size_t)whole_gpus(gpus->total)),
@@ -60,24 +60,31 @@ json_t *gpu_counts_json(const struct gpu_counts *gpus)
                      whole_gpus(gpus->free), "down", whole_gpus(gpus->down));
 }
 
+void gpu_header_print(const struct view *view, const struct gpu_counts *gpus,
+                      struct console *console)
+{
+    size_t width = MIN_OF(width_for_table(console, OUTPUT_TEXT), HEADER_WIDTH);
+    struct time_text age = present_data_age(view);
+    char *phrase = gpu_counts_phrase(gpus);
+    if (gpus->total)
+        console_span(console, STYLE_PLAIN, "%-*s  ",
+                     (int)(width - MIN_OF(width, strlen(age.text) + 2)), phrase);
+    console_span(console, view->daemon == DAEMON_UP ? STYLE_DIM : STYLE_BAD, "%s", age.text);
+    console_end_line(console);
+    free(phrase);
+}
+
 void gpu_totals_print(const struct view *view, const char *pool, struct console *console)
 {
     static const struct column columns[] = {{.narrowest = 10}, {0}};
     const struct survey *survey = &view->summary.survey;
     size_t width = width_for_table(console, OUTPUT_TEXT);
-    size_t header = MIN_OF(width, HEADER_WIDTH);
-    struct time_text age = present_data_age(view);
-    char *phrase = gpu_counts_phrase(&survey->gpus);
-    console_span(console, STYLE_PLAIN, "%-*s  ",
-                 (int)(header - MIN_OF(header, strlen(age.text) + 2)), phrase);
-    console_span(console, view->daemon == DAEMON_UP ? STYLE_DIM : STYLE_BAD, "%s", age.text);
-    console_end_line(console);
-    free(phrase);
+    gpu_header_print(view, &survey->gpus, console);
     struct table table = TABLE_OF(columns);
     ARRAY_EACH (each, &survey->pools) {
         if (pool && !text_equal(pool, each->name))
             continue;
-        phrase = gpu_counts_phrase(&each->gpus);
+        char *phrase = gpu_counts_phrase(&each->gpus);
         table_cell(&table, "  %s", each->name);
         table_cell(&table, "%s", phrase);
         free(phrase);

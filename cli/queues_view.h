@@ -19,8 +19,10 @@ json_t *queues_json(const struct queues_question *question);
 /* A line with the cluster's GPUs and the data's age, and one for each pool, or only for `pool`. */
 void gpu_totals_print(const struct view *view, const char *pool, struct console *console);
 
-/* "48 GPUs: 32 in use, 5 free, 3 reserved, 8 down". The caller frees it. */
-char *gpu_counts_phrase(const struct gpu_counts *gpus);
+/* The first of those lines. Without GPUs it has only the age. */
+void gpu_header_print(const struct view *view, const struct gpu_counts *gpus,
+                      struct console *console);
+
 json_t *gpu_counts_json(const struct gpu_counts *gpus);
 
 /* True for NULL. Otherwise it says so, with the nearest, if no JobQueue has such a pool. */

@@ -163,7 +163,7 @@ const struct command status_command = {
     .examples = {{"status", "the queue of your namespace"},
                  {"status -A", "every queue"},
                  {"status --mine --state waiting,held", "your jobs that have not started"},
-                 {"status -l sweep=lr --unfold --watch", "follow each job of a sweep"},
+                 {"status 'lr-*' --watch", "follow each job of a sweep"},
                  {"status -o wide", "with kinds, priorities, submitters and nodes"},
                  {"status train -o json", "one gang, for a script"}},
     .run = run_status,

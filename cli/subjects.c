@@ -104,11 +104,29 @@ static bool is_meant(const struct target *target, const struct subject *first,
     return candidate == first || are_one_gang(target, first, candidate);
 }
 
+/* As a selector does. */
+static bool choose_matching(struct search *search, const struct target *target,
+                            struct console *console)
+{
+    bool any = false;
+    ARRAY_EACH (candidate, &search->candidates) {
+        if (candidate->queued &&
+            (target_matches(target, candidate->kind->name, candidate->workload.name) ||
+             target_matches(target, candidate->kind->name, candidate->workload.options.gang)))
+            any = search->chosen[candidate - search->candidates.items] = true;
+    }
+    if (!any)
+        warn_missing(search, target, console);
+    return any;
+}
+
 static bool choose_named(struct search *search, const char *operand, struct console *console)
 {
     struct target target;
     if (!target_parse(operand, &target, console))
         return false;
+    if (is_pattern(target.name))
+        return choose_matching(search, &target, console);
     const struct subject *first = find_first(search, &target);
     if (!first) {
         warn_missing(search, &target, console);

@@ -11,7 +11,8 @@ struct subject {
     struct workload workload; /* its ns, name, uid and version; also its stamps and options */
     json_t *object;           /* as it was listed */
     bool queued;              /* false if it never was; one that has ended has an outcome */
-    const char *named_as;     /* the operand that led to it, borrowed; NULL for a selector */
+    const char
+        *named_as; /* the operand that led to it, borrowed; NULL for a selector or a pattern */
 };
 
 struct subjects {
@@ -22,11 +23,12 @@ struct subjects {
 /*
  * Resolves each operand (NAME or KIND/NAME), or else workload_selector_flag, in the cluster's
  * namespace. A joined gang's name yields all its members, and a replica's name the one workload
- * that it is part of. A selector yields only queued workloads. No object comes twice.
+ * that it is part of. A selector or a pattern yields only queued workloads. No object comes twice.
  *
  * If anything is wrong it says what, with the nearest name for a typo, and still yields the
  * subjects of the good names. EXIT_USAGE is for neither names nor a selector, or both; EXIT_FAILED
- * for a missing or ambiguous name, a selector that matches nothing, or no answer from the cluster.
+ * for a missing or ambiguous name, a selector or pattern that matches nothing, or no answer from
+ * the cluster.
  */
 enum exit_code subjects_resolve(struct subjects *subjects, const struct cluster *cluster,
                                 const struct arguments *arguments, struct console *console);

@@ -1,5 +1,6 @@
 #include "cli/target.h"
 
+#include <fnmatch.h>
 #include <strings.h>
 
 #include "base/spelling.h"
@@ -44,9 +45,14 @@ bool targets_parse(const struct arguments *arguments, struct targets *targets,
     return true;
 }
 
+bool is_pattern(const char *name)
+{
+    return strpbrk(name, "*?[") != NULL;
+}
+
 bool target_matches(const struct target *target, const char *kind, const char *name)
 {
-    return text_equal(target->name, name) &&
+    return name && fnmatch(target->name, name, 0) == 0 &&
            (!target->kind || text_equal(target->kind->name, kind));
 }
 

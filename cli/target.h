@@ -1,4 +1,4 @@
-/* A workload as the user names it: NAME or KIND/NAME. */
+/* Workloads as the user names them: NAME or KIND/NAME, where NAME may be a shell's pattern. */
 #ifndef MUSTER_CLI_TARGET_H
 #define MUSTER_CLI_TARGET_H
 
@@ -26,6 +26,9 @@ const struct workload_kind *target_kind_in(const char *operand);
 
 /* The name in NAME or KIND/NAME. */
 const char *target_name_in(const char *operand);
+
+/* No name of a workload or a node is one. */
+bool is_pattern(const char *name);
 
 /* By its own name, that of the workload it is a replica of, or that of one of its members. */
 bool target_matches_row(const struct target *target, const struct row *row);

@@ -89,7 +89,9 @@ static bool fetch_usage(const struct arguments *arguments, struct findings *find
            published_read(published, USAGE_PLURAL, published->view.ns, take_usage, findings,
                           error) &&
            published_read(published, "jobqueues", published->view.ns, take_queue, &findings->teams,
-                          error);
+                          error) &&
+           (!published->view.ns || findings->teams.changed ||
+            cluster_check_namespace(&published->cluster, published->view.ns, error));
 }
 
 static void note_what_is_missing(struct usage_question *question, struct published *published)
@@ -126,6 +128,8 @@ static enum exit_code run_usage(const struct arguments *arguments, struct consol
         usage_print(&question, arguments->output, console);
         present_age_of_data(question.view, findings.teams.changed, arguments->output, console);
         ok = !report || usage_save_page(&question, report, &error);
+        if (ok && report && (arguments->output == OUTPUT_TEXT || arguments->output == OUTPUT_WIDE))
+            console_line(console, "The report is in %s.", report);
     }
     if (!ok)
         console_warn(console, "%s", error.text);

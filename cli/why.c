@@ -67,7 +67,8 @@ static void explain_bystander(const struct bystander *bystander, enum output_for
         why_print_bystander(bystander, console);
 }
 
-/* Of a workload's replicas, the first that waits says most. False if the name is ambiguous. */
+/* Of a workload's replicas, or of a pattern's matches, the first that waits says most. False if the
+ * name is ambiguous. */
 static bool find_row(const struct view *view, const struct target *target, const struct row **found,
                      struct console *console)
 {
@@ -147,6 +148,7 @@ const struct command why_command = {
                    "in capitals is for you to fill in.",
     .examples = {{"why train", "a workload in your namespace"},
                  {"why jobset/train -n vision", "one of a certain kind, in another"},
+                 {"why 'lr-*'", "the first of a sweep that waits"},
                  {"why train -o json", "for a script"}},
     .run = run_why,
 };

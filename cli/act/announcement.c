@@ -49,7 +49,7 @@ void announce_row(const struct row *row, instant_t now, struct console *console)
         text_printf(&line, "; its start is unknown: %s", gang->estimate_note);
     else if (gang->standing.message && !row_is_admitted(row))
         text_printf(&line, ": %s", gang->standing.message);
-    console_line(console, "%s.", text_string(&line));
+    console_prose(console, 0, "%s.", text_string(&line));
     text_free(&line);
 }
 

@@ -6,10 +6,6 @@
 #include "cli/queues_view.h"
 #include "cli/table.h"
 
-enum {
-    HEADER_WIDTH = 80
-};
-
 static enum gang_state state_of(const struct status_line *line)
 {
     return line->rows.items[0]->gang.standing.state;
@@ -219,16 +215,8 @@ static struct gpu_counts count_gpus(const struct view *view)
 bool status_print_header(const struct view *view, struct console *console)
 {
     struct gpu_counts gpus = count_gpus(view);
-    struct time_text age = present_data_age(view);
-    if (!*age.text)
+    if (!*present_data_age(view).text)
         return false;
-    size_t width = console->width ? MIN_OF(console->width, HEADER_WIDTH) : HEADER_WIDTH;
-    char *counts = gpu_counts_phrase(&gpus);
-    if (gpus.total)
-        console_span(console, STYLE_PLAIN, "%-*s  ",
-                     (int)(width - MIN_OF(width, strlen(age.text) + 2)), counts);
-    console_span(console, view->daemon == DAEMON_UP ? STYLE_DIM : STYLE_BAD, "%s", age.text);
-    console_end_line(console);
-    free(counts);
+    gpu_header_print(view, &gpus, console);
     return true;
 }

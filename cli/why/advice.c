@@ -8,6 +8,7 @@
 enum remedy {
     REMEDY_NONE,
     REMEDY_PRIORITY,
+    REMEDY_OTHER_CLASS,
     REMEDY_RUNTIME,
     REMEDY_FIT,
     REMEDY_SEE_RUNNING,
@@ -52,7 +53,7 @@ static struct prescription for_blocked(enum reason reason)
     case REASON_INVALID:
         return PRESCRIBE("It will not start by waiting. Correct what is named above, or cancel it "
                          "and submit a corrected one.",
-                         REMEDY_CANCEL);
+                         REMEDY_OTHER_CLASS, REMEDY_CANCEL);
     default:
         return PRESCRIBE("It will not start by waiting. Change what it asks for, or have an "
                          "administrator add suitable nodes.",
@@ -206,6 +207,12 @@ static const char *predecessor(const struct view *view, const struct row *own)
     return own->workload->options.after.items[0];
 }
 
+static bool is_faulted_for_its_class(const struct row *row)
+{
+    const char *message = row->gang.standing.message;
+    return message && text_starts_with(message, "PriorityClass ");
+}
+
 static void add_remedy(struct adviser *adviser, enum remedy remedy)
 {
     const struct row *row = adviser->row;
@@ -217,6 +224,10 @@ static void add_remedy(struct adviser *adviser, enum remedy remedy)
         add_step(adviser, "To pass or evict work of lower priority", "set %s --priority-class=%s",
                  target, higher_class(adviser->view, row));
         break;
+    case REMEDY_OTHER_CLASS:
+        if (is_faulted_for_its_class(row))
+            add_step(adviser, "To name another class", "set %s --priority-class=CLASS", target);
+        break;
     case REMEDY_RUNTIME:
         add_step(adviser,
                  row->workload && row->workload->options.runtime
@@ -225,7 +236,8 @@ static void add_remedy(struct adviser *adviser, enum remedy remedy)
                  "set %s --runtime=DURATION", target);
         break;
     case REMEDY_FIT:
-        add_step(adviser, "To find a size that starts now", "fit -f FILE -n %s", row->ns);
+        if (!adviser->view->nodes_refused)
+            add_step(adviser, "To find a size that starts now", "fit -f FILE -n %s", row->ns);
         break;
     case REMEDY_SEE_RUNNING:
         add_step(adviser, "To see what holds the room", "status -n %s --state=running", row->ns);

@@ -1,5 +1,6 @@
 #include "cli/why/render.h"
 
+#include "cli/nodes_view.h"
 #include "cli/present.h"
 #include "cli/table.h"
 #include "cli/why/advice.h"
@@ -164,11 +165,17 @@ static char *describe_terms(const struct view *view, const struct row *row)
     return text_take(&terms);
 }
 
-static void add_holder(struct table *table, const char *node, const struct node_holder *holder,
-                       instant_t now)
+static void add_holder(struct table *table, const struct view *view, const struct node_survey *node,
+                       const struct node_holder *holder)
 {
-    table_cell(table, "%*s%s", DETAIL_INDENT, "", node);
-    table_cell(table, "%s%s", holder->ns ? "team " : "others", holder->ns ? holder->ns : "");
+    instant_t now = view->now;
+    char *jobs = node_holder_jobs(view, node, holder);
+    table_cell(table, "%*s%s", DETAIL_INDENT, "", holder == node->holders.items ? node->name : "");
+    if (jobs)
+        table_cell(table, "%s", jobs);
+    else
+        table_cell(table, "%s%s", holder->ns ? "team " : "others", holder->ns ? holder->ns : "");
+    free(jobs);
     table_cell(table, "%s GPU%s", quantity_format(holder->gpus, false).text,
                holder->gpus == AMOUNT_UNIT ? "" : "s");
     if (holder->until >= now)
@@ -184,7 +191,7 @@ static void add_reserved_node(struct table *table, const struct view *view, cons
     const struct node_survey *node = survey_find_node(&view->summary.survey, name);
     if (node && node->holders.count) {
         ARRAY_EACH (holder, &node->holders)
-            add_holder(table, holder == node->holders.items ? name : "", holder, view->now);
+            add_holder(table, view, node, holder);
         return;
     }
     table_cell(table, "%*s%s", DETAIL_INDENT, "", name);

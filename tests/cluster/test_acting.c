@@ -290,6 +290,10 @@ TEST(submit_builds_a_job_on_several_nodes_and_a_sweep_that_waits_for_it)
 
     finish_pods("lr-1", 1);
     assert_int_equal(muster(ALICE, "wait", "lr-1").status, 3);
+    assert_string_equal(output_of(muster(ALICE, "cancel", "lr-[13]", "--dry-run")),
+                        "job/lr-1 unchanged: it has failed\njob/lr-3 would be cancelled (server "
+                        "dry run, nothing was written)\n");
+    expect_failure(muster(ALICE, "wait", "seed-*"), 1, "no workload named \"seed-*\"");
     assert_string_equal(
         output_of(muster(ALICE, "cancel", "-l", "muster.dev/sweep=lr")),
         "job/lr-1 unchanged: it has failed\njob/lr-2 cancelled\njob/lr-3 cancelled\n");

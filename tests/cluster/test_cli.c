@@ -56,6 +56,8 @@ TEST(a_tenant_sees_what_runs_what_waits_and_why)
                       "16 GPUs: 8 in use, 4 free, 4 reserved, 0 down"));
     assert_contains(output_of(muster(ALICE, "-owide", "status", "left")), "node-0");
     assert_contains(output_of(muster(ALICE, "why", "job/head")), "8 GPUs on one node");
+    assert_null(strstr(output_of(muster(ALICE, "why", "head")), "muster fit"));
+    assert_contains(output_of(muster(ADMIN, "why", "head")), "muster fit");
     assert_contains(output_of(muster(ALICE, "why", "third")), "head, second");
     assert_contains(output_of(kubectl(ALICE, "get", "jobqueues")), "WAITING");
     expect_one_line_failure(muster(ALICE, "why", "haed"), "did you mean head?");
@@ -114,6 +116,8 @@ TEST(with_musterd_down_it_answers_and_says_so)
     assert_contains(output_of(muster(ALICE, "status")), "musterd is down since");
     struct tool_run outcome = muster(ALICE, "status", "-o", "json");
     assert_contains(outcome.err, "musterd is down since");
+    assert_contains(output_of(muster(ALICE, "why", "first")), "musterd is down since");
+    assert_contains(output_of(muster(ALICE, "history")), "musterd is down since");
     assert_true(field_is(json_array_get(items_of(outcome), 0), "state", "Running"));
 
     delete_object("Job", "first");
@@ -207,6 +211,7 @@ TEST(a_configured_kind_is_known_to_the_views)
     WAIT_UNTIL(try_apply(ADMIN, simulation).status == 0);
     WAIT_UNTIL(strstr(muster(ADMIN, "why", "simulation/flow").out, "/flow is not queued"));
     assert_contains(output_of(muster(ALICE, "status")), "right to list simulations in");
+    expect_one_line_failure(muster(ALICE, "history", "simulation/flow"), "history has no job flow");
     output_of(kubectl(ADMIN, "delete", "configmap", "muster-kinds", "-n", MUSTER_NAMESPACE));
     output_of(kubectl(ADMIN, "delete", "crd", "simulations.example.com"));
 }
@@ -328,11 +333,65 @@ static const char *kubeconfig_with_bad_token(void)
     return path;
 }
 
+#define EXAMPLE_JOB "examples/kinds/pod.yaml"
+
+/* Each command that needs a cluster, and what it tells Bob, who has no role in the namespace. */
+static const struct {
+    const char *const *words;
+    const char *refusal; /* NULL if it answers anyone, or has tests of its own for that */
+} askers[] = {
+    {WORDS("status"), "right to list jobqueues.muster.dev"},
+    {WORDS("why", "train"), "right to list jobqueues.muster.dev"},
+    {WORDS("queues"), NULL},
+    {WORDS("nodes"), NULL},
+    {WORDS("history"), "right to list queuehistories.muster.dev"},
+    {WORDS("usage"), "right to list queueusages.muster.dev"},
+    {WORDS("submit", "train", "--image=none"), "right to create jobs.batch"},
+    {WORDS("wait", "train"), NULL},
+    {WORDS("hold", "train"), "right to list jobs"},
+    {WORDS("release", "train"), "right to list jobs"},
+    {WORDS("requeue", "train"), "right to list jobs"},
+    {WORDS("cancel", "train"), "right to list jobs"},
+    {WORDS("set", "train", "--runtime=1h"), "right to list jobs"},
+    {WORDS("fit", "-f", EXAMPLE_JOB), "right to list nodes"},
+    {WORDS("capacity", "--gpus=1"), "right to list nodes"},
+    {WORDS("pause"), "jobqueues.muster.dev"},
+    {WORDS("resume"), "jobqueues.muster.dev"},
+    {WORDS("doctor"), NULL},
+};
+
+/* The flag may be NULL. */
+static void expect_to_fail(enum user user, const char *const *words, const char *flag,
+                           const char *cause)
+{
+    const char *line[8] = {flag};
+    for (size_t i = 0; words[i]; i++)
+        line[i + (flag != NULL)] = words[i];
+    struct tool_run outcome = run_tool(MUSTER, user, line, NULL);
+    if (!outcome.status || *outcome.out || !strstr(outcome.err, cause) ||
+        strchr(outcome.err, '\n')[1])
+        fail_now("%s gave %d, and not one line with \"%s\":\n%s%s", words[0], outcome.status, cause,
+                 outcome.out, outcome.err);
+}
+
+static void expect_all_to_fail(const char *flag, const char *cause)
+{
+    for (size_t i = 0; i < COUNT_OF(askers); i++)
+        expect_to_fail(ALICE, askers[i].words, flag, cause);
+}
+
 TEST(one_line_says_why_there_is_no_answer)
 {
-    expect_one_line_failure(muster(ALICE, "status", "--context", "nowhere"), "nowhere");
-    expect_one_line_failure(muster(ALICE, "status", "--kubeconfig", kubeconfig_with_bad_token()),
-                            "login may have expired");
+    expect_all_to_fail("--context=nowhere", "no context \"nowhere\"");
+    expect_all_to_fail(formatted("--kubeconfig=%s", kubeconfig_with_bad_token()),
+                       "login may have expired");
+    for (size_t i = 0; i < COUNT_OF(askers); i++) {
+        if (askers[i].refusal)
+            expect_to_fail(BOB, askers[i].words, NULL, askers[i].refusal);
+    }
+    for (const char *const *view = WORDS("status", "queues", "history", "usage"); *view; view++)
+        expect_to_fail(ADMIN, WORDS(*view), "-ndefualt",
+                       "no namespace defualt; did you mean default?");
 
     output_of(kubectl(ADMIN, "delete", "-f", "deploy/jobqueue-crd.yaml"));
     WAIT_UNTIL(strstr(muster(BOB, "status").err, "no JobQueue CRD"));
@@ -341,7 +400,7 @@ TEST(one_line_says_why_there_is_no_answer)
     WAIT_UNTIL(muster(ALICE, "status").status == 0);
 
     kill_component(API_SERVER);
-    expect_one_line_failure(muster(ALICE, "status"), "cannot talk to the cluster");
+    expect_all_to_fail(NULL, "cannot talk to the cluster");
     restart_component(API_SERVER);
 }
 

@@ -176,8 +176,10 @@ TEST(why_gives_the_heads_checks)
         "To find a size that starts now:\n"
         "  muster fit -f FILE -n vision\n");
     console.width = 0;
+    scene.view.nodes_refused = true;
     ask(why_answer, "train", OUTPUT_TEXT);
     assert_contains(printed(), SHORT_OF_NODES);
+    assert_null(strstr(printed(), "muster fit"));
 }
 
 static void add_node(const char *name, const char *model, amount_t free, struct node_holder holder)
@@ -192,10 +194,12 @@ static void add_node(const char *name, const char *model, amount_t free, struct 
 TEST(why_names_the_teams_on_its_nodes_and_what_is_free)
 {
     struct gang_report *train = &scene.status.report.gangs.items[1];
+    strings_add(&train->reserved_nodes, "h100-1");
     strings_add(&train->reserved_nodes, "h100-2");
     strings_add(&train->reserved_nodes, "h100-3");
     add_node("a100-0", "NVIDIA-A100-SXM4-80GB", 2, (struct node_holder){"nlp", .gpus = 6});
     add_node("a100-1", "NVIDIA-A100-SXM4-80GB", 3, (struct node_holder){"nlp", .gpus = 5});
+    add_node("h100-1", "H100", 0, (struct node_holder){"vision", .gpus = 8});
     add_node("h100-2", "H100", 0, (struct node_holder){"speech", 5, .until = SCENE_NOW + HOUR});
     add_node("h100-3", "H100", 0, (struct node_holder){"serving", 1, .outside = true});
     ARRAY_PUSH(&scene.view.summary.survey.teams, {xstrdup("vision"), .used = 16 * AMOUNT_UNIT,
@@ -205,7 +209,8 @@ TEST(why_names_the_teams_on_its_nodes_and_what_is_free)
     ask(why_answer, "train", OUTPUT_TEXT);
     assert_contains(printed(), "for 1 pod with 8 H100.");
     assert_contains(printed(), "\n                  vision uses 16 GPUs; 8 guaranteed\n");
-    assert_contains(printed(), "  Reserved        2 nodes are kept for it:\n"
+    assert_contains(printed(), "  Reserved        3 nodes are kept for it:\n"
+                               "                  h100-1  vision/vit    8 GPUs  end unknown\n"
                                "                  h100-2  team speech   5 GPUs  ends ~11:00\n"
                                "                  h100-3  team serving  1 GPU   outside the queue\n"
                                "  Free now        5 A100 (at most 3 on a node)\n");
@@ -220,6 +225,27 @@ TEST(why_suggests_a_class_that_others_in_the_queue_use)
     scene_list(&scene, job, GANG_RUNNING)->standing.priority = 10;
     ask(why_answer, "eval", OUTPUT_JSON);
     assert_contains(printed(), "\"muster set eval -n vision --priority-class=urgent\"");
+}
+
+TEST(why_says_how_to_correct_a_mistyped_class)
+{
+    struct gang_report *gang = scene_list(&scene, scene_job(&scene, "typo", 1, 0), GANG_BLOCKED);
+    gang->standing.reason = REASON_INVALID;
+    gang->standing.message = xstrdup("PriorityClass \"urgnt\" does not exist");
+    ask(why_answer, "typo", OUTPUT_TEXT);
+    assert_contains(printed(),
+                    "another class:\n  muster set typo -n vision --priority-class=CLASS");
+}
+
+TEST(a_pattern_names_all_that_it_matches_and_why_takes_the_first_that_waits)
+{
+    assert_int_equal(ask(status_answer, "*i*", OUTPUT_TEXT), EXIT_OK);
+    assert_contains(printed(), "\nvit ");
+    assert_contains(printed(), "\ntrain ");
+    assert_null(strstr(printed(), "\neval "));
+    assert_int_equal(ask(why_answer, "*i*", OUTPUT_TEXT), EXIT_OK);
+    assert_contains(printed(), "vision/train has waited");
+    assert_int_equal(ask(status_answer, "lr-*", OUTPUT_TEXT), EXIT_FAILED);
 }
 
 static void expect_valid_command(const char *line)
@@ -556,6 +582,8 @@ int main(void)
         ON_BUSY_QUEUE(why_gives_the_heads_checks),
         ON_BUSY_QUEUE(why_names_the_teams_on_its_nodes_and_what_is_free),
         ON_BUSY_QUEUE(why_suggests_a_class_that_others_in_the_queue_use),
+        ON_BUSY_QUEUE(why_says_how_to_correct_a_mistyped_class),
+        ON_BUSY_QUEUE(a_pattern_names_all_that_it_matches_and_why_takes_the_first_that_waits),
         ON_BUSY_QUEUE(every_reason_has_advice_whose_commands_exist),
         ON_BUSY_QUEUE(a_command_to_copy_holds_nothing_that_a_shell_would_run),
         ON_BUSY_QUEUE(a_group_shares_a_line_but_never_in_json),
