@@ -1,7 +1,6 @@
 /* Two teams share four made-up GPU nodes. The test bed cleans up after itself, on Ctrl-C too. */
 #include <signal.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "base/text.h"
 #include "kube/json.h"
@@ -9,12 +8,7 @@
 #include "tests/testbed/session.h"
 #include "tests/testbed/testbed.h"
 
-static const char *const examples[] = {
-    "examples/vision-pretrain.yaml",
-    "examples/speech-finetune.yaml",
-    "examples/vision-train.yaml",
-    "examples/vision-eval.yaml",
-};
+static const char *const homes[USER_COUNT] = {[ALICE] = "vision", [BOB] = "speech"};
 
 /* Shows a command and its output, as a terminal would. */
 static bool perform(struct testbed *bed, enum tool tool, enum user user,
@@ -23,8 +17,8 @@ static bool perform(struct testbed *bed, enum tool tool, enum user user,
     printf("%s$ %s", testbed_user_name(user), tool == KUBECTL ? "kubectl" : "muster");
     for (const char *const *word = arguments; *word; word++)
         printf(" %s", *word);
-    struct tool_run outcome =
-        testbed_run(bed, &(struct invocation){.tool = tool, .arguments = arguments, .user = user});
+    struct invocation invocation = {tool, arguments, user, .ns = homes[user]};
+    struct tool_run outcome = testbed_run(bed, &invocation);
     printf("\n%s%s", outcome.out, outcome.err);
     tool_run_free(&outcome);
     return outcome.status == 0 || FAIL(error, "the command ended with status %d", outcome.status);
@@ -38,97 +32,78 @@ static bool furnish(struct testbed *bed, struct error *error)
         if (!session_create(testbed_client(bed, ADMIN), manifest_node(&node), error))
             return false;
     }
-    return testbed_add_namespace(bed, "vision", ALICE, error) &&
-           testbed_add_namespace(bed, "speech", BOB, error);
+    return testbed_add_namespace(bed, homes[ALICE], ALICE, error) &&
+           testbed_add_namespace(bed, homes[BOB], BOB, error);
 }
 
-static bool submit_examples(struct testbed *bed, struct error *error)
+static bool submit_work(struct testbed *bed, struct error *error)
 {
-    for (size_t i = 0; i < COUNT_OF(examples); i++) {
-        enum user user = strstr(examples[i], "vision") ? ALICE : BOB;
-        if (!perform(bed, KUBECTL, user, WORDS("apply", "-f", examples[i]), error))
-            return false;
-    }
-    return true;
+    return perform(bed, KUBECTL, ADMIN, WORDS("apply", "-f", "examples/teams.yaml"), error) &&
+           perform(bed, KUBECTL, ALICE, WORDS("apply", "-f", "examples/vision-pretrain.yaml"),
+                   error) &&
+           perform(bed, MUSTER, BOB, WORDS("submit", "-f", "examples/speech-finetune.yaml"),
+                   error) &&
+           perform(bed, MUSTER, ALICE, WORDS("submit", "-f", "examples/vision-train.yaml"),
+                   error) &&
+           perform(bed, MUSTER, ALICE,
+                   WORDS("submit", "lr", "--image", "busybox", "--gpus", "1", "--array", "1-4%2",
+                         "--runtime", "8s", "--", "sleep", "5"),
+                   error);
 }
 
-/* The Jobs that run, by name, if the queue is at rest; else NULL. The caller frees it. */
-static char *running_at_rest(struct testbed *bed)
+/* Whether every gang has its verdict, and none is in the middle of starting or ending. */
+static bool is_at_rest(struct testbed *bed)
 {
     struct invocation status = {.tool = MUSTER, .arguments = WORDS("status", "-A", "-o", "json")};
     struct tool_run outcome = testbed_run(bed, &status);
     json_t *answer = json_loads(outcome.out, 0, NULL);
     tool_run_free(&outcome);
-
-    struct text running = {0};
     bool moving = false;
     size_t index;
     json_t *item;
     json_array_foreach (field(answer, "items"), index, item) {
         /* Until its verdict is published, and once its pods have ended, it shows no resources. */
-        moving |= json_object_size(field(item, "resources")) == 0;
-        if (field_is(item, "state", "Running")) {
-            text_separate(&running, ", ");
-            text_add(&running, field_text(item, "name"));
-        } else if (!field_is(item, "state", "Waiting") || !field_text(item, "reason")) {
-            moving = true;
-        }
+        moving |= json_object_size(field(item, "resources")) == 0 ||
+                  !(field_is(item, "state", "Running") || field_is(item, "state", "Waiting"));
     }
     json_decref(answer);
-    if (moving)
-        text_free(&running);
-    return running.length ? text_take(&running) : NULL;
+    return !moving;
 }
 
-static bool all_complete(struct testbed *bed)
+static bool show_queue(struct testbed *bed, const char *remark, struct error *error)
 {
-    json_t *jobs = session_get(testbed_client(bed, ADMIN), TARGET("Job"));
-    size_t complete = 0;
-    size_t index;
-    json_t *job;
-    json_array_foreach (field(jobs, "items"), index, job)
-        complete += field(job, "status.completionTime") != NULL;
-    json_decref(jobs);
-    return complete == COUNT_OF(examples);
-}
-
-static bool show_queue(struct testbed *bed, const char *running, bool explain, struct error *error)
-{
-    printf("\n# Now running: %s.\n", running);
-    if (!perform(bed, MUSTER, ADMIN, WORDS("status", "-A"), error))
-        return false;
-    if (explain)
-        puts("\n# Some GPUs are free, so why does Bob wait?");
-    return !explain || perform(bed, MUSTER, BOB, WORDS("why", "finetune", "-n", "speech"), error);
-}
-
-static bool follow_queue(struct testbed *bed, struct error *error)
-{
-    struct patience patience = {.what = "the example Jobs to complete", .limit = 2 * MINUTE};
-    char *shown = NULL;
-    bool ok = true;
-    while (ok && !all_complete(bed)) {
+    struct patience patience = {.what = "the queue to come to rest"};
+    do {
+        /* The cluster's totals are published a moment after the queues. */
         testbed_pause(bed, SECOND);
-        char *running = running_at_rest(bed);
-        /* Jobs end a moment apart. What is left of the last view is no news. */
-        if (running && !(shown && strstr(shown, running))) {
-            ok = show_queue(bed, running, !shown, error);
-            replace_string(&shown, running);
-        }
-        free(running);
-        ok = ok && testbed_keep_waiting(bed, &patience, error);
-    }
-    free(shown);
-    return ok;
+        if (!testbed_keep_waiting(bed, &patience, error))
+            return false;
+    } while (!is_at_rest(bed));
+    printf("\n# %s\n", remark);
+    return perform(bed, MUSTER, ADMIN, WORDS("status", "-A"), error);
+}
+
+static bool ask(struct testbed *bed, const char *question, enum user user,
+                const char *const *arguments, struct error *error)
+{
+    printf("\n# %s\n", question);
+    return perform(bed, MUSTER, user, arguments, error);
 }
 
 static bool play(struct testbed *bed, struct error *error)
 {
-    puts("\n# Four nodes have 8 GPUs each. Alice of team vision and Bob of team speech want 57.");
-    if (!furnish(bed, error) || !submit_examples(bed, error) || !follow_queue(bed, error))
-        return false;
-    puts("\n# Each Job started whole, in its turn.");
-    return perform(bed, KUBECTL, ADMIN, WORDS("get", "jobs", "-A"), error);
+    puts("\n# Four nodes have 8 GPUs each. Alice of team vision and Bob of team speech want 60.");
+    return furnish(bed, error) && submit_work(bed, error) &&
+           show_queue(bed, "The sweep passes the big jobs: it ends before they could start.",
+                      error) &&
+           ask(bed, "Some GPUs are idle, so why does Bob wait?", BOB, WORDS("why", "finetune"),
+               error) &&
+           ask(bed, "Who uses what?", BOB, WORDS("queues"), error) &&
+           ask(bed, "And where? Bob sees the other team's name, but not its jobs.", BOB,
+               WORDS("nodes"), error) &&
+           ask(bed, "Bob waits for his turn.", BOB,
+               WORDS("wait", "finetune", "--for=running", "--timeout=2m"), error) &&
+           show_queue(bed, "Each job has started whole.", error);
 }
 
 static volatile sig_atomic_t interrupted;
@@ -141,13 +116,19 @@ static void note_interrupt(int signal_number __attribute__((unused)))
 static bool stay_up(struct testbed *bed, struct error *error)
 {
     signal(SIGINT, note_interrupt);
-    printf("\nThe cluster runs until Ctrl-C. In another terminal, in this folder:\n"
-           "  export KUBECONFIG=%s\n"
+    printf("\nThe cluster runs until Ctrl-C. In another terminal:\n"
            "  export PATH=%s:%s:$PATH\n"
-           "  kubectl delete -f examples && kubectl apply -f examples\n"
-           "  muster status -A\n",
-           testbed_kubeconfig(bed, ADMIN, "vision"), testbed_tool_folder(bed, MUSTER),
-           testbed_tool_folder(bed, KUBECTL));
+           "  export KUBECONFIG=%s\n"
+           "  muster submit seed --image busybox --gpus 1 --array 1-20 --runtime 6m -- sleep 300\n"
+           "  muster submit big --image busybox --gpus 8 --nodes 4 -- sleep 60\n"
+           "  muster why big\n"
+           "  muster set big --priority-class urgent\n"
+           "  muster top\n"
+           "That is Alice. To be the administrator:\n"
+           "  export KUBECONFIG=%s\n",
+           testbed_tool_folder(bed, MUSTER), testbed_tool_folder(bed, KUBECTL),
+           testbed_kubeconfig(bed, ALICE, homes[ALICE]),
+           testbed_kubeconfig(bed, ADMIN, homes[ALICE]));
     while (!interrupted && testbed_check(bed, error))
         testbed_pause(bed, 200 * MILLISECOND);
     return interrupted;
