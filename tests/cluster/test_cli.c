@@ -32,6 +32,8 @@ static void make_full_cluster(void)
     make_node("only", .gpus = 8);
     make_job_as(ALICE, "first", .gpus = 8);
     wait_for_state("first", "Running", NULL);
+    /* Until a verdict is published, that state comes from the Job's stamp. */
+    WAIT_UNTIL(published_total("running") == 1);
 }
 
 TEST(a_tenant_sees_what_runs_what_waits_and_why)
