@@ -42,9 +42,9 @@ struct view {
     char *ns; /* NULL for all namespaces */
     instant_t now;
     enum daemon_state daemon;
+    bool nodes_refused;    /* so `fit` is no use to this user; known only with the whole summary */
     char *daemon_trouble;  /* why musterd runs but admits nothing, safe to show; or NULL */
     instant_t daemon_seen; /* 0 if never */
-    bool nodes_refused;    /* so `fit` is no use to this user; known only with the whole summary */
     struct strings refused_kinds; /* of these, the published rows are all there is */
     struct summary summary;       /* empty if it could not be read; its nodes only if asked for */
     struct strings warnings;      /* about what could not be read, and about the queues' policies */
