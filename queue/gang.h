@@ -10,6 +10,7 @@ struct attempt {
     bool outdated;          /* what was booked is no longer what it asks for */
     bool outgrew;           /* its real pods ask for more than was booked */
     bool enlarged;          /* a template has been edited since, to ask for more */
+    bool awaits_turn;       /* to be resumed, as last found */
     bool announce;          /* the notice of admission is still to be given */
     size_t crowd;           /* the most pods in flight, cluster-wide, during this phase */
     instant_t nominated_at; /* when all its gated members were first seen nominated */

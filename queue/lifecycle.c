@@ -5,6 +5,7 @@
 #include "queue/demand.h"
 #include "queue/handoff/handoff.h"
 #include "queue/handoff/take_back.h"
+#include "queue/handoff/turns.h"
 #include "queue/handoff/writes.h"
 #include "queue/intake/assembly.h"
 #include "queue/intake/dependencies.h"
@@ -62,6 +63,7 @@ static void end(struct engine *engine, struct gang *gang)
     engine->lines_changed = true;
     if (gang->assembly)
         assembly_mark_stale(engine, gang->assembly);
+    turn_pass_on(engine, gang->line);
     gang_destroy(engine, gang);
 }
 

@@ -12,6 +12,7 @@ struct line {
     struct gang *others;
     struct demand *demands;
     struct group *groups; /* by name: those of which some gang is not in line */
+    bool takes_turns;     /* some gang may be waiting for its turn to be resumed */
     UT_hash_handle hh;
 };
 

@@ -5,6 +5,7 @@
 #include "queue/handoff/repair.h"
 #include "queue/handoff/rivals.h"
 #include "queue/handoff/take_back.h"
+#include "queue/handoff/turns.h"
 #include "queue/handoff/writes.h"
 #include "queue/share/elastic.h"
 
@@ -43,6 +44,7 @@ static char *describe_admission(const struct gang *gang)
 static void note_resumed(struct engine *engine, struct gang *gang)
 {
     gang->attempt.resumed = true;
+    turn_pass_on(engine, gang->line);
     if (gang->progress.waits_with_pods) {
         gang->progress.waits_with_pods = false;
         gang->unsaved = true;
@@ -55,6 +57,10 @@ static void note_resumed(struct engine *engine, struct gang *gang)
 /* Until the resume has been applied, a booking that no longer holds is simply dropped. */
 static void await_resume(struct engine *engine, struct gang *gang, const struct restraints *objects)
 {
+    if (gang->attempt.awaits_turn)
+        gang->progress.phase_since = engine->now;
+    gang->attempt.awaits_turn = !turn_has_come(gang);
+    gang->line->takes_turns |= gang->attempt.awaits_turn;
     instant_t give_up_at = gang->progress.phase_since + engine->config.create_timeout;
     /* A joined gang's generation also counts our own writes to some of its members. */
     bool is_edited = !gang->assembly && gang->workload.generation != gang->progress.generation;

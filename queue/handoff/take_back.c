@@ -1,6 +1,7 @@
 #include "queue/handoff/take_back.h"
 
 #include "queue/handoff/handles.h"
+#include "queue/handoff/turns.h"
 #include "queue/handoff/writes.h"
 #include "queue/slots.h"
 
@@ -64,6 +65,7 @@ static void unbook(struct engine *engine, struct gang *gang, enum gang_phase pha
         replace_string(&handle.outbox->refusal, NULL);
     gang_enter_phase(engine, gang, phase);
     gang_refresh(engine, gang);
+    turn_pass_on(engine, gang->line);
 }
 
 void withdraw(struct engine *engine, struct gang *gang)

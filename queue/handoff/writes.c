@@ -69,7 +69,8 @@ static struct change change_for(const struct gang *gang, const struct workload *
             return to_be_stamped(workload, gang_foreign_gate(gang) ? GANG_HELD : GANG_WAITING);
         return to_be_suspended(workload, GANG_WAITING);
     case PHASE_BOOKED:
-        if (gang->attempt.resumed || workload->admitted == progress->admitted)
+        if (gang->attempt.resumed || gang->attempt.awaits_turn ||
+            workload->admitted == progress->admitted)
             return no_change;
         return (struct change){WRITE_RESUME, GANG_STARTING};
     case PHASE_RUNNING:

@@ -76,3 +76,28 @@ steps:
 - wait: 1s
 - muster: [stand-by, reconnect]
 - expect: {a: {in-history: true}, c: Running, b: Waiting}
+---
+name: in a Strict queue a lost booking lets nobody pass
+steps:
+- node: {name: "n", count: 2, gpu: 8}
+- queue: {name: default, ordering: Strict}
+- fault: {write: resume, to: a, does: stall}
+- job: [{name: a, gpu: 8}, {name: b, gpu: 4}, {name: c, gpu: 4}]
+- wait: 50s
+- expect: {a: Starting, b: {is: Starting, suspended: true}}
+- muster: [stop, lose-database]
+- fault: none
+- muster: start
+- expect: {a: Running, b: Running, c: Running}
+- order: a b c
+---
+name: waiting for an earlier gang to be resumed counts toward no deadline
+steps:
+- node: {name: n1, gpu: 8}
+- queue: {name: default, ordering: Strict}
+- lag: {writes: 25s}
+- job: {name: j, count: 4, gpu: 1}
+- wait: 99s
+- lag: {writes: none}
+- wait: 30s
+- expect: {j4: {is: Running, evictions: 0}}
