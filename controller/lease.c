@@ -93,9 +93,14 @@ static duration_t renewal_period(const struct lease *lease)
     return lease->options.duration / 5;
 }
 
-static duration_t retry_period(const struct lease *lease)
+static duration_t look_period(const struct lease *lease)
 {
     return lease->options.duration / 15;
+}
+
+static duration_t retry_period(const struct lease *lease)
+{
+    return MIN_OF(look_period(lease), SECOND);
 }
 
 static void send_request(struct lease *lease, enum kube_verb verb, const json_t *body,
@@ -275,7 +280,7 @@ static void on_read(const struct kube_response *response, void *context)
     duration_t left = rival_term_end(lease) - clock_monotonic();
     if (left > 0) {
         lease->complained = false;
-        timer_arm(lease->step, lease->look_again ? 0 : MIN_OF(left, retry_period(lease)));
+        timer_arm(lease->step, lease->look_again ? 0 : MIN_OF(left, look_period(lease)));
     } else {
         if (missing)
             remember(lease, NULL);

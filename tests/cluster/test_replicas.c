@@ -153,7 +153,7 @@ TEST(a_frozen_leader_wakes_and_does_no_harm)
     delete_object("Job", "booked");
     expect_single_start("other", 1);
     remove_obstacle(OBSTACLE_OUTAGE);
-    wait_for_state("other", "Running", NULL);
+    WAIT_UNTIL(text_equal(stamp_of("other", STAMP_STATE), "Running"));
 
     size_t writes = muster_writes("jobs", "booked") + muster_writes("jobs", "other");
     replica_thaw(test_bed(), 0);
