@@ -44,6 +44,7 @@ struct daemon {
     struct inspector *inspector;
     struct webhook *webhook;
     struct http_endpoints *endpoints;
+    instant_t started;
     unsigned stop_requests;
 };
 
@@ -146,7 +147,16 @@ static bool is_ready(struct error *why_not, void *context)
 static void add_metrics(struct text *page, void *context)
 {
     const struct daemon *daemon = context;
-    metrics_write(page, &daemon->executor, leadership_holds_lease(daemon->leadership));
+    bool leading = leadership_holds_lease(daemon->leadership);
+    struct metrics_sources sources = {
+        .executor = &daemon->executor,
+        .mirror = daemon->mirror,
+        .inspector = daemon->inspector,
+        .started = daemon->started,
+        .leading = leading,
+        .admitting = leading && leadership_is_deciding(daemon->leadership),
+    };
+    metrics_write(page, &sources);
 }
 
 static bool open_loop(struct daemon *daemon, struct error *error)
@@ -284,7 +294,7 @@ static void daemon_free(struct daemon *daemon)
 
 bool daemon_run(const struct daemon_options *options, struct error *error)
 {
-    struct daemon daemon = {.options = options};
+    struct daemon daemon = {.options = options, .started = clock_now()};
     bool ok = open_loop(&daemon, error) && connect_to_cluster(&daemon, options, error) &&
               create_engine(&daemon.executor, options, error) &&
               open_disk(&daemon, options, error) && start_services(&daemon, options, error);

@@ -1,5 +1,6 @@
 #include "controller/executor.h"
 
+#include "base/clock.h"
 #include "base/log.h"
 #include "kube/writes.h"
 
@@ -26,6 +27,14 @@ static void on_write_done(const struct write *write, enum write_result result, c
                write_verbs[write->kind], write->ns, write->name, message ? message : "");
     engine_write_finished(executor->engine, write, result, message);
     event_active(executor->wake, EV_TIMEOUT, 0);
+}
+
+struct effects executor_step(struct executor *executor, instant_t now)
+{
+    duration_t began = clock_monotonic();
+    struct effects effects = engine_step(executor->engine, now);
+    decisions_time_step(&executor->decisions, clock_monotonic() - began);
+    return effects;
 }
 
 static bool commit_if_due(struct executor *executor, const struct effects *effects, instant_t now,
@@ -55,14 +64,9 @@ static void send_all(struct executor *executor, struct effects *effects, instant
                   write->node ? write->node : "");
         write_send(executor->client, write, on_write_done, executor);
     }
-    ARRAY_EACH (notice, &effects->notices) {
-        log_info("%s/%s: %s%s", notice->ns, notice->name,
-                 notice->kind == NOTICE_TAKEN_BACK ? "Taken back: " : "", notice->message);
+    ARRAY_EACH (notice, &effects->notices)
         notice_post(executor->client, notice, now);
-    }
-    ARRAY_EACH (ending, &effects->endings)
-        log_info("%s/%s: %s", ending->record.ns, ending->record.name,
-                 outcome_name(ending->outcome));
+    decisions_record(&executor->decisions, effects);
 }
 
 bool executor_run(struct executor *executor, struct effects *effects, instant_t now,

@@ -2,6 +2,7 @@
 #ifndef MUSTER_CONTROLLER_EXECUTOR_H
 #define MUSTER_CONTROLLER_EXECUTOR_H
 
+#include "controller/decisions.h"
 #include "kube/client.h"
 #include "queue/engine.h"
 #include "storage/store.h"
@@ -17,7 +18,11 @@ struct executor {
     instant_t commit_at;               /* when executor_run must next be called, or 0 */
     uint64_t writes[WRITE_FAILED + 1]; /* by result */
     uint64_t commits;
+    struct decisions decisions;
 };
+
+/* engine_step, timed for the metrics. */
+struct effects executor_step(struct executor *executor, instant_t now);
 
 /* Frees the effects. A failure is the database's; their writes are then reported as failed. */
 bool executor_run(struct executor *executor, struct effects *effects, instant_t now,

@@ -57,8 +57,9 @@ bool leadership_notice_freeze(struct leadership *leadership)
     duration_t gap = leadership->pulse.idle - last.idle;
     if (gap < SHORTEST_FREEZE)
         return false;
-    log_warn("musterd stood still for about %s, and lists the cluster anew",
-             duration_format(gap).text);
+    log_event(LOG_LEVEL_WARN, EVENT("paused"),
+              "musterd stood still for about %s, and lists the cluster anew",
+              duration_format(gap).text);
     engine_pause(leadership->executor->engine, last.time);
     leadership->deciding = false;
     return true;
@@ -109,7 +110,8 @@ static bool stand_by(struct leadership *leadership, instant_t now, struct error 
 {
     const struct executor *executor = leadership->executor;
     if (lease_has_rival(leadership->lease))
-        log_info("standing by: another replica has the Lease");
+        log_event(LOG_LEVEL_INFO, EVENT("standing_by"),
+                  "standing by: another replica has the Lease");
     leadership->stands_by = true;
     leadership->deciding = false;
     replace_string(&leadership->term, NULL);
@@ -126,7 +128,8 @@ static bool take_over(struct leadership *leadership, struct error *error)
             inheritance_start(leadership->executor, leadership->predecessor_seen);
     if (!leadership->sees_all || !inheritance_is_complete(leadership->inheritance))
         return true;
-    log_info("taking over: the queue is rebuilt from the cluster");
+    log_event(LOG_LEVEL_INFO, EVENT("taking_over"),
+              "taking over: the queue is rebuilt from the cluster");
     inheritance_stop(leadership->inheritance);
     leadership->inheritance = NULL;
     leadership->stands_by = false;
@@ -150,14 +153,16 @@ static void pause_or_resume(struct leadership *leadership, bool may_decide, cons
         return;
     leadership->deciding = may_decide;
     if (may_decide) {
-        log_info("admitting: the Lease is held and the cluster is in view");
+        log_event(LOG_LEVEL_INFO, EVENT("admitting"),
+                  "admitting: the Lease is held and the cluster is in view");
         engine_resume(leadership->executor->engine, now);
         return;
     }
     if (stale)
-        log_warn("paused: the watch of %s objects is stale", stale);
+        log_event(LOG_LEVEL_WARN, EVENT("paused"), "paused: the watch of %s objects is stale",
+                  stale);
     else
-        log_warn("paused: the Lease is in doubt");
+        log_event(LOG_LEVEL_WARN, EVENT("paused"), "paused: the Lease is in doubt");
     engine_pause(leadership->executor->engine, now);
 }
 
@@ -184,7 +189,7 @@ struct effects leadership_step(struct leadership *leadership, instant_t now)
 {
     struct engine *engine = leadership->executor->engine;
     if (engine_next_step(engine) <= now)
-        return engine_step(engine, now);
+        return executor_step(leadership->executor, now);
     if (!leadership->stands_by || !leadership->sees_all ||
         clock_monotonic() < leadership->observe_at)
         return (struct effects){0};

@@ -40,11 +40,15 @@ int main(int argc, char **argv)
     }
 
     log_set_level(options.log_level);
+    log_set_format(options.log_format);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     json_object_seed(0);
     if (!run(&options, &error)) {
-        fprintf(stderr, "musterd: %s\n", error.text);
+        if (options.log_format == LOG_FORMAT_JSON)
+            log_error("%s", error.text);
+        else
+            fprintf(stderr, "musterd: %s\n", error.text);
         return EXIT_FAILURE;
     }
     return EXIT_SUCCESS;

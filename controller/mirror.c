@@ -134,6 +134,31 @@ const struct mirror_comparisons *mirror_comparisons(const struct mirror *mirror)
     return &mirror->comparisons;
 }
 
+static void add_health(struct watch_healths *healths, const char *kind,
+                       const struct kube_watch *watch)
+{
+    struct watch_health health = {kind, kube_watch_age(watch), !kube_watch_is_current(watch)};
+    ARRAY_EACH (namesake, healths) {
+        if (text_equal(namesake->kind, kind)) {
+            namesake->age = MAX_OF(namesake->age, health.age);
+            namesake->is_stale |= health.is_stale;
+            return;
+        }
+    }
+    ARRAY_PUSH(healths, health);
+}
+
+struct watch_healths mirror_watch_healths(const struct mirror *mirror)
+{
+    struct watch_healths healths = {0};
+    add_health(&healths, "CustomResourceDefinition", mirror->definitions);
+    ARRAY_EACH (each, &mirror->reflections) {
+        if (kube_watch_is_served((*each)->watch) || !kube_watch_is_current((*each)->watch))
+            add_health(&healths, feed_kind((*each)->feed), (*each)->watch);
+    }
+    return healths;
+}
+
 /* After start-up, an empty optional collection has told the engine nothing that could be stale. */
 static bool is_awaited(const struct reflection *reflection)
 {

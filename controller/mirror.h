@@ -30,6 +30,19 @@ const struct mirror_comparisons *mirror_comparisons(const struct mirror *mirror)
 /* Lists everything anew, and is stale until it has. */
 void mirror_distrust(struct mirror *mirror);
 
+struct watch_health {
+    const char *kind;
+    duration_t age;
+    bool is_stale;
+};
+
+struct watch_healths {
+    ARRAY_FIELDS(struct watch_health);
+};
+
+/* One for each kind that the cluster has; the worse, if two share a name. The caller frees it. */
+struct watch_healths mirror_watch_healths(const struct mirror *mirror);
+
 /* A kind whose list is incomplete or whose watch is stale, or NULL if there is none. */
 const char *mirror_stale_kind(const struct mirror *mirror);
 

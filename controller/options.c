@@ -15,6 +15,7 @@ enum flag_type {
     FLAG_SWITCH, /* alone it means true */
     FLAG_HANDOFF,
     FLAG_LOG_LEVEL,
+    FLAG_LOG_FORMAT,
     FLAG_PEERS,
 };
 
@@ -67,6 +68,7 @@ static const struct flag {
      "check the cached cluster against a fresh list this often; 0 for never"},
     {"--log-level", "LEVEL", FLAG_LOG_LEVEL, AT(log_level),
      "debug, info (the default), warn or error"},
+    {"--log-format", "FORMAT", FLAG_LOG_FORMAT, AT(log_format), "text (the default) or json"},
 };
 
 static struct daemon_options default_options(void)
@@ -134,6 +136,9 @@ static bool set_flag(struct daemon_options *options, const struct flag *flag, co
     case FLAG_LOG_LEVEL:
         return log_level_parse(value, &options->log_level) ||
                FAIL(error, "\"%s\" is not one of debug, info, warn and error", value);
+    case FLAG_LOG_FORMAT:
+        return log_format_parse(value, &options->log_format) ||
+               FAIL(error, "\"%s\" is neither text nor json", value);
     default:
         *text_of(options, flag) = value;
         return true;

@@ -29,6 +29,7 @@ struct daemon_options {
     struct peers peers;
     duration_t compare_every;
     enum log_level log_level;
+    enum log_format log_format;
     struct engine_config engine;
 };
 

@@ -39,6 +39,7 @@ struct kube_client {
     struct kube_config *config;
     struct credentials credentials;
     struct transport *transport;
+    struct kube_answers answers;
     duration_t watch_period;
     size_t free_turns;
     bool closing;
@@ -164,6 +165,7 @@ static void on_finished(const struct http_result *result, void *context)
 {
     struct kube_exchange *exchange = context;
     exchange->transfer = NULL;
+    kube_answers_count(&exchange->client->answers, result->status);
     if (retry(exchange, result))
         return;
     ARRAY_EACH (warning, result->warnings) {
@@ -213,8 +215,10 @@ static void on_attempt_due(evutil_socket_t socket, short what, void *context)
         exchange->transfer = transfer_start(client->transport, &request, &client->credentials,
                                             &handler, &failure.error);
     exchange->credentials_generation = client->credentials.generation;
-    if (!exchange->transfer)
-        finish(client, exchange, &failure);
+    if (exchange->transfer)
+        return;
+    kube_answers_count(&client->answers, failure.status);
+    finish(client, exchange, &failure);
 }
 
 static struct kube_exchange *exchange_create(struct kube_client *client,
@@ -341,6 +345,11 @@ char *kube_escape(const char *text)
 struct event_base *kube_client_loop(const struct kube_client *client)
 {
     return client->loop;
+}
+
+const struct kube_answers *kube_client_answers(const struct kube_client *client)
+{
+    return &client->answers;
 }
 
 duration_t kube_client_watch_period(const struct kube_client *client)

@@ -6,6 +6,7 @@
 #include <jansson.h>
 
 #include "base/instant.h"
+#include "kube/answers.h"
 #include "kube/config.h"
 
 struct kube_client;
@@ -81,6 +82,8 @@ void kube_client_drop_writes(struct kube_client *client);
 bool kube_client_is_writing(const struct kube_client *client);
 
 struct event_base *kube_client_loop(const struct kube_client *client);
+
+const struct kube_answers *kube_client_answers(const struct kube_client *client);
 
 bool kube_succeeded(const struct kube_response *response);
 

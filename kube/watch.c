@@ -43,6 +43,7 @@ struct kube_watch {
     bool complained;
     struct error failure;    /* if it has complained */
     duration_t last_news_at; /* monotonic; of a list or an event */
+    duration_t alive_at;     /* monotonic; when it was started, or a stream was last accepted */
     char *version;           /* to resume from */
 
     struct kube_exchange *stream;
@@ -152,7 +153,7 @@ static bool on_piece(const char *bytes, size_t length, void *context, struct err
     if (!watch->current)
         return FAIL(error, "the API server was slow to accept the watch");
     if (!watch->accepted_at) {
-        watch->accepted_at = clock_monotonic();
+        watch->alive_at = watch->accepted_at = clock_monotonic();
         evtimer_del(watch->overdue);
     }
     return framer_feed(&watch->framer, bytes, length, error);
@@ -278,6 +279,7 @@ struct kube_watch *kube_watch_start(struct kube_client *client, const char *path
 {
     struct kube_watch *watch = NEW(struct kube_watch);
     watch->client = client;
+    watch->alive_at = clock_monotonic();
     watch->path = xstrdup(path);
     watch->mirror.listener = *listener;
     watch->pager = (struct pager){.client = client,
@@ -360,6 +362,16 @@ bool kube_watch_compare(struct kube_watch *watch)
     watch->comparison = comparison_start(&(struct comparison_plan){
         watch->client, watch->path, &watch->mirror, grace_of(watch), on_compared, watch});
     return true;
+}
+
+bool kube_watch_is_served(const struct kube_watch *watch)
+{
+    return !watch->missing;
+}
+
+duration_t kube_watch_age(const struct kube_watch *watch)
+{
+    return clock_monotonic() - MAX_OF(watch->alive_at, watch->last_news_at);
 }
 
 bool kube_watch_is_empty(const struct kube_watch *watch)

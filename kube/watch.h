@@ -83,6 +83,12 @@ const char *kube_watch_failure(const struct kube_watch *watch);
 /* True from the end of a complete list for as long as the watch shows signs of life. */
 bool kube_watch_is_current(const struct kube_watch *watch);
 
+/* False for an optional collection that is undefined, or not served. */
+bool kube_watch_is_served(const struct kube_watch *watch);
+
+/* The time since its latest sign of life, or since it was started. */
+duration_t kube_watch_age(const struct kube_watch *watch);
+
 /*
  * One paged list, running the loop as kube_call does; only put and unreadable are called. The
  * response has no body.

@@ -117,3 +117,9 @@ bool demand_is_blocked(struct engine *engine, struct gang *gang)
 {
     return blocks(demand_verdict(engine, gang, VIEW_STANDING)->reason);
 }
+
+bool demand_was_blocked(const struct gang *gang)
+{
+    const struct verdict *verdict = gang->demand ? &gang->demand->verdicts[VIEW_STANDING] : NULL;
+    return verdict && verdict->known && blocks(verdict->reason);
+}

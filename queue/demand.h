@@ -50,4 +50,7 @@ const struct verdict *demand_verdict(struct engine *engine, struct gang *gang, e
 /* Whether it could not run even if all queued work ended. */
 bool demand_is_blocked(struct engine *engine, struct gang *gang);
 
+/* The same as it was last worked out, with no search; false if it never was. */
+bool demand_was_blocked(const struct gang *gang);
+
 #endif

@@ -72,6 +72,9 @@ struct notice {
     const char *workload_kind;
     const char *api_version;
     char *message;
+    enum setback setback; /* why it is taken back */
+    bool is_first;        /* of an admission: the gang has never been taken back */
+    duration_t waited;    /* of an admission: since the gang was submitted */
 };
 
 struct effects {

@@ -22,10 +22,11 @@ struct attempt {
 
 /* What passes and forecasts have found out about a queued gang. Most have none. */
 struct outlook {
-    uint64_t pass; /* the latest in which it was a head that reserved; the next three are of it */
+    uint64_t pass; /* the latest in which it was a head that reserved; the next four are of it */
     struct strings reserved_nodes;
     struct check eviction;
-    char *senior_ns; /* whose reservation is the senior one, if not its own */
+    char *senior_ns;      /* whose reservation is the senior one, if not its own */
+    instant_t owed_since; /* since when it has lacked only room inside its guarantee, or 0 */
 
     uint64_t forecast; /* which one the rest is from */
     instant_t start;

@@ -40,6 +40,8 @@ static bool has_waiting_taker(struct engine *engine, const struct gang *moved)
 static void give_up_standing(struct engine *engine, struct gang *gang)
 {
     struct gang_progress *progress = &gang->progress;
+    if (gang->outlook)
+        gang->outlook->owed_since = 0;
     if (!progress->senior_since && !progress->claimed_at)
         return;
     progress->senior_since = progress->claimed_at = 0;
@@ -83,14 +85,19 @@ static const struct gang *senior_gang(const struct round *round)
     return NULL;
 }
 
-static void reserve(struct round *round, struct gang *gang, enum reason failure)
+static void reserve(struct round *round, const struct precedence *head, enum reason failure)
 {
     struct engine *engine = round->engine;
+    struct gang *gang = head->gang;
     const struct gang *senior = senior_gang(round);
     bool wants_nodes = failure == REASON_NODES || failure == REASON_SEARCH_GAVE_UP ||
                        failure == REASON_RESERVED || head_has_its_quota(engine, gang);
     struct outlook *outlook = gang_outlook(gang);
     outlook->pass = engine->counters.passes;
+    if (!wants_nodes || !head->inside)
+        outlook->owed_since = 0;
+    else if (!outlook->owed_since)
+        outlook->owed_since = engine->now;
     replace_string(&outlook->senior_ns, senior ? senior->workload.ns : NULL);
     if (wants_nodes && !senior && !gang->progress.senior_since) {
         gang->progress.senior_since = engine->now;
@@ -141,7 +148,7 @@ static void try_head(struct round *round, struct heads *heads, const struct prec
     }
     make_room(round, gang, head->inside || head->may_reclaim);
     if (!round->interrupted)
-        reserve(round, gang, failure);
+        reserve(round, head, failure);
 }
 
 bool pass_is_due(const struct engine *engine)

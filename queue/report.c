@@ -44,6 +44,13 @@ void standing_free(struct standing *standing)
     *standing = (struct standing){0};
 }
 
+void share_reports_free(struct share_reports *shares)
+{
+    ARRAY_EACH (share, shares)
+        free(share->pool);
+    ARRAY_FREE(shares);
+}
+
 void queue_report_free(struct queue_report *report)
 {
     ARRAY_EACH (gang, &report->gangs) {
@@ -59,12 +66,10 @@ void queue_report_free(struct queue_report *report)
     }
     ARRAY_EACH (group, &report->groups)
         standing_free(&group->standing);
-    ARRAY_EACH (share, &report->shares)
-        free(share->pool);
+    share_reports_free(&report->shares);
     ARRAY_EACH (budget, &report->budgets)
         free(budget->pool);
     strings_free(&report->warnings);
-    ARRAY_FREE(&report->shares);
     ARRAY_FREE(&report->budgets);
     ARRAY_FREE(&report->gangs);
     ARRAY_FREE(&report->groups);

@@ -98,6 +98,10 @@ struct share_report {
     amount_t limit;
 };
 
+struct share_reports {
+    ARRAY_FIELDS(struct share_report);
+};
+
 struct budget_report {
     char *pool;
     const struct resource *resource;
@@ -108,7 +112,7 @@ struct budget_report {
 };
 
 struct queue_report {
-    ARRAY(struct share_report) shares;
+    struct share_reports shares;
     ARRAY(struct budget_report) budgets;
     struct strings warnings; /* about the policy: unreadable, or guarantees beyond the cluster */
     uint32_t totals[GANG_STOPPING + 1]; /* by state */
@@ -130,6 +134,7 @@ struct gpu_summary {
 };
 
 void standing_free(struct standing *standing);
+void share_reports_free(struct share_reports *shares);
 void queue_report_free(struct queue_report *report);
 
 #endif

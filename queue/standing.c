@@ -27,12 +27,25 @@ static void explain(struct standing *standing, enum reason reason, char *message
     free(message);
 }
 
-enum gang_state queued_state(struct engine *engine, struct gang *gang)
+/* Waiting if only the lack of room could make it anything else. */
+static enum gang_state state_by_obstacle(const struct gang *gang)
 {
     enum reason obstacle = gang_obstacle(gang);
     if (obstacle != REASON_NONE && obstacle != REASON_GROUP_LIMIT)
         return obstacle == REASON_INVALID ? GANG_BLOCKED : GANG_HELD;
-    return demand_is_blocked(engine, gang) ? GANG_BLOCKED : GANG_WAITING;
+    return GANG_WAITING;
+}
+
+enum gang_state queued_state(struct engine *engine, struct gang *gang)
+{
+    enum gang_state state = state_by_obstacle(gang);
+    return state == GANG_WAITING && demand_is_blocked(engine, gang) ? GANG_BLOCKED : state;
+}
+
+enum gang_state last_queued_state(const struct gang *gang)
+{
+    enum gang_state state = state_by_obstacle(gang);
+    return state == GANG_WAITING && demand_was_blocked(gang) ? GANG_BLOCKED : state;
 }
 
 enum gang_state phase_state(enum gang_phase phase)

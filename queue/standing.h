@@ -7,6 +7,9 @@
 /* Waiting, Held or Blocked. Much cheaper than the whole standing. */
 enum gang_state queued_state(struct engine *engine, struct gang *gang);
 
+/* The same with no search, and so as of the latest one. */
+enum gang_state last_queued_state(const struct gang *gang);
+
 /* For any phase but PHASE_QUEUED. */
 enum gang_state phase_state(enum gang_phase phase);
 

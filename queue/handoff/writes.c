@@ -210,6 +210,7 @@ void writes_inquire(struct engine *engine, struct gang *gang)
 void writes_notify(struct engine *engine, struct gang *gang, enum notice_kind kind, char *message)
 {
     const struct workload *workload = &gang->workload;
+    const struct gang_progress *progress = &gang->progress;
     struct handle to = {.uid = workload->uid, .name = workload->name, .workload = workload};
     if (engine->config.handoff != HANDOFF_INSTANT && handles_next(engine, gang, &to) &&
         !text_equal(to.uid, workload->uid)) {
@@ -217,14 +218,18 @@ void writes_notify(struct engine *engine, struct gang *gang, enum notice_kind ki
         free(message);
         message = named;
     }
-    ARRAY_PUSH(&engine->effects.notices,
-               (struct notice){.kind = kind,
-                               .uid = xstrdup(to.uid),
-                               .ns = xstrdup(workload->ns),
-                               .name = xstrdup(to.name),
-                               .workload_kind = to.workload->kind,
-                               .api_version = to.workload->api_version,
-                               .message = message ? text_message(message, LONGEST_NOTICE) : NULL});
+    ARRAY_PUSH(
+        &engine->effects.notices,
+        (struct notice){.kind = kind,
+                        .uid = xstrdup(to.uid),
+                        .ns = xstrdup(workload->ns),
+                        .name = xstrdup(to.name),
+                        .workload_kind = to.workload->kind,
+                        .api_version = to.workload->api_version,
+                        .message = message ? text_message(message, LONGEST_NOTICE) : NULL,
+                        .setback = progress->setback,
+                        .is_first = !progress->evictions && progress->setback == SETBACK_NONE,
+                        .waited = progress->admitted - progress->submitted});
     free(message);
 }
 

@@ -12,19 +12,18 @@ static amount_t amount_or_none(const struct resources *resources, const struct r
     return resources_has(resources, resource) ? resources_get(resources, resource) : -1;
 }
 
-static void report_shares(struct queue_report *report, const struct pool *pool,
+static void report_shares(struct share_reports *shares, const struct pool *pool,
                           const struct terms *terms, const struct resources *held)
 {
     struct resources named = resources_copy(&terms->guarantee);
     resources_fill(&named, &terms->limit);
     ARRAY_EACH (entry, &named)
-        ARRAY_PUSH(
-            &report->shares,
-            (struct share_report){.pool = xstrdup(pool->name),
-                                  .resource = entry->resource,
-                                  .used = resources_get(held, entry->resource),
-                                  .guarantee = amount_or_none(&terms->guarantee, entry->resource),
-                                  .limit = amount_or_none(&terms->limit, entry->resource)});
+        ARRAY_PUSH(shares, (struct share_report){
+                               .pool = xstrdup(pool->name),
+                               .resource = entry->resource,
+                               .used = resources_get(held, entry->resource),
+                               .guarantee = amount_or_none(&terms->guarantee, entry->resource),
+                               .limit = amount_or_none(&terms->limit, entry->resource)});
     resources_free(&named);
 }
 
@@ -44,6 +43,16 @@ static void report_budgets(struct queue_report *report, const struct pool *pool,
     }
 }
 
+void policy_report_shares(const struct account *account, struct share_reports *shares)
+{
+    struct tally held = tally_held(account, VIEW_NOW);
+    report_shares(shares, &account->policy.whole, &account->whole, &held.whole);
+    for (size_t i = 0; i < held.pools.count; i++)
+        report_shares(shares, &account->policy.pools.items[i], &account->pools.items[i],
+                      &held.pools.items[i]);
+    tally_free(&held);
+}
+
 void policy_report(struct engine *engine, struct account *account, struct queue_report *report)
 {
     const struct queue_policy *policy = &account->policy;
@@ -54,13 +63,8 @@ void policy_report(struct engine *engine, struct account *account, struct queue_
     if (!account_has_terms(account))
         return;
     account_accrue(engine, account);
-    struct tally held = tally_held(account, VIEW_NOW);
-    report_shares(report, &policy->whole, &account->whole, &held.whole);
+    policy_report_shares(account, &report->shares);
     report_budgets(report, &policy->whole, &account->usage);
-    for (size_t i = 0; i < held.pools.count; i++) {
-        report_shares(report, &policy->pools.items[i], &account->pools.items[i],
-                      &held.pools.items[i]);
+    for (size_t i = 0; i < account->pools.count; i++)
         report_budgets(report, &policy->pools.items[i], &account->usage);
-    }
-    tally_free(&held);
 }

@@ -5,5 +5,6 @@
 #include "queue/share/account.h"
 
 void policy_report(struct engine *engine, struct account *account, struct queue_report *report);
+void policy_report_shares(const struct account *account, struct share_reports *shares);
 
 #endif
