@@ -38,7 +38,7 @@ struct log_event {
 };
 
 /* One that is about no object. */
-#define EVENT(its_type) (&(struct log_event){.type = (its_type)})
+#define LOG_EVENT(its_type) (&(struct log_event){.type = (its_type)})
 
 void log_event(enum log_level level, const struct log_event *event, const char *format, ...)
     PRINTF_LIKE(3, 4);

@@ -57,7 +57,7 @@ bool leadership_notice_freeze(struct leadership *leadership)
     duration_t gap = leadership->pulse.idle - last.idle;
     if (gap < SHORTEST_FREEZE)
         return false;
-    log_event(LOG_LEVEL_WARN, EVENT("paused"),
+    log_event(LOG_LEVEL_WARN, LOG_EVENT("paused"),
               "musterd stood still for about %s, and lists the cluster anew",
               duration_format(gap).text);
     engine_pause(leadership->executor->engine, last.time);
@@ -110,7 +110,7 @@ static bool stand_by(struct leadership *leadership, instant_t now, struct error 
 {
     const struct executor *executor = leadership->executor;
     if (lease_has_rival(leadership->lease))
-        log_event(LOG_LEVEL_INFO, EVENT("standing_by"),
+        log_event(LOG_LEVEL_INFO, LOG_EVENT("standing_by"),
                   "standing by: another replica has the Lease");
     leadership->stands_by = true;
     leadership->deciding = false;
@@ -128,7 +128,7 @@ static bool take_over(struct leadership *leadership, struct error *error)
             inheritance_start(leadership->executor, leadership->predecessor_seen);
     if (!leadership->sees_all || !inheritance_is_complete(leadership->inheritance))
         return true;
-    log_event(LOG_LEVEL_INFO, EVENT("taking_over"),
+    log_event(LOG_LEVEL_INFO, LOG_EVENT("taking_over"),
               "taking over: the queue is rebuilt from the cluster");
     inheritance_stop(leadership->inheritance);
     leadership->inheritance = NULL;
@@ -153,16 +153,16 @@ static void pause_or_resume(struct leadership *leadership, bool may_decide, cons
         return;
     leadership->deciding = may_decide;
     if (may_decide) {
-        log_event(LOG_LEVEL_INFO, EVENT("admitting"),
+        log_event(LOG_LEVEL_INFO, LOG_EVENT("admitting"),
                   "admitting: the Lease is held and the cluster is in view");
         engine_resume(leadership->executor->engine, now);
         return;
     }
     if (stale)
-        log_event(LOG_LEVEL_WARN, EVENT("paused"), "paused: the watch of %s objects is stale",
+        log_event(LOG_LEVEL_WARN, LOG_EVENT("paused"), "paused: the watch of %s objects is stale",
                   stale);
     else
-        log_event(LOG_LEVEL_WARN, EVENT("paused"), "paused: the Lease is in doubt");
+        log_event(LOG_LEVEL_WARN, LOG_EVENT("paused"), "paused: the Lease is in doubt");
     engine_pause(leadership->executor->engine, now);
 }
 

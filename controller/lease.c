@@ -71,9 +71,9 @@ static void announce(struct lease *lease)
     if ((held == lease->was_held && has_rival == lease->had_rival) || lease->retiring)
         return;
     if (held && !lease->was_held)
-        log_event(LOG_LEVEL_INFO, EVENT("leading"), "holding the Lease as %s", lease->identity);
+        log_event(LOG_LEVEL_INFO, LOG_EVENT("leading"), "holding the Lease as %s", lease->identity);
     else if (!held && lease->was_held && !lease->trouble)
-        log_event(LOG_LEVEL_WARN, EVENT("lease_lost"),
+        log_event(LOG_LEVEL_WARN, LOG_EVENT("lease_lost"),
                   "no longer sure of the Lease; writes are paused");
     lease->was_held = held;
     lease->had_rival = has_rival;

@@ -29,7 +29,7 @@ TEST(each_flag_sets_its_own_option_in_either_form)
         "--kubeconfig", "config", "--data-dir=a=b", "--webhook-address", "127.0.0.1:1",
         "--http-address=127.0.0.1:2", "--webhook-url", "https://127.0.0.1:3", "--handoff=pin",
         "--create-timeout=1s", "--bind-timeout", "2m", "--start-timeout=3h", "--repair-timeout=4s",
-        "--log-level", "debug", "--peers=volcano"));
+        "--log-level", "debug", "--log-format=json", "--peers=volcano"));
     assert_true(options.peers.enabled[PEER_VOLCANO] && !options.peers.enabled[PEER_KUEUE]);
     assert_string_equal(options.kubeconfig, "config");
     assert_string_equal(options.data_dir, "a=b");
@@ -42,6 +42,7 @@ TEST(each_flag_sets_its_own_option_in_either_form)
     assert_int_equal(options.engine.start_timeout, 3 * HOUR);
     assert_int_equal(options.engine.repair_timeout, 4 * SECOND);
     assert_int_equal(options.log_level, LOG_LEVEL_DEBUG);
+    assert_int_equal(options.log_format, LOG_FORMAT_JSON);
 }
 
 TEST(help_and_version_ignore_what_follows)
