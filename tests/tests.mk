@@ -7,7 +7,7 @@ TEST_HELPERS := $(foreach file,$(call sources,tests), \
                   $(if $(filter test_%.c main.c,$(notdir $(file))),,$(file)))
 
 QUICK_TESTS := $(call test_programs,unit scenarios)
-CLUSTER_TESTS := $(call test_programs,cluster)
+CLUSTER_TESTS := $(call test_programs,chaos cluster)
 SETUP_TESTS := $(call test_programs,setup)
 DEMO := $(BUILD)/tests/demo/demo
 BENCH := $(BUILD)/tests/bench/bench
@@ -15,7 +15,7 @@ BENCH := $(BUILD)/tests/bench/bench
 # Two libraries, so that the helpers of quick tests and of cluster tests may share a name.
 TEST_LIBRARY := $(BUILD)/libtests.a
 TESTBED_LIBRARY := $(BUILD)/libtestbed.a
-TESTBED_SOURCES := tests/testbed/% tests/cluster/% tests/bench/%
+TESTBED_SOURCES := tests/testbed/% tests/chaos/% tests/cluster/% tests/bench/%
 
 $(TEST_LIBRARY): $(call objects,$(filter-out $(TESTBED_SOURCES),$(TEST_HELPERS)))
 $(TESTBED_LIBRARY): $(call objects,$(filter $(TESTBED_SOURCES),$(TEST_HELPERS)))
@@ -101,3 +101,4 @@ run-lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 include tests/bench/placement/placement.mk
 include tests/bench/simulation/simulation.mk
+include tests/chaos/chaos.mk
