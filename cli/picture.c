@@ -117,9 +117,10 @@ static bool do_without_feed(struct loader *loader, int status, struct error *err
     struct error refusal = *error;
     if (is_essential(kind))
         return FAIL(error,
-                    "%.200s. Ask an administrator for the output of `kubectl get nodes,pods -A -o "
-                    "json` and pass it to --snapshot, or see what is free with `%s nodes`",
-                    refusal.text, loader->console->program);
+                    "%.200s. `%s nodes` shows what is free. Or ask an administrator for the output "
+                    "of `kubectl get nodes,pods -A -o json` and pass it to --snapshot, or submit "
+                    "the Job and ask `%s why`",
+                    refusal.text, loader->console->program, loader->console->program);
     strings_add(&loader->picture->unread, kind);
     if (status == 403 && feed_is_optional(loader->feed)) {
         text_separate(&loader->refused, ", ");
