@@ -7,6 +7,10 @@
 #include "queue/share/elastic.h"
 #include "queue/share/start.h"
 
+enum {
+    VICTIMS_NAMED = 5
+};
+
 /* A tenant is told another team's name, never its jobs'. */
 static char *name_for(const struct gang *gang, const struct gang *reader)
 {
@@ -65,12 +69,14 @@ static char *describe_victims(const struct victims *victims, const struct gang *
     ARRAY_EACH (victim, victims) {
         char *name = victim->chosen ? name_for(victim->gang, head) : NULL;
         if (name && !strings_contain(&names, name)) {
-            text_add(&text, names.count ? ", " : "room is being made by ");
-            text_add(&text, name);
+            if (names.count < VICTIMS_NAMED)
+                text_printf(&text, "%s%s", names.count ? ", " : "room is being made by ", name);
             strings_add(&names, name);
         }
         free(name);
     }
+    if (names.count > VICTIMS_NAMED)
+        text_printf(&text, " and %zu more", names.count - VICTIMS_NAMED);
     strings_free(&names);
     return text_take(&text);
 }

@@ -368,3 +368,12 @@ steps:
 - job: {name: low, gpu: 8}
 - job: [{name: r1, ns: red, gpu: 8, priority: top}, {name: b1, ns: blue, gpu: 8, priority: high}]
 - {expect: {low: Running}, counters: {take-backs: 0}}
+---
+name: a head names only the first few of many victims
+steps:
+- node: {name: n1, gpu: 8}
+- priority-class: {name: high, value: 10}
+- job: {name: low, count: 8, gpu: 1, grace: 30}
+- expect: {low8: Running}
+- job: {name: urgent, gpu: 8, priority: high}
+- expect: {urgent: {is: Waiting/Preempting, message: and 3 more}}
