@@ -14,10 +14,8 @@ struct part *part_find(const struct engine *engine, const char *uid)
     return part;
 }
 
-static void part_destroy(struct engine *engine, struct part *part)
+static void part_free(struct part *part)
 {
-    assert(engine->parts);
-    HASH_DEL(engine->parts, part);
     outbox_free(&part->outbox);
     free(part->uid);
     free(part);
@@ -47,10 +45,8 @@ static struct assembly *assembly_obtain(struct engine *engine, const char *ns, c
     return assembly;
 }
 
-static void assembly_destroy(struct engine *engine, struct assembly *assembly)
+static void assembly_free(struct assembly *assembly)
 {
-    assert(engine->assemblies);
-    HASH_DEL(engine->assemblies, assembly);
     roster_free(&assembly->roster);
     free(assembly->uid);
     free(assembly);
@@ -63,7 +59,8 @@ void assembly_remove(struct engine *engine, const char *uid)
         return;
     roster_remove(&part->assembly->roster, uid);
     assembly_mark_stale(engine, part->assembly);
-    part_destroy(engine, part);
+    HASH_DEL(engine->parts, part);
+    part_free(part);
 }
 
 void assembly_put(struct engine *engine, struct workload *workload)
@@ -147,8 +144,11 @@ void assemblies_add_up(struct engine *engine)
             continue;
         if (assembly->roster.pieces.count)
             add_up(engine, assembly);
-        if (!assembly->gang && !assembly->roster.pieces.count && !assembly->roster.minimum)
-            assembly_destroy(engine, assembly);
+        if (assembly->gang || assembly->roster.pieces.count || assembly->roster.minimum)
+            continue;
+        assert(engine->assemblies && !assembly->is_stale);
+        HASH_DEL(engine->assemblies, assembly);
+        assembly_free(assembly);
     }
 }
 
@@ -165,9 +165,17 @@ void assemblies_forget_members(struct engine *engine)
 
 void assemblies_free(struct engine *engine)
 {
-    while (engine->parts)
-        part_destroy(engine, engine->parts);
-    while (engine->assemblies)
-        assembly_destroy(engine, engine->assemblies);
+    struct part *part = engine->parts;
+    struct assembly *assembly = engine->assemblies;
+    HASH_CLEAR(hh, engine->parts);
+    HASH_CLEAR(hh, engine->assemblies);
+    for (struct part *next; part; part = next) {
+        next = part->hh.next;
+        part_free(part);
+    }
+    for (struct assembly *next; assembly; assembly = next) {
+        next = assembly->hh.next;
+        assembly_free(assembly);
+    }
     engine->stale_assemblies = NULL;
 }

@@ -44,21 +44,33 @@ static struct namesakes *namesakes_obtain(struct engine *engine, const char *ns,
     return namesakes;
 }
 
+static void namesakes_free(struct namesakes *namesakes)
+{
+    ARRAY_FREE(&namesakes->dependants);
+    free(namesakes->key);
+    free(namesakes);
+}
+
 static void namesakes_drop_if_empty(struct engine *engine, struct namesakes *namesakes)
 {
     if (namesakes->workloads || namesakes->dependants.count)
         return;
     assert(engine->dependencies.by_name);
     HASH_DEL(engine->dependencies.by_name, namesakes);
-    ARRAY_FREE(&namesakes->dependants);
-    free(namesakes->key);
-    free(namesakes);
+    namesakes_free(namesakes);
 }
 
 static void wake_dependants(struct engine *engine, const struct namesakes *namesakes)
 {
     ARRAY_EACH (gang, &namesakes->dependants)
         gang_wake(engine, *gang);
+}
+
+static void predecessor_free(struct predecessor *workload)
+{
+    free(workload->uid);
+    free(workload->kind);
+    free(workload);
 }
 
 static void predecessor_destroy(struct engine *engine, struct predecessor *workload)
@@ -73,9 +85,7 @@ static void predecessor_destroy(struct engine *engine, struct predecessor *workl
         all->departed_count--;
     }
     LL_DELETE(namesakes->workloads, workload);
-    free(workload->uid);
-    free(workload->kind);
-    free(workload);
+    predecessor_free(workload);
     wake_dependants(engine, namesakes);
     namesakes_drop_if_empty(engine, namesakes);
 }
@@ -308,8 +318,16 @@ char *dependencies_explain(struct engine *engine, struct gang *gang, bool *is_ho
 
 void dependencies_free(struct engine *engine)
 {
-    while (engine->dependencies.by_uid)
-        predecessor_destroy(engine, engine->dependencies.by_uid);
-    while (engine->dependencies.departed)
-        predecessor_destroy(engine, engine->dependencies.departed);
+    struct namesakes *namesakes = engine->dependencies.by_name;
+    HASH_CLEAR(hh, engine->dependencies.by_uid);
+    HASH_CLEAR(hh, engine->dependencies.by_name);
+    for (struct namesakes *next; namesakes; namesakes = next) {
+        next = namesakes->hh.next;
+        for (struct predecessor *workload = namesakes->workloads, *after; workload;
+             workload = after) {
+            after = workload->next;
+            predecessor_free(workload);
+        }
+        namesakes_free(namesakes);
+    }
 }

@@ -9,7 +9,7 @@
 #include "queue/gang.h"
 
 /* These two only record, and wake the dependants. */
-void dependencies_note(struct engine *engine, const struct outsider *workload);
+void dependencies_note(struct engine *engine, const struct outsider *given);
 void dependencies_note_gone(struct engine *engine, const char *uid);
 
 /* Adds to the gang's `met`, for good, and finds what it still awaits. Needs a complete picture. */

@@ -134,8 +134,13 @@ TEST(kubectl_describe_shows_a_notice)
 {
     char *uid = keep_text(xstrdup(field_text(make_suspended_job("train"), "metadata.uid")));
     char *ns = keep_text(xstrdup(test_namespace()));
-    const struct notice notice = {NOTICE_ADMITTED,    uid, ns, "train", "Job", "batch/v1",
-                                  "booked on 2 nodes"};
+    const struct notice notice = {.kind = NOTICE_ADMITTED,
+                                  .uid = uid,
+                                  .ns = ns,
+                                  .name = "train",
+                                  .workload_kind = "Job",
+                                  .api_version = "batch/v1",
+                                  .message = "booked on 2 nodes"};
     notice_post(testbed_client(test_bed(), ADMIN), &notice, clock_now());
     WAIT_UNTIL(*events_of("train", "Admitted"));
     assert_contains(output_of(kubectl(ALICE, "describe", "job", "train")), "booked on 2 nodes");

@@ -166,8 +166,13 @@ TEST(an_inquiry_finds_the_newest_failure_to_create)
 
 TEST(a_notice_is_an_event_on_its_workload)
 {
-    const struct notice notice = {NOTICE_TAKEN_BACK, "u",        "team", "x", "Job",
-                                  "batch/v1",        "not whole"};
+    const struct notice notice = {.kind = NOTICE_TAKEN_BACK,
+                                  .uid = "u",
+                                  .ns = "team",
+                                  .name = "x",
+                                  .workload_kind = "Job",
+                                  .api_version = "batch/v1",
+                                  .message = "not whole"};
     struct write_request request = write_request_for_notice(&notice, DAY);
     assert_string_equal(request.path, "/api/v1/namespaces/team/events");
     assert_same_json("subject", field(request.body, "involvedObject"),
