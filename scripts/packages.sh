@@ -3,6 +3,8 @@
 # Finds the system packages that are missing, and names them or installs them with apt.
 set -eu
 
+unpacked=$(dirname "$0")/../build/unpacked
+
 # The group, the Debian and Ubuntu package, and how to tell on any system that it is there.
 needs() {
     cat <<EOF
@@ -38,6 +40,14 @@ lint    shellcheck            program shellcheck
 EOF
 }
 
+# Installing Prometheus would start a service on every address, so its packages are only unpacked.
+# Each is named for its program. Where promtool has no package, it comes with prometheus.
+needs_unpacked() {
+    case " $* " in
+    *" cluster "*) echo prometheus promtool ;;
+    esac
+}
+
 is_present() {
     # CC and CPPFLAGS may each hold several words.
     # shellcheck disable=SC2086
@@ -65,8 +75,30 @@ can_install() {
     is_present program apt-get && { [ "$(id -u)" -eq 0 ] || is_present program sudo; }
 }
 
+unpack() {
+    echo "Unpacking $1 into build/unpacked"
+    mkdir -p "$unpacked"
+    (
+        cd "$unpacked"
+        apt-get download -qq "$1" || { as_root apt-get update -qq && apt-get download -qq "$1"; }
+        dpkg-deb --extract "$1"_*.deb .
+        rm -f "$1"_*.deb
+    )
+}
+
 action=${1:?usage: packages.sh check|install GROUP...}
 shift
+for program in $(needs_unpacked "$@"); do
+    if is_present program "$program" || [ -x "$unpacked/usr/bin/$program" ]; then
+        continue
+    elif [ "$action" = install ] && is_present program apt-get; then
+        unpack "$program"
+    else
+        echo "The tests need $program on the PATH." >&2
+        exit 1
+    fi
+done
+
 missing=$(find_missing "$@")
 [ -n "$missing" ] || exit 0
 

@@ -12,6 +12,7 @@ enum port {
     PORT_WEBHOOK,
     PORT_MUSTER_HTTP,
     PORT_OPERATORS,
+    PORT_PROMETHEUS,
     PORT_COUNT,
 };
 
@@ -31,6 +32,7 @@ struct testbed {
     const char *audit_log;
     const char *muster_data;
     size_t muster_log_checked; /* bytes already searched for a sanitizer's report */
+    struct process prometheus;
     struct replicas *replicas; /* NULL unless a test has asked for them */
 };
 

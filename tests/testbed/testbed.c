@@ -104,6 +104,7 @@ static void tear_down(struct testbed *bed)
             kube_client_destroy(bed->clients[user]);
     for (enum component component = COMPONENT_COUNT; component > 0; component--)
         testbed_kill(bed, component - 1);
+    process_kill(&bed->prometheus);
     ARRAY_EACH (holder, &bed->port_holders)
         close(*holder);
     ARRAY_FREE(&bed->port_holders);
