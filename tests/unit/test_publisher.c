@@ -156,6 +156,9 @@ TEST(rows_are_given_up_to_keep_the_object_small)
     for (int round = 0; round < 2; round++) {
         for (int i = 0; i < 1200; i++)
             submit("vision", i, true);
+        /* A gang's place is fixed by its first step. */
+        struct effects effects = engine_step(engine, clock_now());
+        effects_free(&effects);
     }
     await_blocked("vision", 1200);
     assert_in_range(server->largest_patch, 300 * 1024, 601 * 1024);
