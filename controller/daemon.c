@@ -85,6 +85,15 @@ static bool decide(struct daemon *daemon, struct error *error)
     return executor_run(&daemon->executor, &effects, now, error);
 }
 
+static void inform_webhook(const struct daemon *daemon)
+{
+    uint32_t limit = daemon->options->max_waiting;
+    struct full_lines full = {engine_full_namespaces(daemon->executor.engine, limit), limit};
+    webhook_set_full_lines(daemon->webhook, &full);
+    strings_free(&full.namespaces);
+    webhook_set_leading(daemon->webhook, lease_is_held(daemon->lease));
+}
+
 static void on_turn(evutil_socket_t fd, short what, void *context)
 {
     (void)fd, (void)what;
@@ -102,6 +111,7 @@ static void on_turn(evutil_socket_t fd, short what, void *context)
         forecaster_poke(daemon->forecaster);
     publisher_set_enabled(daemon->publisher, deciding && forecaster_is_warm(daemon->forecaster));
     publisher_poke(daemon->publisher);
+    inform_webhook(daemon);
     arm_next_turn(daemon);
 }
 

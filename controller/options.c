@@ -10,6 +10,7 @@
 
 enum flag_type {
     FLAG_TEXT,
+    FLAG_COUNT,
     FLAG_DURATION,
     FLAG_DURATION_OR_ZERO,
     FLAG_SWITCH, /* alone it means true */
@@ -60,6 +61,8 @@ static const struct flag {
      "until a reservation with no known start takes every node that it could use"},
     {"--defragment", "", FLAG_SWITCH, AT(engine.defragment),
      "move preemptible gangs when another fits in total but not on nodes"},
+    {"--max-waiting", "NUMBER", FLAG_COUNT, AT(max_waiting),
+     "of gangs that may wait in one namespace; more are refused"},
     {"--scheduler-config", "FILE", FLAG_TEXT, AT(scheduler_config),
      "kube-scheduler's configuration, if it has one of its own"},
     {"--peers", "LIST", FLAG_PEERS, AT(peers),
@@ -79,6 +82,7 @@ static struct daemon_options default_options(void)
                                    .compare_every = HOUR,
                                    .lease_duration = LEASE_DURATION,
                                    .shutdown_delay = SHUTDOWN_DELAY,
+                                   .max_waiting = 100000,
                                    .log_level = LOG_LEVEL_INFO,
                                    .engine = engine_default_config()};
 }
@@ -91,6 +95,18 @@ static const char **text_of(struct daemon_options *options, const struct flag *f
 static duration_t *duration_of(struct daemon_options *options, const struct flag *flag)
 {
     return (duration_t *)((char *)options + flag->offset);
+}
+
+static uint32_t *count_of(struct daemon_options *options, const struct flag *flag)
+{
+    return (uint32_t *)((char *)options + flag->offset);
+}
+
+static bool parse_count(const char *value, uint32_t *count, struct error *error)
+{
+    size_t digits = strspn(value, "0123456789");
+    *count = digits <= 9 && !value[digits] ? (uint32_t)strtoul(value, NULL, 10) : 0;
+    return *count > 0 || FAIL(error, "\"%s\" is not a whole number from 1 to 999999999", value);
 }
 
 static bool parse_handoff(const char *value, enum handoff_mode *mode, struct error *error)
@@ -123,6 +139,8 @@ static bool set_flag(struct daemon_options *options, const struct flag *flag, co
     if (!value || (!*value && flag->type != FLAG_PEERS) || strncmp(value, "--", 2) == 0)
         return FAIL(error, "needs a %s", flag->value);
     switch (flag->type) {
+    case FLAG_COUNT:
+        return parse_count(value, count_of(options, flag), error);
     case FLAG_DURATION:
         return duration_parse(value, duration_of(options, flag), error) &&
                (*duration_of(options, flag) > 0 || FAIL(error, "must be more than zero"));
@@ -209,6 +227,8 @@ void daemon_options_help(FILE *out)
                 flag->help);
         if (flag->type == FLAG_DURATION || flag->type == FLAG_DURATION_OR_ZERO)
             fprintf(out, " (default %s)", duration_format(*duration_of(&defaults, flag)).text);
+        else if (flag->type == FLAG_COUNT)
+            fprintf(out, " (default %u)", *count_of(&defaults, flag));
         else if (flag->type == FLAG_TEXT && *text_of(&defaults, flag))
             fprintf(out, " (default %s)", *text_of(&defaults, flag));
         fputc('\n', out);

@@ -28,6 +28,7 @@ struct daemon_options {
     duration_t shutdown_delay;
     struct peers peers;
     duration_t compare_every;
+    uint32_t max_waiting; /* gangs in one namespace */
     enum log_level log_level;
     enum log_format log_format;
     struct engine_config engine;

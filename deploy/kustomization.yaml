@@ -11,3 +11,4 @@ resources:
 - tenant-rbac.yaml
 - daemon.yaml
 - webhook.yaml
+- guards.yaml

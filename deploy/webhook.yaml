@@ -41,18 +41,20 @@ webhooks:
      resources: [sparkapplications]}
   matchConditions:
   # Such a pod has two of a controller, a mark and our gate. Such a Job has a controller and a
-  # marked template; if it has the mark itself too, its operator copied more than it should.
+  # marked template. Either is heard all the same if it has annotations that could pass for stamps.
   - name: not-of-a-queued-owner
     expression: >-
       request.kind.kind == 'Pod' ?
         [object.metadata.?ownerReferences.orValue([]).exists(o, o.?controller.orValue(false)),
          object.metadata.?annotations[?'muster.dev/member-of'].hasValue(),
          object.spec.?schedulingGates.orValue([]).exists(gate, gate.name == 'muster.dev/gang')
-        ].filter(sign, sign).size() < 2 :
+        ].filter(sign, sign).size() < 2 ||
+        object.metadata.?annotations[?'muster.dev/submitted'].hasValue() &&
+          !object.metadata.?annotations[?'muster.dev/member-of'].hasValue() :
       !(request.resource.group == 'batch' &&
         object.metadata.?ownerReferences.orValue([]).exists(o, o.?controller.orValue(false)) &&
         object.spec.?template.?metadata.?annotations[?'muster.dev/member-of'].hasValue() &&
-        !object.metadata.?annotations[?'muster.dev/member-of'].hasValue())
+        !object.metadata.?annotations.orValue({}).exists(key, key.startsWith('muster.dev/')))
   - name: concerns-the-queue
     expression: >-
       ([object] + (request.resource.group != 'batch' ? [] :
@@ -100,11 +102,13 @@ webhooks:
         [object.metadata.?ownerReferences.orValue([]).exists(o, o.?controller.orValue(false)),
          object.metadata.?annotations[?'muster.dev/member-of'].hasValue(),
          object.spec.?schedulingGates.orValue([]).exists(gate, gate.name == 'muster.dev/gang')
-        ].filter(sign, sign).size() < 2 :
+        ].filter(sign, sign).size() < 2 ||
+        object.metadata.?annotations[?'muster.dev/submitted'].hasValue() &&
+          !object.metadata.?annotations[?'muster.dev/member-of'].hasValue() :
       !(request.resource.group == 'batch' &&
         object.metadata.?ownerReferences.orValue([]).exists(o, o.?controller.orValue(false)) &&
         object.spec.?template.?metadata.?annotations[?'muster.dev/member-of'].hasValue() &&
-        !object.metadata.?annotations[?'muster.dev/member-of'].hasValue())
+        !object.metadata.?annotations.orValue({}).exists(key, key.startsWith('muster.dev/')))
   - name: concerns-the-queue
     expression: >-
       !(request.kind.kind == 'CronJob' || request.kind.kind == 'Pod' &&
@@ -113,7 +117,8 @@ webhooks:
         part.?metadata.?annotations.orValue({}).exists(key, key.startsWith('muster.dev/') &&
           !(key == 'muster.dev/queued' && part.metadata.annotations[key] == 'false')))
 
-# Fails open: musterd suspends again what was resumed meanwhile, and its pods are gated anyway.
+# Fails open: guards.yaml refuses what this would have undone. That cannot read a configured kind's
+# templates, so the copy for those kinds fails closed.
 - name: update.muster.dev
   admissionReviewVersions: [v1]
   clientConfig:

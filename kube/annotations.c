@@ -16,8 +16,9 @@ enum {
 };
 
 const char *const annotation_stamps[] = {
-    STAMP_SUBMITTED, STAMP_SUBMITTER, STAMP_ADMITTED, STAMP_STATE, STAMP_MET, STAMP_CLAIMED,
-    STAMP_EVICTIONS, STAMP_GRANTED,   STAMP_GUEST,    STAMP_ID,    NULL,
+    STAMP_SUBMITTED, STAMP_SUBMITTER, STAMP_ADMITTED,     STAMP_STATE,
+    STAMP_MET,       STAMP_CLAIMED,   STAMP_EVICTIONS,    STAMP_GRANTED,
+    STAMP_GUEST,     STAMP_ID,        STAMP_SUSPENDED_BY, NULL,
 };
 
 instant_t object_stamp(const json_t *object, const char *stamp, instant_t fallback)

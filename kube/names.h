@@ -16,6 +16,7 @@
     MUSTER_PREFIX "granted"               /* the pods of each role that it was admitted with       \
                                            */
 #define STAMP_GUEST MUSTER_PREFIX "guest" /* it was admitted into reserved room */
+#define STAMP_SUSPENDED_BY MUSTER_PREFIX "suspended-by" /* who holds it by its suspend flag */
 #define STAMP_ID MUSTER_PREFIX "id" /* random; there is no UID yet when templates are marked */
 
 /* On pod templates, and so on pods: whose they are, however many owners lie between. */

@@ -29,6 +29,7 @@ void stamps_read(const json_t *object, struct workload *workload)
     instant_t created = field_instant(object, "metadata.creationTimestamp");
     workload->submitted = object_stamp(object, STAMP_SUBMITTED, created);
     workload->submitter = xstrdup(object_annotation(object, STAMP_SUBMITTER));
+    workload->suspended_by = xstrdup(object_annotation(object, STAMP_SUSPENDED_BY));
     workload->admitted = object_stamp(object, STAMP_ADMITTED, 0);
     workload->met = annotation_items(object_annotation(object, STAMP_MET));
     workload->claimed = object_stamp(object, STAMP_CLAIMED, 0);

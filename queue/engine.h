@@ -150,6 +150,9 @@ const struct engine_counters *engine_counters(const struct engine *engine);
 /* The namespaces that have gangs, or a policy to report on. The caller frees the list. */
 struct strings engine_namespaces(const struct engine *engine);
 
+/* Those in which at least this many gangs wait, are held or are blocked. The caller frees it. */
+struct strings engine_full_namespaces(const struct engine *engine, size_t limit);
+
 /* Call it after a step. A namespace without gangs has an empty report. */
 struct queue_report engine_report(struct engine *engine, const char *ns,
                                   const struct report_limits *limits);

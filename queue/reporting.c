@@ -24,6 +24,27 @@ struct strings engine_namespaces(const struct engine *engine)
     return names;
 }
 
+/* An engine that stands by has every gang in line, whether it runs or not. */
+static size_t count_waiting(const struct engine *engine, const struct line *line)
+{
+    size_t count = line->waiting.count;
+    if (engine->stands_by) {
+        ARRAY_EACH (gang, &line->waiting)
+            count -= (*gang)->workload.admitted && !(*gang)->workload.suspended;
+    }
+    return count;
+}
+
+struct strings engine_full_namespaces(const struct engine *engine, size_t limit)
+{
+    struct strings names = {0};
+    for (const struct line *line = engine->lines; line; line = line->hh.next) {
+        if (line->waiting.count >= limit && count_waiting(engine, line) >= limit)
+            strings_add(&names, line->space->name);
+    }
+    return names;
+}
+
 static int compare_names(const void *left, const void *right)
 {
     const char *const *a = left;

@@ -70,6 +70,15 @@ static char *describe_missing(struct gang *gang)
     return message;
 }
 
+static char *describe_suspension(const struct workload *workload)
+{
+    if (!workload->suspended_by)
+        return xstrdup("suspended by a user; unsuspend it to queue it again");
+    return xasprintf("suspended by %s; unsuspend it to queue it again, and leave suspend out of a "
+                     "manifest that is applied again",
+                     workload->suspended_by);
+}
+
 static char *describe_obstacle(struct gang *gang, enum reason obstacle)
 {
     const struct gang_progress *progress = &gang->progress;
@@ -80,7 +89,7 @@ static char *describe_obstacle(struct gang *gang, enum reason obstacle)
     case REASON_HOLD:
         return xstrdup("held by the muster.dev/hold annotation");
     case REASON_SUSPENDED:
-        return xstrdup("suspended by a user; unsuspend it to queue it again");
+        return describe_suspension(&gang->workload);
     case REASON_NO_MEMBERS:
         return xstrdup("it asks for no pods");
     case REASON_MISSING_MEMBERS:

@@ -1,5 +1,6 @@
 #include "controller/webhook/certificate.h"
 
+#include <arpa/inet.h>
 #include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>
@@ -38,6 +39,20 @@ static X509 *read_x509(const char *pem)
     X509 *x509 = PEM_read_bio_X509(input, NULL, NULL, "");
     BIO_free(input);
     return x509;
+}
+
+/* The one of its authorities that signed it, or NULL. */
+static X509 *read_signer(const struct certificate *certificate)
+{
+    X509 *serving = read_x509(certificate->serving);
+    BIO *input = BIO_new_mem_buf(certificate->authorities ? certificate->authorities : "", -1);
+    X509 *authority = NULL;
+    while (serving && (authority = PEM_read_bio_X509(input, NULL, NULL, "")) &&
+           X509_verify(serving, X509_get0_pubkey(authority)) != 1)
+        X509_free(authority);
+    BIO_free(input);
+    X509_free(serving);
+    return authority;
 }
 
 /* Either part may come out NULL. The empty passphrase keeps OpenSSL from prompting for one. */
@@ -86,6 +101,38 @@ static bool add_hosts(X509 *x509, const struct strings *hosts)
     added = added && X509_add1_ext_i2d(x509, NID_subject_alt_name, names, 0, 0) == 1;
     GENERAL_NAMES_free(names);
     return added;
+}
+
+/* NULL for a name that is no host's. The caller frees it. */
+static char *host_of(const GENERAL_NAME *name)
+{
+    int type;
+    const ASN1_STRING *value = GENERAL_NAME_get0_value(name, &type);
+    if (type != GEN_DNS && type != GEN_IPADD)
+        return NULL;
+    const unsigned char *bytes = ASN1_STRING_get0_data(value);
+    size_t length = (size_t)ASN1_STRING_length(value);
+    if (type == GEN_DNS)
+        return length ? xstrndup((const char *)bytes, length) : NULL;
+    if (length != sizeof(struct in_addr) && length != sizeof(struct in6_addr))
+        return NULL;
+    char address[INET6_ADDRSTRLEN];
+    return xstrdup(inet_ntop(length == sizeof(struct in_addr) ? AF_INET : AF_INET6, bytes, address,
+                             sizeof address));
+}
+
+static void inherit_hosts(const struct certificate *previous, struct strings *hosts)
+{
+    X509 *x509 = read_x509(previous->serving);
+    GENERAL_NAMES *names = x509 ? X509_get_ext_d2i(x509, NID_subject_alt_name, NULL, NULL) : NULL;
+    for (int i = 0; i < sk_GENERAL_NAME_num(names); i++) {
+        char *host = host_of(sk_GENERAL_NAME_value(names, i));
+        if (host && !strings_contain(hosts, host))
+            strings_add(hosts, host);
+        free(host);
+    }
+    GENERAL_NAMES_free(names);
+    X509_free(x509);
 }
 
 static bool add_extension(X509 *x509, X509 *issuer, int nid, const char *value)
@@ -154,9 +201,12 @@ bool certificate_issue(const struct strings *hosts, const struct certificate *pr
 {
     struct credential authority = {0};
     struct credential serving = {0};
-    bool made = make_authority(&authority, now) && make_serving(&serving, &authority, hosts, now);
+    struct strings all = strings_copy(hosts);
+    inherit_hosts(previous, &all);
+    bool made = make_authority(&authority, now) && make_serving(&serving, &authority, &all, now);
+    strings_free(&all);
     if (made) {
-        X509 *previous_authority = read_x509(previous->authorities);
+        X509 *previous_authority = read_signer(previous);
         *issued = (struct certificate){
             .authorities = write_pem(authority.x509, previous_authority, NULL),
             .serving = write_pem(serving.x509, NULL, NULL),
@@ -200,18 +250,82 @@ enum certificate_health certificate_check(const struct certificate *certificate,
                                           const struct strings *hosts, instant_t now)
 {
     struct credential serving = read_credential(certificate);
-    X509 *authority = read_x509(certificate->authorities);
+    X509 *authority = read_signer(certificate);
     enum certificate_health health = CERTIFICATE_UNUSABLE;
     if (serving.x509 && serving.key && authority &&
         X509_check_private_key(serving.x509, serving.key) && covers_hosts(serving.x509, hosts) &&
         is_trusted_at(serving.x509, authority, now))
-        health = is_trusted_at(serving.x509, authority, now + CERTIFICATE_RENEWAL_MARGIN)
-                     ? CERTIFICATE_GOOD
-                     : CERTIFICATE_EXPIRING;
+        health =
+            now < certificate_renewal_time(certificate) ? CERTIFICATE_GOOD : CERTIFICATE_EXPIRING;
     X509_free(authority);
     credential_free(&serving);
     ERR_clear_error(); /* libcurl, on this thread, would take them for its own */
     return health;
+}
+
+static instant_t instant_of(const ASN1_TIME *time)
+{
+    struct tm parts;
+    return ASN1_TIME_to_tm(time, &parts) == 1 ? timegm(&parts) * SECOND : 0;
+}
+
+struct validity {
+    instant_t from;
+    instant_t until;
+};
+
+/* It ends with its CA, if that ends first. */
+static struct validity validity_of(const struct certificate *certificate)
+{
+    X509 *serving = read_x509(certificate->serving);
+    X509 *authority = read_signer(certificate);
+    struct validity validity = {0};
+    if (serving && authority) {
+        validity.from = instant_of(X509_get0_notBefore(serving));
+        validity.until = MIN_OF(instant_of(X509_get0_notAfter(serving)),
+                                instant_of(X509_get0_notAfter(authority)));
+    }
+    X509_free(authority);
+    X509_free(serving);
+    ERR_clear_error();
+    return validity;
+}
+
+instant_t certificate_expiry(const struct certificate *certificate)
+{
+    return validity_of(certificate).until;
+}
+
+/* Whoever supplies short-lived certificates gets the time to renew them first. */
+instant_t certificate_renewal_time(const struct certificate *certificate)
+{
+    struct validity validity = validity_of(certificate);
+    return validity.until -
+           MIN_OF(CERTIFICATE_RENEWAL_MARGIN, (validity.until - validity.from) / 4);
+}
+
+char *certificate_signer(const struct certificate *certificate)
+{
+    X509 *authority = read_signer(certificate);
+    char *pem = write_pem(authority, NULL, NULL);
+    X509_free(authority);
+    ERR_clear_error();
+    return pem;
+}
+
+void bundle_add(struct text *bundle, const char *pem)
+{
+    BIO *input = BIO_new_mem_buf(pem ? pem : "", -1);
+    X509 *x509;
+    while ((x509 = PEM_read_bio_X509(input, NULL, NULL, ""))) {
+        char *written = write_pem(x509, NULL, NULL);
+        if (!strstr(text_string(bundle), written))
+            text_add(bundle, written);
+        free(written);
+        X509_free(x509);
+    }
+    BIO_free(input);
+    ERR_clear_error();
 }
 
 bool certificate_install(const struct certificate *certificate, SSL_CTX *tls, struct error *error)

@@ -3,6 +3,17 @@
 #include "kube/annotations.h"
 #include "kube/json.h"
 
+static bool check_room_in_line(struct hearing *hearing)
+{
+    const struct full_lines *full = &hearing->terms->full;
+    return !hearing->ns || !strings_contain(&full->namespaces, hearing->ns) ||
+           FAIL(&hearing->refusal,
+                "namespace %s has reached its limit of %u waiting gangs. Submit this %s when some "
+                "have started, cancel some, or ask an administrator to raise musterd's "
+                "--max-waiting",
+                hearing->ns, full->limit, hearing->kind->name);
+}
+
 static bool enqueue(struct hearing *hearing)
 {
     const struct workload_kind *kind = hearing->kind;
@@ -49,7 +60,7 @@ bool hear_creation(struct hearing *hearing)
                                     ? hearing->kind->check_queueable(hearing->object, &why)
                                     : QUEUEABLE;
     if (verdict == QUEUEABLE)
-        return enqueue(hearing);
+        return check_room_in_line(hearing) && enqueue(hearing);
     if (verdict == NOT_QUEUEABLE)
         return FAIL(&hearing->refusal, "%s", why.text);
     strings_add(&hearing->warnings, why.text);

@@ -81,8 +81,12 @@ static void derive_from(json_t *entries, const char *name, const char *operation
     if (!entry)
         return;
     json_t *rules = missing_rules(entry, operation);
-    if (json_array_size(rules))
-        json_object_set(add_copy(entries, entry, FOR_KINDS), "rules", rules);
+    if (json_array_size(rules)) {
+        json_t *copy = add_copy(entries, entry, FOR_KINDS);
+        json_object_set(copy, "rules", rules);
+        /* Updates too: no admission policy could find these kinds' templates in our place. */
+        json_object_set_new(copy, "failurePolicy", json_string("Fail"));
+    }
     if (peer_match) {
         json_t *copy = add_copy(entries, entry, FOR_PEERS);
         json_array_extend(field(copy, "rules"), rules);

@@ -8,6 +8,7 @@ struct hearing {
     const struct review_terms *terms;
     const struct workload_kind *kind;
     const char *request_uid;
+    const char *ns;
     const char *user;
     json_t *object;    /* our copy */
     const json_t *old; /* NULL at creation */

@@ -39,9 +39,9 @@ bool registration_hosts(const char *url, struct strings *hosts, struct error *er
                        "fragment");
 }
 
-static char *decode_entry(const json_t *secret, const char *key)
+static char *decode_entry(const json_t *map, const char *key)
 {
-    const char *encoded = json_string_value(json_object_get(field(secret, "data"), key));
+    const char *encoded = json_string_value(json_object_get(map, key));
     size_t length;
     return encoded ? base64_decode(encoded, &length) : NULL;
 }
@@ -57,9 +57,9 @@ static json_t *encode(const char *text)
 struct certificate registration_read_secret(const json_t *secret)
 {
     return (struct certificate){
-        .authorities = decode_entry(secret, "ca.crt"),
-        .serving = decode_entry(secret, "tls.crt"),
-        .key = decode_entry(secret, "tls.key"),
+        .authorities = decode_entry(field(secret, "data"), "ca.crt"),
+        .serving = decode_entry(field(secret, "data"), "tls.crt"),
+        .key = decode_entry(field(secret, "data"), "tls.key"),
     };
 }
 
@@ -87,18 +87,77 @@ bool registration_is_installed(const json_t *configuration, struct error *error)
     return true;
 }
 
-static json_t *wanted_client_config(const json_t *entry, const char *authorities, const char *url)
+void registration_add_services(const json_t *configuration, struct strings *hosts)
+{
+    const json_t *entries = field(configuration, "webhooks");
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *service = field(json_array_get(entries, i), "clientConfig.service");
+        const char *name = field_text(service, "name");
+        const char *ns = field_text(service, "namespace");
+        char *host = name && ns ? xasprintf("%s.%s.svc", name, ns) : NULL;
+        if (host && !strings_contain(hosts, host))
+            strings_add(hosts, host);
+        free(host);
+    }
+}
+
+static void add_bundle_of(struct text *bundle, const json_t *entry)
+{
+    char *pem = decode_entry(field(entry, "clientConfig"), "caBundle");
+    bundle_add(bundle, pem);
+    free(pem);
+}
+
+bool registration_trusts(const json_t *configuration, const struct certificate *certificate)
+{
+    const json_t *entries = field(configuration, "webhooks");
+    char *signer = certificate_signer(certificate);
+    bool trusts = true;
+    for (size_t i = 0; trusts && i < json_array_size(entries); i++) {
+        struct text bundle = {0};
+        add_bundle_of(&bundle, json_array_get(entries, i));
+        trusts = strstr(text_string(&bundle), signer) != NULL;
+        text_free(&bundle);
+    }
+    free(signer);
+    return trusts;
+}
+
+static void add_signer_of(struct text *bundle, const struct certificate *certificate)
+{
+    char *signer = certificate_signer(certificate);
+    bundle_add(bundle, signer);
+    free(signer);
+}
+
+char *registration_bundle(const json_t *configuration, const struct certificate *stored,
+                          const struct certificate *served, bool settled)
+{
+    const json_t *entries = field(configuration, "webhooks");
+    struct text bundle = {0};
+    for (size_t i = 0; !settled && i < json_array_size(entries); i++)
+        add_bundle_of(&bundle, json_array_get(entries, i));
+    /* Only then, or we would bring back the CA that a replica which has run for longer retired. */
+    if (!settled && !registration_trusts(configuration, stored))
+        bundle_add(&bundle, stored->authorities);
+    add_signer_of(&bundle, stored);
+    add_signer_of(&bundle, served);
+    return text_take(&bundle);
+}
+
+static json_t *wanted_address(const json_t *entry, const char *url)
 {
     const char *path = strstr(field_text(entry, "name"), ENTRY_QUEUE_ALL) ? QUEUE_ALL_PATH : NULL;
+    const json_t *service = field(entry, "clientConfig.service");
     if (!url)
-        return json_pack("{so s{ss ss si ss*}}", "caBundle", encode(authorities), "service",
-                         "namespace", MUSTER_NAMESPACE, "name", WEBHOOK_SERVICE, "port", 443,
-                         "path", path);
+        return json_pack("{s{ss ss sI ss*}}", "service", "namespace",
+                         service ? field_text(service, "namespace") : MUSTER_NAMESPACE, "name",
+                         service ? field_text(service, "name") : WEBHOOK_SERVICE, "port",
+                         (json_int_t)field_integer(service, "port", 443), "path", path);
     size_t length = strlen(url);
     if (path && url[length - 1] == '/')
         length--;
-    return json_pack("{so ss%+}", "caBundle", encode(authorities), "url", url, length,
-                     path ? path : "");
+    return json_pack("{ss%+}", "url", url, length, path ? path : "");
 }
 
 /* The order does not matter, and applying deploy/ again may change it. */
@@ -112,15 +171,18 @@ static bool same_entries(const json_t *found, const json_t *wanted)
     return json_array_size(found) == json_array_size(wanted);
 }
 
-json_t *registration_repair(const json_t *configuration, const char *authorities, const char *url,
-                            const struct peers *peers)
+json_t *registration_repair(const json_t *configuration, const struct registration_terms *terms)
 {
     const json_t *found = field(configuration, "webhooks");
-    json_t *wanted = entries_wanted(found, peers);
+    json_t *wanted =
+        terms->bundle_only ? json_deep_copy(found) : entries_wanted(found, &terms->peers);
     size_t index;
     json_t *entry;
-    json_array_foreach (wanted, index, entry)
-        json_object_set_new(entry, "clientConfig", wanted_client_config(entry, authorities, url));
+    json_array_foreach (wanted, index, entry) {
+        if (!terms->bundle_only)
+            json_object_set_new(entry, "clientConfig", wanted_address(entry, terms->url));
+        field_set(entry, "clientConfig.caBundle", encode(terms->bundle));
+    }
     json_t *patch = NULL;
     if (!same_entries(found, wanted))
         patch =

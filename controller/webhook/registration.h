@@ -20,12 +20,28 @@ json_t *registration_secret(const struct certificate *certificate, const json_t 
 /* Fails if the webhook configuration is NULL or lacks one of its entries. */
 bool registration_is_installed(const json_t *configuration, struct error *error);
 
+/* Adds the name of each Service that the entries call. The configuration may be NULL. */
+void registration_add_services(const json_t *configuration, struct strings *hosts);
+
+/* Every entry trusts the CA that signed it. */
+bool registration_trusts(const json_t *configuration, const struct certificate *certificate);
+
 /*
- * The merge patch that leaves the entries that are due, each of which trusts `authorities` and
- * calls `url`, or the Service if that is NULL. NULL if that is so already.
+ * The CAs that the entries should trust; the caller frees them. Other replicas may still serve an
+ * earlier certificate, so none that is trusted now is left out until the Secret has `settled`.
  */
-json_t *registration_repair(const json_t *configuration, const char *authorities, const char *url,
-                            const struct peers *peers);
+char *registration_bundle(const json_t *configuration, const struct certificate *stored,
+                          const struct certificate *served, bool settled);
+
+struct registration_terms {
+    const char *bundle;
+    bool bundle_only; /* the rest is left to the leader, whose flags may differ */
+    const char *url;  /* NULL means the Service that an entry names, or else the one in deploy/ */
+    struct peers peers;
+};
+
+/* The merge patch that leaves the entries that are due. NULL if that is so already. */
+json_t *registration_repair(const json_t *configuration, const struct registration_terms *terms);
 
 /* The Event whose dry run tests the webhook, and whether the webhook saw the one that came back. */
 json_t *registration_probe(void);

@@ -28,12 +28,28 @@ static const struct workload_kind *kind_of(const json_t *object)
     return api_version ? workload_kind_find(field_text(object, "kind"), api_version) : NULL;
 }
 
+/* Stamps mean nothing on a child, but would count as soon as it lost its owner. */
 static bool hear_child(struct hearing *hearing)
 {
+    if (!hearing->old)
+        hearing_restore_stamps(hearing);
     const struct workload_kind *parent = kind_of(object_controller(hearing->object));
     if (parent && parent->adjust_child)
         parent->adjust_child(hearing->kind, hearing->object);
     return true;
+}
+
+/*
+ * The API server calls again if another webhook has changed the object. By then our own marks make
+ * one that has a controller look like a child.
+ */
+static bool is_heard_again(const struct hearing *hearing)
+{
+    const struct workload_kind *parent = kind_of(object_controller(hearing->object));
+    return !hearing->old && (!parent || parent->restraint == RESTRAINT_BARE) &&
+           hearing->kind->restraint != RESTRAINT_BARE &&
+           object_annotation(hearing->object, STAMP_ID) &&
+           text_equal(object_annotation(hearing->object, STAMP_SUBMITTER), hearing->user);
 }
 
 static bool is_ours_to_judge(const struct hearing *hearing, const json_t *request)
@@ -59,7 +75,8 @@ static bool decide(struct hearing *hearing, const json_t *request)
     hearing->kind = kind_of(object);
     if (!hearing->kind)
         return true;
-    if (workload_is_child(hearing->kind, hearing->old ? hearing->old : object))
+    if (workload_is_child(hearing->kind, hearing->old ? hearing->old : object) &&
+        !is_heard_again(hearing))
         return hear_child(hearing);
     return hearing->old ? hear_update(hearing) : hear_creation(hearing);
 }
@@ -93,6 +110,7 @@ static json_t *respond(const json_t *request, const struct review_terms *terms)
     struct hearing hearing = {
         .terms = terms,
         .request_uid = field_text(request, "uid"),
+        .ns = field_text(request, "namespace"),
         .user = field_text(request, "userInfo.username"),
         .object = json_deep_copy(field(request, "object")),
         .old = field(request, "oldObject"),

@@ -4,10 +4,17 @@
 
 #include "kube/peers/peers.h"
 
+/* The namespaces that may have no more waiting gangs. A zeroed one names none. */
+struct full_lines {
+    struct strings namespaces;
+    uint32_t limit;
+};
+
 struct review_terms {
     instant_t now;   /* a workload that joins the queue is stamped as submitted then */
     bool queues_all; /* the request came through the entry for queue-all namespaces */
     struct peers peers;
+    struct full_lines full; /* borrowed */
 };
 
 /* The AdmissionReview that answers this one, or NULL if it holds no request. */

@@ -1,4 +1,4 @@
-/* While the thread runs, it alone touches the loop. The two threads share `tls` and `draining`. */
+/* While the thread runs, it alone touches the loop. It shares `draining` and what `lock` guards. */
 #include "controller/webhook/server.h"
 
 #include <errno.h>
@@ -14,7 +14,6 @@
 #include "base/text.h"
 #include "controller/http_listener.h"
 #include "controller/webhook/names.h"
-#include "controller/webhook/review.h"
 #include "kube/api/scan.h"
 #include "kube/json.h"
 
@@ -27,10 +26,13 @@ struct review_server {
     bool thread_started;
     instant_t last_arrival;
     struct peers peers;
+    struct full_lines full;
 
     atomic_bool draining;
-    pthread_mutex_t tls_lock;
+    pthread_mutex_t lock;
     SSL_CTX *tls;
+    struct full_lines next_full;
+    bool has_next_full;
 };
 
 static SSL_CTX *new_tls_context(void)
@@ -48,9 +50,9 @@ static SSL_CTX *new_tls_context(void)
 static struct bufferevent *connect_tls(struct event_base *loop, void *context)
 {
     struct review_server *server = context;
-    pthread_mutex_lock(&server->tls_lock);
+    pthread_mutex_lock(&server->lock);
     SSL *session = SSL_new(server->tls);
-    pthread_mutex_unlock(&server->tls_lock);
+    pthread_mutex_unlock(&server->lock);
     struct bufferevent *connection =
         session ? bufferevent_openssl_socket_new(loop, -1, session, BUFFEREVENT_SSL_ACCEPTING,
                                                  BEV_OPT_CLOSE_ON_FREE)
@@ -85,10 +87,25 @@ static bool refuse_if_too_large(struct evhttp_request *request, struct span body
     return true;
 }
 
+/* The thread takes each snapshot for its own, so a review holds no lock. */
+static struct full_lines latest_full_lines(struct review_server *server)
+{
+    pthread_mutex_lock(&server->lock);
+    if (server->has_next_full) {
+        strings_free(&server->full.namespaces);
+        server->full = server->next_full;
+        server->next_full = (struct full_lines){0};
+        server->has_next_full = false;
+    }
+    pthread_mutex_unlock(&server->lock);
+    return server->full;
+}
+
 static void handle_review(struct evhttp_request *request, void *context)
 {
     struct review_server *server = context;
-    struct review_terms terms = {next_arrival(server), is_for_queue_all(request), server->peers};
+    struct review_terms terms = {next_arrival(server), is_for_queue_all(request), server->peers,
+                                 latest_full_lines(server)};
     struct evbuffer *input = evhttp_request_get_input_buffer(request);
     struct span body = {(const char *)evbuffer_pullup(input, -1), evbuffer_get_length(input)};
     if (refuse_if_too_large(request, body))
@@ -161,7 +178,7 @@ struct review_server *review_server_start(const char *address, const struct peer
     json_object_seed(0); /* before a second thread can race to do it */
     struct review_server *server = NEW(struct review_server);
     server->peers = *peers;
-    pthread_mutex_init(&server->tls_lock, NULL);
+    pthread_mutex_init(&server->lock, NULL);
     server->tls = new_tls_context();
     if (open_loop(server, address, error) && start_thread(server, error))
         return server;
@@ -185,7 +202,9 @@ void review_server_stop(struct review_server *server)
     if (server->stop_fd >= 0)
         close(server->stop_fd);
     SSL_CTX_free(server->tls);
-    pthread_mutex_destroy(&server->tls_lock);
+    strings_free(&server->full.namespaces);
+    strings_free(&server->next_full.namespaces);
+    pthread_mutex_destroy(&server->lock);
     free(server);
 }
 
@@ -197,16 +216,26 @@ bool review_server_use(struct review_server *server, const struct certificate *c
         SSL_CTX_free(tls);
         return false;
     }
-    pthread_mutex_lock(&server->tls_lock);
+    pthread_mutex_lock(&server->lock);
     SSL_CTX_free(server->tls); /* each open connection holds a reference of its own */
     server->tls = tls;
-    pthread_mutex_unlock(&server->tls_lock);
+    pthread_mutex_unlock(&server->lock);
     return true;
 }
 
 void review_server_drain(struct review_server *server)
 {
     server->draining = true;
+}
+
+void review_server_set_full_lines(struct review_server *server, const struct full_lines *full)
+{
+    struct full_lines copy = {strings_copy(&full->namespaces), full->limit};
+    pthread_mutex_lock(&server->lock);
+    strings_free(&server->next_full.namespaces);
+    server->next_full = copy;
+    server->has_next_full = true;
+    pthread_mutex_unlock(&server->lock);
 }
 
 uint16_t review_server_port(const struct review_server *server)

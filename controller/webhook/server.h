@@ -3,7 +3,7 @@
 #define MUSTER_CONTROLLER_WEBHOOK_SERVER_H
 
 #include "controller/webhook/certificate.h"
-#include "kube/peers/peers.h"
+#include "controller/webhook/review.h"
 
 /* An update carries the object twice, and the API server takes objects of up to 3 MiB. */
 #define REVIEW_MAX_BYTES (8L * 1024 * 1024)
@@ -24,6 +24,9 @@ bool review_server_use(struct review_server *server, const struct certificate *c
 
 /* From now on each answer closes its connection. */
 void review_server_drain(struct review_server *server);
+
+/* For the reviews that begin after it. The server keeps a copy. */
+void review_server_set_full_lines(struct review_server *server, const struct full_lines *full);
 
 uint16_t review_server_port(const struct review_server *server);
 

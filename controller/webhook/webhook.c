@@ -2,8 +2,8 @@
  * The upkeep looks at the watched Secret and configuration, and takes the first step that is due:
  *
  *   1. put a good certificate in the Secret;
- *   2. make the configuration trust its CA, and call us for every kind and peer;
- *   3. serve that certificate (at once, if we have none that works);
+ *   2. make the configuration trust its CA and, if we lead, call us for every kind and peer;
+ *   3. serve that certificate (with no delay, if we have none);
  *   4. prove with a dry run that the API server gets through.
  *
  * One request is out at a time, and each write is on condition of the version that it was based
@@ -28,9 +28,13 @@
 #define QUICK_PAUSE (100 * MILLISECOND)
 #define SLOW_PAUSE (2 * SECOND)
 #define REQUEST_TIMEOUT (10 * SECOND)
-#define EXPIRY_CHECK_PERIOD HOUR
+#define LONGEST_REST MINUTE
 /* For every API server to load a new CA bundle, before we serve a certificate that needs it. */
 #define TRUST_DELAY (2 * SECOND)
+/* For every replica to change to a new certificate, before the earlier CA is no longer trusted. */
+#define RETIREMENT_DELAY (10 * MINUTE)
+/* Longer than a dead leader's Lease lasts. */
+#define SUCCESSION_DELAY (20 * SECOND)
 
 enum {
     QUICK_REQUESTS = 50
@@ -50,6 +54,8 @@ struct webhook {
     char *url;
     struct peers peers;
     bool knows_kinds;
+    bool leads;
+    duration_t started_at;
     struct strings hosts;
     struct mirror secret;
     struct mirror configuration;
@@ -173,31 +179,51 @@ static void replace_stored(struct webhook *webhook, const struct certificate *st
 }
 
 /* Each keep_ function is true if its step needs nothing more. */
-static bool keep_secret(struct webhook *webhook, const struct certificate *stored)
+static bool keep_informed(struct webhook *webhook)
 {
     if (!kube_watch_is_current(webhook->secret.watch))
         return FAIL(&webhook->problem, "waiting to read the Secret " WEBHOOK_SECRET);
+    if (!kube_watch_is_current(webhook->configuration.watch))
+        return FAIL(&webhook->problem, "waiting to read the webhook configuration");
+    registration_add_services(webhook->configuration.object, &webhook->hosts);
+    return true;
+}
+
+static bool keep_secret(struct webhook *webhook, const struct certificate *stored)
+{
     enum certificate_health health = health_of(webhook, stored);
-    if (health != CERTIFICATE_UNUSABLE && !webhook_is_serving(webhook))
+    if (health != CERTIFICATE_UNUSABLE && !webhook_is_serving(webhook) &&
+        registration_trusts(webhook->configuration.object, stored))
         serve(webhook, stored);
-    if (health != CERTIFICATE_GOOD)
+    if (health == CERTIFICATE_GOOD)
+        look_again(webhook, MIN_OF(certificate_renewal_time(stored) - clock_now(), LONGEST_REST));
+    else
         replace_stored(webhook, stored);
     return health == CERTIFICATE_GOOD;
 }
 
-static bool keep_configuration(struct webhook *webhook, const struct certificate *stored)
+static json_t *repair_for(const struct webhook *webhook, const struct certificate *stored,
+                          bool bundle_only)
 {
     const json_t *configuration = webhook->configuration.object;
-    if (!kube_watch_is_current(webhook->configuration.watch))
-        return FAIL(&webhook->problem, "waiting to read the webhook configuration");
-    if (!registration_is_installed(configuration, &webhook->problem)) {
+    bool settled = clock_monotonic() - webhook->secret.changed_at > RETIREMENT_DELAY;
+    char *bundle = registration_bundle(configuration, stored, &webhook->served, settled);
+    const struct registration_terms terms = {bundle, bundle_only, webhook->url, webhook->peers};
+    json_t *patch = registration_repair(configuration, &terms);
+    free(bundle);
+    return patch;
+}
+
+static bool keep_configuration(struct webhook *webhook, const struct certificate *stored)
+{
+    if (!registration_is_installed(webhook->configuration.object, &webhook->problem)) {
         log_warn("webhook: %s", webhook->problem.text);
         return false;
     }
-    json_t *patch =
-        registration_repair(configuration, stored->authorities, webhook->url, &webhook->peers);
+    json_t *patch = repair_for(webhook, stored, !webhook->leads);
     if (!patch)
         return true;
+    webhook->proven = false;
     send_request(webhook, "update the webhook configuration", KUBE_MERGE_PATCH,
                  CONFIGURATIONS "/" WEBHOOK_CONFIGURATION, patch, on_written);
     return false;
@@ -214,6 +240,19 @@ static bool keep_serving(struct webhook *webhook, const struct certificate *stor
     }
     log_info("webhook: changing to a new certificate");
     serve(webhook, stored);
+    return true;
+}
+
+/* One that is about to lead must not look ready under the entries of the one before it. */
+static bool awaits_own_entries(struct webhook *webhook, const struct certificate *stored)
+{
+    duration_t wait = webhook->started_at + SUCCESSION_DELAY - clock_monotonic();
+    json_t *patch = wait > 0 ? repair_for(webhook, stored, false) : NULL;
+    if (!patch)
+        return false;
+    json_decref(patch);
+    error_format(&webhook->problem, "waiting for the leader to write the webhook's entries");
+    look_again(webhook, wait);
     return true;
 }
 
@@ -242,10 +281,11 @@ static void take_next_step(evutil_socket_t fd, short events, void *context)
     struct webhook *webhook = context;
     if (webhook->request_purpose || !webhook->knows_kinds)
         return;
-    look_again(webhook, EXPIRY_CHECK_PERIOD);
+    look_again(webhook, LONGEST_REST);
     struct certificate stored = registration_read_secret(webhook->secret.object);
-    if (keep_secret(webhook, &stored) && keep_configuration(webhook, &stored) &&
-        keep_serving(webhook, &stored) && !is_proven(webhook))
+    if (keep_informed(webhook) && keep_secret(webhook, &stored) &&
+        keep_configuration(webhook, &stored) && keep_serving(webhook, &stored) &&
+        !is_proven(webhook) && !awaits_own_entries(webhook, &stored))
         probe(webhook);
     certificate_free(&stored);
 }
@@ -281,6 +321,7 @@ static void mirror_start(struct mirror *mirror, struct webhook *webhook, const c
         .context = mirror,
     };
     mirror->webhook = webhook;
+    mirror->changed_at = clock_monotonic();
     mirror->watch = kube_watch_start(webhook->client, path, &listener);
 }
 
@@ -296,6 +337,7 @@ struct webhook *webhook_start(struct event_base *loop, struct kube_client *clien
 {
     struct webhook *webhook = NEW(struct webhook);
     webhook->client = client;
+    webhook->started_at = clock_monotonic();
     webhook->url = xstrdup(options->url);
     webhook->peers = options->peers;
     webhook->timer = evtimer_new(loop, take_next_step, webhook);
@@ -324,6 +366,18 @@ void webhook_drain(struct webhook *webhook)
     review_server_drain(webhook->server);
 }
 
+void webhook_set_leading(struct webhook *webhook, bool leads)
+{
+    if (leads != webhook->leads)
+        look_again(webhook, 0);
+    webhook->leads = leads;
+}
+
+void webhook_set_full_lines(struct webhook *webhook, const struct full_lines *full)
+{
+    review_server_set_full_lines(webhook->server, full);
+}
+
 void webhook_stop(struct webhook *webhook)
 {
     if (!webhook)
@@ -344,6 +398,11 @@ void webhook_stop(struct webhook *webhook)
 bool webhook_is_serving(const struct webhook *webhook)
 {
     return webhook->served.serving;
+}
+
+instant_t webhook_certificate_expiry(const struct webhook *webhook)
+{
+    return certificate_expiry(&webhook->served);
 }
 
 bool webhook_is_reachable(const struct webhook *webhook, struct error *why_not)

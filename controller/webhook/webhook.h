@@ -6,8 +6,8 @@
 #ifndef MUSTER_CONTROLLER_WEBHOOK_WEBHOOK_H
 #define MUSTER_CONTROLLER_WEBHOOK_WEBHOOK_H
 
+#include "controller/webhook/review.h"
 #include "kube/client.h"
-#include "kube/peers/peers.h"
 
 struct webhook;
 
@@ -30,11 +30,20 @@ void webhook_follow_kinds(struct webhook *webhook);
 /* Before a stop: it still answers, but has the API server connect anew, to another replica. */
 void webhook_drain(struct webhook *webhook);
 
+/* Only the leader writes the entries, so that replicas with different flags do not take turns. */
+void webhook_set_leading(struct webhook *webhook, bool leads);
+
+/* New workloads are refused there, until the next call. */
+void webhook_set_full_lines(struct webhook *webhook, const struct full_lines *full);
+
 /* Call it before the client is destroyed. Accepts NULL. */
 void webhook_stop(struct webhook *webhook);
 
 /* It has a certificate, and answers over TLS. */
 bool webhook_is_serving(const struct webhook *webhook);
+
+/* When the certificate that this replica serves expires; 0 while it serves none. */
+instant_t webhook_certificate_expiry(const struct webhook *webhook);
 
 /* The API server has called it under the present configuration. If not, says why. */
 bool webhook_is_reachable(const struct webhook *webhook, struct error *why_not);

@@ -338,6 +338,8 @@ static void add_member(struct workload *sum, const struct workload *own)
     }
     sum->generation += own->generation;
     sum->suspended |= own->suspended;
+    if (!sum->suspended_by)
+        sum->suspended_by = xstrdup(own->suspended_by);
     if (workload_is_suspended_by_user(own))
         sum->stamped_state = GANG_HELD;
     else if (sum->stamped_state != GANG_HELD)

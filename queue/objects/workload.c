@@ -77,6 +77,7 @@ uint64_t workload_likeness(const struct workload *workload)
     ARRAY_EACH (reference, &workload->options.after)
         hash = text_hash(hash, *reference);
     hash = hash_number(hash, workload_is_suspended_by_user(workload));
+    hash = hash_optional(hash, workload->suspended_by);
     ARRAY_EACH (role, &workload->roles) {
         hash = text_hash(hash, role->spec->key);
         hash = hash_number(hash, role_members(role, role->succeeded));
@@ -147,6 +148,7 @@ struct workload workload_copy(const struct workload *workload)
     copy.name = xstrdup(workload->name);
     copy.family = xstrdup(workload->family);
     copy.version = xstrdup(workload->version);
+    copy.suspended_by = xstrdup(workload->suspended_by);
     copy.submitter = xstrdup(workload->submitter);
     copy.met = strings_copy(&workload->met);
     copy.granted = role_counts_copy(&workload->granted);
@@ -197,6 +199,7 @@ void workload_free(struct workload *workload)
     free(workload->name);
     free(workload->version);
     free(workload->submitter);
+    free(workload->suspended_by);
     queue_options_free(&workload->options);
     free(workload->family);
     strings_free(&workload->met);

@@ -124,6 +124,7 @@ struct workload {
 
     enum restraint restraint;
     bool suspended;
+    char *suspended_by;   /* who did that, if a user did and it is known; else NULL */
     bool sheds_members;   /* an evicted pod is replaced, and does not count as a failure */
     enum outcome outcome; /* set as soon as the end is certain */
     struct queue_options options;

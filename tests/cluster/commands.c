@@ -41,6 +41,14 @@ void apply_yaml(const char *yaml)
     output_of(try_apply(ADMIN, yaml));
 }
 
+void patch_as_muster(const char *kind, const char *name, const char *patch)
+{
+    const char *user = MUSTER_USER;
+    output_of(kubectl(ADMIN, "patch", kind, name_part(name), "-n", namespace_part(name), "--as",
+                      user, "--type=merge", "-p",
+                      keep_text(json_dumps(keep_json(manifest_parse(patch)), 0))));
+}
+
 json_t *status_of(const char *name)
 {
     const char *output =

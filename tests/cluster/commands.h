@@ -17,6 +17,9 @@ const char *output_of(struct tool_run outcome);
 void apply_yaml(const char *yaml);
 struct tool_run try_apply(enum user user, const char *yaml);
 
+/* A merge patch, in YAML, under musterd's name: for a change that the guards refuse to others. */
+void patch_as_muster(const char *kind, const char *name, const char *patch);
+
 /* The Job's item in `muster status -o json`, or NULL. */
 json_t *status_of(const char *name);
 

@@ -106,7 +106,7 @@ TEST(a_job_resumed_by_hand_while_musterd_is_down_is_suspended_again)
     expect_single_start("running", 1);
     make_job("eager", .members = 2, .gpus = 4);
     stop_muster();
-    patch_object("Job", "eager", "{spec: {suspend: false}}");
+    patch_as_muster("Job", "eager", "{spec: {suspend: false}}");
     wait_for_pods("eager", PODS_GATED, 2);
 
     restart_component(MUSTERD);

@@ -1,7 +1,9 @@
 /* The webhook and deploy/, as users meet them. There are no nodes, so queued Jobs only wait. */
 #include "controller/webhook/names.h"
 #include "controller/webhook/registration.h"
+#include "kube/file.h"
 #include "tests/cluster/cluster.h"
+#include "tests/testbed/replicas.h"
 
 #define QUEUED "muster.dev/queued: 'true'"
 #define CONFIGURATION "mutatingwebhookconfiguration/" WEBHOOK_CONFIGURATION
@@ -32,11 +34,6 @@ static void assert_refused(struct tool_run outcome, const char *reason)
 {
     assert_int_not_equal(outcome.status, 0);
     assert_contains(outcome.err, reason);
-}
-
-static struct tool_run resume_by_hand(const char *name)
-{
-    return kubectl(ALICE, "patch", "job", name, "-p", "{\"spec\": {\"suspend\": false}}");
 }
 
 TEST(a_marked_job_is_suspended_gated_and_stamped)
@@ -87,7 +84,7 @@ TEST(while_muster_is_down_only_new_marked_jobs_are_refused)
     output_of(run_tool(KUBECTL, ADMIN, WORDS("create", "--dry-run=server", "-nkube-system", "-f-"),
                        job_yaml("system", QUEUED, "")));
     wait_for_pods("plain", PODS_LIVE, 1);
-    output_of(resume_by_hand("waiting"));
+    patch_as_muster("Job", "waiting", "{spec: {suspend: false}}");
     wait_for_pods("waiting", PODS_GATED, 1);
     output_of(kubectl(ALICE, "delete", "job", "waiting", "--cascade=foreground"));
 }
@@ -207,29 +204,120 @@ TEST(the_certificate_outlives_a_restart_and_the_loss_of_its_secret)
     wait_until_queueing_works("train");
 }
 
-TEST(a_certificate_near_its_end_is_renewed)
+/* One whose CA nothing trusts yet. Yields it as stored_certificate does. */
+static const char *replace_certificate(duration_t age)
 {
-    stop_muster();
     struct strings hosts = {0};
     struct certificate aged;
     MUST(registration_hosts("https://127.0.0.1", &hosts, &error));
-    MUST(certificate_issue(&hosts, &(struct certificate){0},
-                           clock_now() - CERTIFICATE_LIFETIME + DAY, &aged, &error));
-    const char *patch = keep_text(json_dumps(keep_json(registration_secret(&aged, NULL)), 0));
+    MUST(certificate_issue(&hosts, &(struct certificate){0}, clock_now() - age, &aged, &error));
+    const json_t *secret = keep_json(registration_secret(&aged, NULL));
+    const char *patch = keep_text(json_dumps(secret, 0));
     certificate_free(&aged);
     strings_free(&hosts);
     output_of(
         kubectl(ADMIN, "patch", "secret", WEBHOOK_SECRET, "-n", MUSTER_NAMESPACE, "-p", patch));
-    const char *before = stored_certificate();
+    return json_string_value(json_object_get(field(secret, "data"), "tls.crt"));
+}
+
+TEST(a_certificate_near_its_end_is_renewed)
+{
+    stop_muster();
+    const char *before = replace_certificate(CERTIFICATE_LIFETIME - DAY);
     start_muster(NULL);
     assert_string_not_equal(stored_certificate(), before);
     wait_until_queueing_works("train");
+}
+
+static bool submission_works(void)
+{
+    struct kube_response response =
+        session_call(testbed_client(test_bed(), ALICE), KUBE_CREATE,
+                     TARGET("Job", test_namespace(), .suffix = "?dryRun=All"),
+                     manifest_job(&(struct work_plan){.name = "trial", .ns = test_namespace()}));
+    return object_annotation(keep_json(response.body), STAMP_SUBMITTED) != NULL;
+}
+
+/* Submits again and again until the condition holds. None may fail. */
+#define SUBMIT_UNTIL(condition) WAIT_UNTIL((submit_a_few(), (condition)))
+
+static void submit_a_few(void)
+{
+    for (int i = 0; i < 3; i++)
+        assert_true(submission_works());
+}
+
+static bool is_ready(int replica)
+{
+    return replica_get(test_bed(), replica, "/readyz", NULL) == 200;
+}
+
+static size_t changes_of_certificate(int replica)
+{
+    struct text log = {0};
+    MUST(kube_read_file(replica_log_path(test_bed(), replica), &log, &error));
+    size_t count = 0;
+    for (const char *at = text_string(&log); (at = strstr(at, "changing to a new certificate"));
+         at++)
+        count++;
+    text_free(&log);
+    return count;
+}
+
+static const char *read_configuration(const char *path)
+{
+    return output_of(kubectl(ADMIN, "get", CONFIGURATION, formatted("-ojsonpath={%s}", path)));
+}
+
+static json_t *read_json(const char *what)
+{
+    return keep_json(json_loads(
+        output_of(kubectl(ADMIN, "get", what, "-n", MUSTER_NAMESPACE, "-ojson")), 0, NULL));
+}
+
+static bool stored_certificate_is_trusted(void)
+{
+    struct certificate stored = registration_read_secret(read_json("secret/" WEBHOOK_SECRET));
+    bool trusted = registration_trusts(read_json(CONFIGURATION), &stored);
+    certificate_free(&stored);
+    return trusted;
+}
+
+TEST(two_replicas_change_certificates_with_no_failed_request)
+{
+    MUST(replicas_start(test_bed(), &(struct replica_options){.count = 2}, &error));
+    replace_certificate(0);
+    SUBMIT_UNTIL(changes_of_certificate(0) == 1 && changes_of_certificate(1) == 1);
+
+    /* A rolling update brings new flags, just as a certificate comes that is soon due. */
+    int follower = 1 - replicas_leader(test_bed());
+    MUST(replica_stop(test_bed(), follower, &error));
+    replicas_set_flags(test_bed(), WORDS("--peers=volcano"));
+    const char *due =
+        replace_certificate(CERTIFICATE_LIFETIME - CERTIFICATE_RENEWAL_MARGIN - 4 * SECOND);
+    replica_launch(test_bed(), follower);
+    SUBMIT_UNTIL(!text_equal(stored_certificate(), due) &&
+                 changes_of_certificate(1 - follower) > 1 &&
+                 replica_get(test_bed(), follower, "/healthz", NULL) == 200);
+    const char *renewed = stored_certificate();
+    SUBMIT_UNTIL(stored_certificate_is_trusted());
+    const char *version = read_configuration(".metadata.resourceVersion");
+    STAYS(submission_works());
+    assert_string_equal(read_configuration(".metadata.resourceVersion"), version);
+    assert_null(strstr(read_configuration(".webhooks[*].name"), "peers."));
+
+    MUST(replica_stop(test_bed(), 1 - follower, &error));
+    SUBMIT_UNTIL(is_ready(follower) && strstr(read_configuration(".webhooks[*].name"), "peers."));
+    assert_string_equal(stored_certificate(), renewed);
 }
 
 TEST(installing_again_is_repaired)
 {
     output_of(kubectl(ADMIN, "apply", "-k", "deploy"));
     wait_until_queueing_works("first");
+    output_of(kubectl(ADMIN, "patch", CONFIGURATION, "--type=json", "-p",
+                      "[{\"op\": \"remove\", \"path\": \"/webhooks/0/clientConfig/caBundle\"}]"));
+    WAIT_UNTIL(*read_configuration(".webhooks[0].clientConfig.caBundle") && submission_works());
     output_of(kubectl(ADMIN, "delete", CONFIGURATION));
     WAIT_UNTIL(testbed_muster_get(test_bed(), "/readyz", NULL) == 503);
     output_of(kubectl(ADMIN, "apply", "-k", "deploy"));
@@ -267,6 +355,7 @@ int main(void)
         cmocka_unit_test(a_cron_jobs_annotations_are_checked_and_reach_its_jobs),
         cmocka_unit_test(the_certificate_outlives_a_restart_and_the_loss_of_its_secret),
         cmocka_unit_test(a_certificate_near_its_end_is_renewed),
+        cmocka_unit_test(two_replicas_change_certificates_with_no_failed_request),
         cmocka_unit_test(installing_again_is_repaired),
         cmocka_unit_test(tenants_only_read_and_the_daemon_has_no_rights_to_spare),
     };

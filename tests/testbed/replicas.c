@@ -70,6 +70,13 @@ static bool start_service(struct testbed *bed, struct error *error)
     return started;
 }
 
+void replicas_set_flags(struct testbed *bed, const char *const *flags)
+{
+    strings_free(&bed->replicas->flags);
+    command_add_all(&bed->replicas->flags, flags);
+    ARRAY_PUSH(&bed->replicas->flags, NULL);
+}
+
 bool replicas_prepare(struct testbed *bed, const struct replica_options *options,
                       struct error *error)
 {
@@ -79,8 +86,7 @@ bool replicas_prepare(struct testbed *bed, const struct replica_options *options
     if (!kubeconfig)
         return false;
     bed->replicas = NEW(struct replicas);
-    command_add_all(&bed->replicas->flags, options->flags);
-    ARRAY_PUSH(&bed->replicas->flags, NULL);
+    replicas_set_flags(bed, options->flags);
     for (int i = 0; i < options->count; i++)
         if (!add_replica(bed, kubeconfig, error))
             return false;

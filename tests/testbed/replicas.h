@@ -33,6 +33,9 @@ bool replicas_start(struct testbed *bed, const struct replica_options *options,
 /* Stops them as replica_stop does, removes their data, and fails on a sanitizer's report. */
 bool replicas_end(struct testbed *bed, struct error *error);
 
+/* For the replicas that are launched from now on. */
+void replicas_set_flags(struct testbed *bed, const char *const *flags);
+
 /* The running replica that the Lease names, or NO_REPLICA. It may be frozen. */
 int replicas_leader(struct testbed *bed);
 

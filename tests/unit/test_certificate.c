@@ -125,6 +125,7 @@ TEST(a_url_that_the_api_server_would_refuse_is_refused_at_once)
 
 #define TRUSTED "'caBundle':'Y2E='"
 #define SERVICE "'service':{'namespace':'muster-system','name':'muster','port':443}"
+#define RENAMED "'service':{'namespace':'batch','name':'blue','port':8443}"
 #define URL "'url':'https://a'"
 
 TEST(the_configuration_is_patched_only_when_it_has_drifted)
@@ -138,11 +139,13 @@ TEST(the_configuration_is_patched_only_when_it_has_drifted)
         {"old bundle", "https://a", "'caBundle':'b2xk'," URL, TRUSTED "," URL},
         {"applied again", "https://a", TRUSTED "," SERVICE, TRUSTED "," URL},
         {"URL left over", NULL, TRUSTED "," URL, TRUSTED "," SERVICE},
+        {"another Service", NULL, RENAMED, TRUSTED "," RENAMED},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         const char *format = "{'metadata':{'resourceVersion':'7'},'webhooks':[{'name':'e',";
         json_t *found = json_literal("%s'clientConfig':{%s}}]}", format, rows[i].found);
-        json_t *patch = registration_repair(found, "ca", rows[i].url, &(struct peers){0});
+        json_t *patch = registration_repair(
+            found, &(struct registration_terms){.bundle = "ca", .url = rows[i].url});
         if (rows[i].patched)
             assert_same_json(rows[i].name, patch,
                              json_literal("%s'clientConfig':{%s}}]}", format, rows[i].patched));
@@ -151,6 +154,87 @@ TEST(the_configuration_is_patched_only_when_it_has_drifted)
         json_decref(patch);
         json_decref(found);
     }
+}
+
+#define PEERS_ENTRY(client)                                                                        \
+    "{'metadata':{},'webhooks':[{'name':'peers.e','clientConfig':{" client "}}]}"
+
+TEST(a_follower_repairs_the_bundle_and_nothing_else)
+{
+    const struct registration_terms terms = {"ca", .bundle_only = true, .url = "https://b"};
+    json_t *reset = json_literal(PEERS_ENTRY(URL));
+    json_t *patch = registration_repair(reset, &terms);
+    assert_same_json("repaired", patch, json_literal(PEERS_ENTRY(TRUSTED "," URL)));
+    assert_null(registration_repair(patch, &terms));
+    json_decref(patch);
+    json_decref(reset);
+}
+
+TEST(the_names_are_those_of_the_services_that_are_called)
+{
+    json_t *configuration = json_literal("{'webhooks':[{'clientConfig':{" RENAMED "}}]}");
+    struct strings hosts = {0};
+    registration_add_services(configuration, &hosts);
+    registration_add_services(configuration, &hosts);
+    assert_int_equal(hosts.count, 1);
+    assert_string_equal(hosts.items[0], "blue.batch.svc");
+    strings_free(&hosts);
+    json_decref(configuration);
+}
+
+TEST(a_successor_also_suits_the_replica_that_made_the_one_before)
+{
+    static const char *const urls[] = {"https://[::1]", "https://127.0.0.1", "https://a.example"};
+    for (size_t i = 0; i < COUNT_OF(urls); i++) {
+        struct certificate first = issue(urls[i], &(struct certificate){0});
+        struct certificate second = issue("https://b.example", &first);
+        assert_int_equal(health(second, urls[i], NOW), CERTIFICATE_GOOD);
+        assert_int_equal(certificate_expiry(&second), NOW + CERTIFICATE_LIFETIME);
+        certificate_free(&second);
+        certificate_free(&first);
+    }
+    assert_int_equal(certificate_expiry(&(struct certificate){0}), 0);
+}
+
+/* One look at the configuration by a replica. True if it wrote. */
+static bool tend(json_t **configuration, const struct certificate *stored,
+                 const struct certificate *served, bool settled)
+{
+    char *bundle = registration_bundle(*configuration, stored, served, settled);
+    json_t *patch =
+        registration_repair(*configuration, &(struct registration_terms){.bundle = bundle});
+    free(bundle);
+    if (patch) {
+        json_decref(*configuration);
+        *configuration = patch;
+    }
+    return patch;
+}
+
+TEST(replicas_agree_on_the_bundle_throughout_a_change)
+{
+    const struct certificate none = {0};
+    struct certificate old = issue(NULL, &none);
+    struct certificate renewed = issue(NULL, &old);
+    struct certificate foreign = issue(NULL, &none);
+    const struct certificate *successors[] = {&renewed, &foreign};
+    for (size_t i = 0; i < COUNT_OF(successors); i++) {
+        const struct certificate *next = successors[i];
+        json_t *found = json_literal("{'webhooks':[{'name':'e','clientConfig':{" TRUSTED "}}]}");
+        assert_true(tend(&found, &old, &none, false));
+        assert_false(registration_trusts(found, next));
+        /* A replica that has just started does not know what the others serve. */
+        assert_true(tend(&found, next, &none, false));
+        assert_true(registration_trusts(found, &old) && registration_trusts(found, next));
+        assert_false(tend(&found, next, &old, false) || tend(&found, next, next, false));
+        assert_true(tend(&found, next, next, true));
+        assert_true(!registration_trusts(found, &old) && registration_trusts(found, next));
+        assert_false(tend(&found, next, &none, false));
+        json_decref(found);
+    }
+    certificate_free(&foreign);
+    certificate_free(&renewed);
+    certificate_free(&old);
 }
 
 TEST(a_configuration_with_the_probe_alone_proves_nothing)
@@ -172,6 +256,10 @@ int main(void)
         cmocka_unit_test(it_survives_the_secret_whose_update_is_conditional),
         cmocka_unit_test(a_url_that_the_api_server_would_refuse_is_refused_at_once),
         cmocka_unit_test(the_configuration_is_patched_only_when_it_has_drifted),
+        cmocka_unit_test(a_follower_repairs_the_bundle_and_nothing_else),
+        cmocka_unit_test(the_names_are_those_of_the_services_that_are_called),
+        cmocka_unit_test(a_successor_also_suits_the_replica_that_made_the_one_before),
+        cmocka_unit_test(replicas_agree_on_the_bundle_throughout_a_change),
         cmocka_unit_test(a_configuration_with_the_probe_alone_proves_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

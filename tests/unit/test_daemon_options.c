@@ -29,7 +29,8 @@ TEST(each_flag_sets_its_own_option_in_either_form)
         "--kubeconfig", "config", "--data-dir=a=b", "--webhook-address", "127.0.0.1:1",
         "--http-address=127.0.0.1:2", "--webhook-url", "https://127.0.0.1:3", "--handoff=pin",
         "--create-timeout=1s", "--bind-timeout", "2m", "--start-timeout=3h", "--repair-timeout=4s",
-        "--log-level", "debug", "--log-format=json", "--peers=volcano"));
+        "--log-level", "debug", "--log-format=json", "--peers=volcano", "--max-waiting=7"));
+    assert_int_equal(options.max_waiting, 7);
     assert_true(options.peers.enabled[PEER_VOLCANO] && !options.peers.enabled[PEER_KUEUE]);
     assert_string_equal(options.kubeconfig, "config");
     assert_string_equal(options.data_dir, "a=b");
@@ -68,6 +69,8 @@ TEST(a_mistake_is_named)
         {{"--start-timeout=soon"}, "--start-timeout: \"soon\""},
         {{"--lease-duration=2s"}, "--lease-duration: must be whole seconds, from 3s"},
         {{"--lease-duration=5500ms"}, "--lease-duration: must be whole seconds"},
+        {{"--max-waiting=0"}, "--max-waiting: \"0\" is not a whole number"},
+        {{"--max-waiting=4294967297"}, "is not a whole number"},
         {{"--half-life=0s"}, "--half-life: must be more than zero"},
         {{"--defragment=yes"}, "--defragment: \"yes\" is neither true nor false"},
         {{"--peers=kueue,volcan"}, "--peers: \"volcan\" is unknown"},

@@ -93,6 +93,10 @@ static const struct row creations[] = {
     {                                                                                              \
         QUEUED "," STAMPED "," ADMITTED, true, GATES(OURS), NULL                                   \
     }
+#define PAUSED_BY_ML                                                                               \
+    {                                                                                              \
+        QUEUED "," STAMPED "," ADMITTED ",'muster.dev/suspended-by':'ml'", true, GATES(OURS), NULL \
+    }
 
 static const struct row updates[] = {
     {"replaced by its manifest",
@@ -113,11 +117,15 @@ static const struct row updates[] = {
      {STAMPED, true, GATES(OURS "," THEIRS), NULL},
      {STAMPED, true, GATES(THEIRS), NULL},
      .stored = {STAMPED, true, GATES(OURS "," THEIRS), NULL}},
-    {"suspended by its owner", RUNNING, PAUSED, .stored = PAUSED},
+    {"suspended by its owner", RUNNING, PAUSED, .stored = PAUSED_BY_ML},
+    {"the hold's author stays", PAUSED_BY_ML, PAUSED, .stored = PAUSED_BY_ML},
     {"replaced while suspended", PAUSED, {QUEUED, true, NULL, NULL}, .stored = PAUSED},
-    {"resumed by its owner", PAUSED, RUNNING, WAITING, .warning = "at its turn"},
+    {"resumed by its owner", PAUSED_BY_ML, RUNNING, WAITING, .warning = "at its turn"},
     {"requeued in one write", RUNNING, WAITING, .stored = WAITING},
-    {"put in a gang", WAITING, {"'muster.dev/gang':'g','muster.dev/gang-size':'2'", true, NULL, NULL}, .refusal = "muster.dev/gang cannot change"},
+    {"put in a gang",
+     WAITING,
+     {"'muster.dev/gang':'g','muster.dev/gang-size':'2'", true, NULL, NULL},
+     .refusal = "muster.dev/gang cannot change"},
     {"last annotation removed",
      {HELD "," STAMPED, true, GATES(OURS), NULL},
      {STAMPED, true, GATES(OURS), NULL},

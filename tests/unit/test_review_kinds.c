@@ -115,6 +115,32 @@ TEST(a_child_is_left_alone_even_where_all_are_queued)
     }
 }
 
+TEST(a_new_child_loses_the_stamps_that_would_count_once_it_is_orphaned)
+{
+    for (size_t i = 0; i < workload_kind_count(); i++) {
+        json_t *child = queued_example(workload_kind_at(i));
+        field_set(child, "metadata.ownerReferences", json_literal(OWNED_BY("batch/v1", "Job")));
+        json_t *stamped = json_deep_copy(child);
+        for (const char *const *stamp = annotation_stamps; *stamp; stamp++)
+            object_annotate(stamped, *stamp, "1");
+        assert_same_json("created", child, admitted(&ordinary, stamped, NULL));
+        json_decref(stamped);
+        json_decref(child);
+    }
+}
+
+TEST(a_workload_with_a_controller_stays_queued_when_it_is_heard_again)
+{
+    const struct workload_kind *kind = workload_kind_find("PyTorchJob", NULL);
+    json_t *job = queued_example(kind);
+    field_set(job, "metadata.ownerReferences", json_literal(OWNED_BY("example.com/v1", "Trial")));
+    json_t *first = admitted(&ordinary, job, NULL);
+    assert_non_null(object_annotation(first, STAMP_SUBMITTED));
+    assert_same_json("second review", first, admitted(&ordinary, first, NULL));
+    json_decref(first);
+    json_decref(job);
+}
+
 TEST(a_cron_jobs_job_is_no_child)
 {
     const struct workload_kind *kind = workload_kind_find("Job", NULL);
@@ -229,6 +255,8 @@ int main(void)
         cmocka_unit_test(every_kind_that_opts_out_is_queued_only_where_all_are),
         cmocka_unit_test(an_unqueued_copy_of_any_kind_loses_the_gate_and_the_marks),
         cmocka_unit_test(a_child_is_left_alone_even_where_all_are_queued),
+        cmocka_unit_test(a_new_child_loses_the_stamps_that_would_count_once_it_is_orphaned),
+        cmocka_unit_test(a_workload_with_a_controller_stays_queued_when_it_is_heard_again),
         cmocka_unit_test(a_cron_jobs_job_is_no_child),
         cmocka_unit_test(a_template_that_is_added_later_is_gated_and_marked),
         cmocka_unit_test(a_released_pod_is_not_gated_again),
