@@ -91,7 +91,7 @@ static void inform_webhook(const struct daemon *daemon)
     struct full_lines full = {engine_full_namespaces(daemon->executor.engine, limit), limit};
     webhook_set_full_lines(daemon->webhook, &full);
     strings_free(&full.namespaces);
-    webhook_set_leading(daemon->webhook, lease_is_held(daemon->lease));
+    webhook_set_leading(daemon->webhook, leadership_holds_lease(daemon->leadership));
 }
 
 static void on_turn(evutil_socket_t fd, short what, void *context)
