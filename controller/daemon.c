@@ -163,6 +163,7 @@ static void add_metrics(struct text *page, void *context)
         .mirror = daemon->mirror,
         .inspector = daemon->inspector,
         .started = daemon->started,
+        .certificate_expiry = webhook_certificate_expiry(daemon->webhook),
         .leading = leading,
         .admitting = leading && leadership_is_deciding(daemon->leadership),
     };
