@@ -35,7 +35,8 @@ static struct kube_response try_pod(const char *metadata, const char *spec)
 {
     const char *overlay = formatted("{metadata: {%s}}", metadata);
     return dry_run(ALICE, KUBE_CREATE, "Pod", NULL, "",
-                   manifest_pod(&(struct work_plan){"new", test_namespace(), .pod_spec = spec, .overlay = overlay}));
+                   manifest_pod(&(struct work_plan){"new", test_namespace(), .pod_spec = spec,
+                                                    .overlay = overlay}));
 }
 
 static struct kube_response try_job(const char *metadata, const char *pods_metadata)
@@ -43,7 +44,8 @@ static struct kube_response try_job(const char *metadata, const char *pods_metad
     const char *overlay =
         formatted("{metadata: {%s}, spec: {template: {metadata: {%s}}}}", metadata, pods_metadata);
     return dry_run(ALICE, KUBE_CREATE, "Job", NULL, "",
-                   manifest_job(&(struct work_plan){"new", test_namespace(), .unqueued = true, .overlay = overlay}));
+                   manifest_job(&(struct work_plan){"new", test_namespace(), .unqueued = true,
+                                                    .overlay = overlay}));
 }
 
 static bool is_refused(struct kube_response response, const char *advice)
@@ -306,7 +308,8 @@ TEST(nothing_is_born_with_stamps_or_passes_for_a_child)
     make_job_as(ALICE, "outside", .unqueued = true, .overlay = "{spec: {suspend: true}}");
 
     const char *advice = "only an owner's operator";
-    output_of(kubectl(ADMIN, "label", "namespace", test_namespace(), NAMESPACE_QUEUE_ALL "=true"));
+    output_of(kubectl(ADMIN, "label", "namespace", test_namespace(),
+                      formatted("%s=true", NAMESPACE_QUEUE_ALL)));
     WAIT_UNTIL(is_refused(try_pod(OWNED_BY_NODE, NULL), advice));
     assert_refused(try_job(FORGED ", " OWNED_BY_JOB, ""), advice);
     assert_refused(try_job(OWNED_BY_NODE, MARKED), advice);
@@ -341,7 +344,8 @@ TEST(a_full_line_refuses_more_until_it_has_room)
 
 static void sync_job(const char *name, const char *overlay, bool server_side)
 {
-    json_t *job = keep_json(manifest_job(&(struct work_plan){name, test_namespace(), .overlay = overlay}));
+    json_t *job =
+        keep_json(manifest_job(&(struct work_plan){name, test_namespace(), .overlay = overlay}));
     output_of(run_tool(KUBECTL, ALICE,
                        WORDS("apply", "--field-manager=gitops", "-f-",
                              server_side ? "--server-side" : "--server-side=false",

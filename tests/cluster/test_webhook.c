@@ -6,7 +6,7 @@
 #include "tests/testbed/replicas.h"
 
 #define QUEUED "muster.dev/queued: 'true'"
-#define CONFIGURATION "mutatingwebhookconfiguration/" WEBHOOK_CONFIGURATION
+#define CONFIGURATION formatted("mutatingwebhookconfiguration/%s", WEBHOOK_CONFIGURATION)
 
 static const char *job_yaml(const char *name, const char *annotations, const char *spec)
 {
@@ -125,7 +125,8 @@ TEST(a_bare_pod_keeps_its_gate_and_may_not_name_a_node)
 
 static void queue_all(void)
 {
-    output_of(kubectl(ADMIN, "label", "namespace", test_namespace(), NAMESPACE_QUEUE_ALL "=true"));
+    output_of(kubectl(ADMIN, "label", "namespace", test_namespace(),
+                      formatted("%s=true", NAMESPACE_QUEUE_ALL)));
     WAIT_UNTIL(strstr(try_out(job_yaml("trial", "", "")).out, STAMP_SUBMITTED));
 }
 
@@ -151,7 +152,8 @@ TEST(the_pods_of_owners_do_not_need_the_webhook)
 {
     stop_muster();
     assert_others_pods_pass();
-    output_of(kubectl(ADMIN, "label", "namespace", test_namespace(), NAMESPACE_QUEUE_ALL "=true"));
+    output_of(kubectl(ADMIN, "label", "namespace", test_namespace(),
+                      formatted("%s=true", NAMESPACE_QUEUE_ALL)));
     WAIT_UNTIL(strstr(try_out(pod_yaml("plain", "", "")).err, ENTRY_QUEUE_ALL));
     assert_others_pods_pass();
 }
