@@ -33,10 +33,10 @@ struct role_info {
     struct pod_spec *spec;
     struct labels labels;
     uint32_t width;       /* how many run at once */
-    bool counts_down;     /* it ends after `completions`; if not, after its first success */
     uint32_t completions; /* without those that have failed for good */
     uint32_t succeeded;
     uint32_t spare;   /* how many of `width` it starts without; they follow as they appear */
+    bool counts_down; /* it ends after `completions`; if not, after its first success */
     bool is_bare;     /* in a roster's sum: its members are bare pods, and `spec` is one's own */
     bool comes_later; /* its pods are created only once other members run, so none waits for them */
     bool goes_last;   /* its pods stay gated until those of the other roles are ready */
@@ -106,14 +106,17 @@ struct workload {
     instant_t submitted; /* the stamp, else the creation time */
     char *submitter;     /* may be NULL */
     instant_t admitted;
-    enum gang_state stamped_state; /* GANG_WAITING if there is no such stamp */
 
     /* Further stamps, from which a successor without the database learns what was decided. */
-    struct strings met; /* those of `after` that are known to have succeeded */
-    instant_t claimed;  /* when others were first evicted for it, or 0 */
+    struct strings met;            /* those of `after` that are known to have succeeded */
+    instant_t claimed;             /* when others were first evicted for it, or 0 */
+    struct role_counts granted;    /* what it was admitted with; empty if that is not stamped */
+    enum gang_state stamped_state; /* GANG_WAITING if there is no such stamp */
     uint32_t evictions;
-    struct role_counts granted; /* what it was admitted with; empty if that is not stamped */
     bool is_guest;
+
+    bool suspended;
+    bool sheds_members; /* an evicted pod is replaced, and does not count as a failure */
 
     /*
      * If so, it is `replicas` separate gangs with the same roles. Gang N is called NAME-N, and its
@@ -123,10 +126,8 @@ struct workload {
     uint32_t replicas;
 
     enum restraint restraint;
-    bool suspended;
-    char *suspended_by;   /* who did that, if a user did and it is known; else NULL */
-    bool sheds_members;   /* an evicted pod is replaced, and does not count as a failure */
     enum outcome outcome; /* set as soon as the end is certain */
+    char *suspended_by;   /* the user who has suspended it, if that is known; else NULL */
     struct queue_options options;
     ARRAY(struct role_info) roles;
     char *incomplete; /* in a roster's sum: which members it lacks; else NULL */

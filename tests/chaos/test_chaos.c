@@ -9,14 +9,10 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "tests/chaos/chaos.h"
+#include "tests/unit/setting.h"
 
 #define BIND_TIMEOUT "10s"
 #define LONGEST_CALM (8 * MINUTE)
-
-static uint64_t setting(const char *name, uint64_t fallback)
-{
-    return getenv(name) && *getenv(name) ? strtoull(getenv(name), NULL, 10) : fallback;
-}
 
 static void start_replicas(struct chaos *chaos, uint64_t seed)
 {

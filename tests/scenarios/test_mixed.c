@@ -6,6 +6,7 @@
 
 #include "tests/scenarios/yard/stories.h"
 #include "tests/unit/dice.h"
+#include "tests/unit/setting.h"
 
 enum {
     ACTIONS = 40,
@@ -130,11 +131,6 @@ static void drain(struct yard *yard, bool members_may_be_lost)
     queue_report_free(&report);
     if (engine_gpu_summary(yard->engine).in_use)
         yard_fail(yard, "GPUs are counted as in use in an empty cluster");
-}
-
-static uint64_t setting(const char *name, uint64_t fallback)
-{
-    return getenv(name) ? strtoull(getenv(name), NULL, 10) : fallback;
 }
 
 static void play_runs(bool may_preempt)

@@ -5,23 +5,12 @@
 #include "tests/scenarios/disturbances.h"
 
 #include "tests/scenarios/world/prospect.h"
+#include "tests/unit/setting.h"
 #include "tests/unit/unit.h"
 
 #define DEFAULT_RUNS 10
 #define ARRIVALS_IN_A_RUN 40
 #define EVENTS_IN_A_RUN 120
-
-static uint64_t setting(const char *name, uint64_t fallback)
-{
-    const char *text = getenv(name);
-    if (!text)
-        return fallback;
-    char *end;
-    uint64_t value = strtoull(text, &end, 10);
-    if (end == text || *end)
-        fail_now("%s must be a whole number", name);
-    return value;
-}
 
 /* That a Blocked gang really cannot fit is among the invariants. */
 static void check_all_have_run(struct random_run *run)

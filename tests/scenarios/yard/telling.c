@@ -3,6 +3,7 @@
 
 #include "tests/scenarios/yard/yard.h"
 #include "tests/unit/shorthand.h"
+#include "tests/unit/unit.h"
 
 static struct pod_spec *spec_of(uint32_t gpus, int pinned_to)
 {
@@ -82,6 +83,7 @@ static void tell_of_bare_pod(struct engine *engine, const struct yard_pod *pod)
         return;
     }
     struct workload workload = workload_of(pod->object);
+    require(workload.roles.count == 1);
     pod_spec_release(workload.roles.items[0].spec);
     workload.roles.items[0].spec = spec_of_pod(pod);
     workload.admitted = pod->admitted;
