@@ -83,6 +83,12 @@ void controller_manager_launch(struct testbed *bed)
     command_add(&command, "--flex-volume-plugin-dir=%s", folder_path(bed->folder, "plugins"));
     command_add_all(&command, WORDS("--secure-port=0", "--leader-elect=false",
                                     "--use-service-account-credentials"));
+    /*
+     * A pod that is created twice, as a controller with a stale cache may try, stays charged twice
+     * until the next recount. By default that is five minutes away.
+     */
+    if (bed->options.with_operators)
+        command_add(&command, "--resource-quota-sync-period=5s");
     if (!bed->options.stock_rate_limits) {
         command_add(&command, "--kube-api-qps=%d", LIFTED_QPS);
         command_add(&command, "--kube-api-burst=%d", LIFTED_BURST);
