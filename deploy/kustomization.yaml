@@ -3,6 +3,7 @@ kind: Kustomization
 resources:
 - namespace.yaml
 - jobqueue-crd.yaml
+- queueconfig-crd.yaml
 - queuesummary-crd.yaml
 - queueusage-crd.yaml
 - queuehistory-crd.yaml

@@ -41,7 +41,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: muster-lease-re
 subjects:
 - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}
 ---
-# The summary names teams, but not their jobs or their people.
+# The summary names teams, but not their jobs or their people. The QueueConfig binds every user.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -49,7 +49,7 @@ metadata:
   labels: {app.kubernetes.io/name: muster}
 rules:
 - apiGroups: [muster.dev]
-  resources: [queuesummaries]
+  resources: [queuesummaries, queueconfigs]
   verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -1,0 +1,43 @@
+#include "kube/decode/queue_config.h"
+
+#include "kube/decode/cursor.h"
+
+/* `decode` is called only if the section is there, and complains through the cursor. */
+static const struct section {
+    const char *path;
+    void (*decode)(const struct cursor *section, struct queue_config *config);
+} sections[CONFIG_SECTION_COUNT] = {
+    [CONFIG_POLICY] = {"spec.policy", NULL},
+    [CONFIG_PRESETS] = {"spec.presets", NULL},
+    [CONFIG_GPU_LABELS] = {"spec.gpuLabels", NULL},
+    [CONFIG_NODE_GROUPS] = {"spec.nodeGroups", NULL},
+    [CONFIG_CHECKS] = {"spec.checks", NULL},
+};
+
+static bool decode_section(const json_t *object, const struct section *section,
+                           struct queue_config *config, struct error *error)
+{
+    struct cursor root = cursor_root(object, error);
+    if (!text_equal(cursor_text(&root, "metadata.name", NULL), QUEUE_CONFIG_NAME))
+        cursor_complain(&root, "metadata.name: must be \"" QUEUE_CONFIG_NAME "\"");
+    struct cursor at = cursor_at(&root, section->path);
+    if (at.value && section->decode)
+        section->decode(&at, config);
+    return cursor_ok(&root);
+}
+
+bool decode_queue_config(const json_t *object, struct queue_config *config, struct error *error)
+{
+    *config = (struct queue_config){0};
+    bool whole = true;
+    for (size_t i = 0; i < CONFIG_SECTION_COUNT; i++) {
+        struct error complaint;
+        if (decode_section(object, &sections[i], config, &complaint))
+            continue;
+        config->problems[i] = xstrdup(complaint.text);
+        if (whole)
+            *error = complaint;
+        whole = false;
+    }
+    return whole;
+}

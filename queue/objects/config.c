@@ -1,0 +1,10 @@
+#include "queue/objects/config.h"
+
+#include "base/memory.h"
+
+void queue_config_free(struct queue_config *config)
+{
+    for (size_t i = 0; i < CONFIG_SECTION_COUNT; i++)
+        free(config->problems[i]);
+    *config = (struct queue_config){0};
+}
