@@ -95,6 +95,9 @@ rules:
 - apiGroups: [muster.dev]
   resources: [jobqueues/status]
   verbs: [patch]
+- apiGroups: [muster.dev]
+  resources: [queueconfigs]
+  verbs: [list, watch]
 # Keep the webhook's CA bundle and entries current.
 - apiGroups: [admissionregistration.k8s.io]
   resources: [mutatingwebhookconfigurations]

@@ -64,6 +64,7 @@ void engine_destroy(struct engine *engine)
     ARRAY_FREE(&engine->stopping);
     gang_records_free(&engine->restored);
     strings_free(&engine->unseen_kinds);
+    queue_config_free(&engine->settings);
     cluster_free(&engine->cluster);
     free(engine);
 }

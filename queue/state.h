@@ -4,6 +4,7 @@
 
 #include "queue/cluster/cluster.h"
 #include "queue/engine.h"
+#include "queue/objects/config.h"
 
 struct gang_list {
     ARRAY_FIELDS(struct gang *);
@@ -20,6 +21,7 @@ struct dependencies {
 
 struct engine {
     struct engine_config config;
+    struct queue_config settings;
     struct cluster cluster;
 
     struct pod *pods;        /* by UID */

@@ -32,6 +32,7 @@ static const char *const swept_kinds[] = {
     "Job",
     "Pod",
     "JobQueue",
+    "QueueConfig",
     "Node",
     "ResourceQuota",
     "LimitRange",

@@ -32,6 +32,7 @@ static const struct resource {
     {"PersistentVolumeClaim", "v1", "persistentvolumeclaims", true},
     {"Pod", "v1", "pods", true},
     {"PriorityClass", "scheduling.k8s.io/v1", "priorityclasses", false},
+    {"QueueConfig", JOBQUEUE_API_VERSION, "queueconfigs", false},
     {"ResourceQuota", "v1", "resourcequotas", true},
     {"RoleBinding", "rbac.authorization.k8s.io/v1", "rolebindings", true},
     {"RuntimeClass", "node.k8s.io/v1", "runtimeclasses", false},
