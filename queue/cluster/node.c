@@ -30,6 +30,7 @@ static void release(struct node_set *nodes, struct node *node)
     node_info_free(&node->info);
     for (size_t view = 0; view < VIEW_COUNT; view++)
         resources_free(&node->used[view]);
+    resources_free(&node->device_counts);
     free(node);
 }
 
@@ -55,6 +56,13 @@ static size_t sorted_position(const struct node_set *nodes, const char *name)
     return low;
 }
 
+static void note_change(struct node_set *nodes, struct node *node)
+{
+    node->changed_at = ++nodes->epoch;
+    if (nodes->on_change)
+        nodes->on_change(node, nodes->context);
+}
+
 /* The name stays where it is: the hash table points at it. */
 static void replace_info(struct node_set *nodes, struct node *node, struct node_info *info)
 {
@@ -63,16 +71,27 @@ static void replace_info(struct node_set *nodes, struct node *node, struct node_
     node_info_free(&node->info);
     node->info = *info;
     node->info.name = name;
-    node->changed_at = ++nodes->epoch;
     *info = (struct node_info){0};
-    if (nodes->on_change)
-        nodes->on_change(node, nodes->context);
+    note_change(nodes, node);
+}
+
+void nodes_count_devices(struct node_set *nodes, struct node *node, struct resources counts)
+{
+    if (node->exists) {
+        resources_add(&node->info.allocatable, &node->device_counts, -1);
+        resources_add(&node->info.allocatable, &counts, 1);
+        note_change(nodes, node);
+    }
+    resources_free(&node->device_counts);
+    node->device_counts = counts;
 }
 
 struct node *nodes_put(struct node_set *nodes, struct node_info *info)
 {
     resources_round_up(&info->allocatable);
     struct node *node = nodes_find(nodes, info->name);
+    if (node)
+        resources_add(&info->allocatable, &node->device_counts, 1);
     if (!node || !node->exists) {
         node = acquire(nodes, info->name);
         node->exists = true;

@@ -14,6 +14,7 @@ enum view {
 };
 
 struct charge;
+struct device_host;
 struct duty;
 
 /* Pods and slots can name a node before it is seen and after it has gone, so it is counted. */
@@ -25,6 +26,8 @@ struct node {
     struct resources used[VIEW_COUNT];
     struct charge *charges;
     struct duty *duties; /* one for each DaemonSet that should have a pod here */
+    struct device_host *host;       /* NULL unless some ResourceSlice names it */
+    struct resources device_counts; /* of those slices, by class; they are in `allocatable` too */
     size_t references;
     UT_hash_handle hh;
 };
@@ -43,6 +46,9 @@ struct node_set {
 /* Returns the node if anything about it changed, else NULL. Takes the info either way. */
 struct node *nodes_put(struct node_set *nodes, struct node_info *info);
 void nodes_remove(struct node_set *nodes, struct node *node);
+
+/* Its devices have changed, even if their numbers have not. Takes the counts. */
+void nodes_count_devices(struct node_set *nodes, struct node *node, struct resources counts);
 
 /* NULL if it is neither there nor referred to. */
 struct node *nodes_find(const struct node_set *nodes, const char *name);
