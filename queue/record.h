@@ -28,6 +28,8 @@ enum setback {
     SETBACK_RECLAIMED = 10, /* by another namespace's guarantee */
     SETBACK_YIELDED = 11,   /* it was in reserved room, or on a node that is due for maintenance */
     SETBACK_MOVED = 12,     /* to make scattered room whole */
+    SETBACK_OVERRAN = 13,   /* it reached the maximum run time */
+    SETBACK_COUNT,
 };
 
 /* The part of a gang's state that neither its workload nor its pods show. */
