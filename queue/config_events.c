@@ -1,0 +1,21 @@
+#include "queue/config_events.h"
+
+#include "queue/gang.h"
+
+void engine_put_config(struct engine *engine, struct queue_config *config)
+{
+    queue_config_free(&engine->settings);
+    engine->settings = *config;
+    *config = (struct queue_config){0};
+    for (struct gang *gang = engine->gangs; gang; gang = gang->hh.next)
+        gang_refresh(engine, gang);
+    engine->policies_changed = true;
+    engine->changed = true;
+    engine->counters.revision++;
+    ledger_limits_changed(&engine->cluster.ledger);
+}
+
+void engine_remove_config(struct engine *engine)
+{
+    engine_put_config(engine, &(struct queue_config){0});
+}
