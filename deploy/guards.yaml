@@ -46,7 +46,7 @@ spec:
     expression: >-
       ['submitted', 'submitter', 'admitted', 'state', 'met', 'claimed', 'evictions', 'granted',
        'guest', 'id', 'suspended-by', 'member-of', 'role', 'gang', 'gang-size', 'runtime',
-       'preemptible'
+       'preemptible', 'granted-time', 'overran'
       ].map(name, 'muster.dev/' + name).filter(key, variables.was[?key] != variables.now[?key])
   - {name: isQueued, expression: "'muster.dev/submitted' in variables.was"}
   - {name: isPod, expression: "request.resource.group == '' && request.kind.kind == 'Pod'"}
