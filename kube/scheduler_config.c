@@ -1,11 +1,14 @@
 #include "kube/scheduler_config.h"
 
+#include "base/base64.h"
 #include "kube/decode/parts.h"
+#include "kube/json.h"
 #include "kube/yaml.h"
 
 #define KIND "KubeSchedulerConfiguration"
 #define API_VERSION "kubescheduler.config.k8s.io/v1"
 #define ALL_PLUGINS (~0U)
+#define DEFAULT_EXTENDER_TIMEOUT (5 * SECOND)
 
 /* Those without a bit rule out no node, or none that a filter of ours would have to follow. */
 static const struct stock_plugin {
@@ -23,11 +26,11 @@ static const struct stock_plugin {
     {"VolumeZone", PLUGIN_VOLUME_ZONE},
     {"PodTopologySpread", PLUGIN_POD_TOPOLOGY_SPREAD},
     {"InterPodAffinity", PLUGIN_INTER_POD_AFFINITY},
+    {"DynamicResources", PLUGIN_DYNAMIC_RESOURCES},
     {"AzureDiskLimits", 0},
     {"CinderLimits", 0},
     {"DefaultBinder", 0},
     {"DefaultPreemption", 0},
-    {"DynamicResources", 0},
     {"EBSLimits", 0},
     {"GCEPDLimits", 0},
     {"ImageLocality", 0},
@@ -161,20 +164,84 @@ static void decode_profiles(const struct cursor *root, struct scheduler_config *
         ARRAY_PUSH(&config->profiles, {.name = xstrdup(DEFAULT_SCHEDULER)});
 }
 
+static char *decode_pem(const struct cursor *tls, const char *path)
+{
+    struct cursor at = cursor_at(tls, path);
+    const char *encoded = cursor_text(&at, "", NULL);
+    size_t length;
+    char *pem = encoded ? base64_decode(encoded, &length) : NULL;
+    if (encoded && !pem)
+        cursor_complain(&at, "is not base64");
+    return pem;
+}
+
+/* As in the scheduler, enableHTTPS without an authority means that the server is not verified. */
+static struct extender_tls decode_tls(const struct cursor *item)
+{
+    struct cursor at = cursor_at(item, "tlsConfig");
+    struct extender_tls tls = {.authority = decode_pem(&at, "caData")};
+    tls.certificate = decode_pem(&at, "certData");
+    tls.key = decode_pem(&at, "keyData");
+    tls.authority_file = xstrdup(cursor_text(&at, "caFile", NULL));
+    tls.certificate_file = xstrdup(cursor_text(&at, "certFile", NULL));
+    tls.key_file = xstrdup(cursor_text(&at, "keyFile", NULL));
+    tls.server_name = xstrdup(cursor_text(&at, "serverName", NULL));
+    bool has_authority = tls.authority || tls.authority_file;
+    tls.is_insecure = cursor_flag(&at, "insecure");
+    if (tls.is_insecure && has_authority)
+        cursor_complain(&at, "cannot be insecure and also name an authority");
+    tls.is_insecure |= cursor_flag(item, "enableHTTPS") && !has_authority;
+    return tls;
+}
+
+static duration_t decode_timeout(const struct cursor *item)
+{
+    struct cursor at = cursor_at(item, "httpTimeout");
+    const char *text = cursor_text(&at, "", "0");
+    duration_t timeout = 0;
+    struct error why;
+    if (!text_equal(text, "0") && !duration_parse(text, &timeout, &why))
+        cursor_complain(&at, "must be a duration such as 5s or 500ms");
+    return timeout > 0 ? timeout : DEFAULT_EXTENDER_TIMEOUT;
+}
+
+static char *name_for_messages(const char *url)
+{
+    const char *scheme_end = strstr(url, "://");
+    const char *name = scheme_end ? scheme_end + strlen("://") : url;
+    const char *password_end = memrchr(name, '@', strcspn(name, "/"));
+    name = password_end ? password_end + 1 : name;
+    size_t length = strlen(name);
+    while (length && name[length - 1] == '/')
+        length--;
+    return xstrndup(name, length);
+}
+
 static void decode_extender(const struct cursor *item, struct scheduler_config *config,
                             struct strings *ignored)
 {
-    struct scheduler_extender extender = {0};
+    if (!cursor_text(item, "filterVerb", NULL) && !cursor_text(item, "bindVerb", NULL) &&
+        !field(item->value, "urlPrefix"))
+        return;
+    struct scheduler_extender *extender = ARRAY_ADD(&config->extenders);
+    extender->url = xstrdup(cursor_text(item, "urlPrefix", ""));
+    extender->name = name_for_messages(extender->url);
+    extender->filter_verb = xstrdup(cursor_text(item, "filterVerb", NULL));
+    extender->prioritize_verb = xstrdup(cursor_text(item, "prioritizeVerb", NULL));
+    extender->binds = cursor_text(item, "bindVerb", NULL) != NULL;
+    extender->weight = cursor_integer(item, "weight", INT64_MIN, INT64_MAX, 0);
+    extender->timeout = decode_timeout(item);
+    extender->tls = decode_tls(item);
+    extender->knows_nodes = cursor_flag(item, "nodeCacheCapable");
+    extender->is_ignorable = cursor_flag(item, "ignorable");
     struct cursor list = cursor_at(item, "managedResources");
     for (struct cursor resource = {0}; cursor_next_item(&list, &resource);) {
-        strings_add(&extender.resources, name_of(&resource));
-        if (cursor_flag(&resource, "ignoredByScheduler"))
-            strings_add(ignored, name_of(&resource));
+        strings_add(&extender->resources, name_of(&resource));
+        if (!cursor_flag(&resource, "ignoredByScheduler"))
+            continue;
+        extender->counts_resources = true;
+        strings_add(ignored, name_of(&resource));
     }
-    if (cursor_text(item, "filterVerb", NULL) || cursor_text(item, "bindVerb", NULL))
-        ARRAY_PUSH(&config->extenders, extender);
-    else
-        strings_free(&extender.resources);
 }
 
 /* The resources that extenders take over replace each profile's own list, as in the scheduler. */

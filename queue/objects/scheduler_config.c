@@ -23,6 +23,48 @@ bool scheduler_ignores(const struct scheduler_profile *profile, const struct res
     return strings_contain(&profile->ignored_resources, resource->name);
 }
 
+bool extender_concerns(const struct scheduler_extender *extender, const struct resources *request)
+{
+    ARRAY_EACH (asked, request) {
+        if (strings_contain(&extender->resources, asked->resource->name))
+            return true;
+    }
+    return extender->resources.count == 0;
+}
+
+bool extender_may_be_ignored(const struct scheduler_extender *extender)
+{
+    return extender->is_ignorable || !extender->filter_verb;
+}
+
+/* An answer is about one pod, so it does not show that what the extender counts holds them all. */
+bool extenders_leave_doubt(const struct scheduler_config *config, const struct resources *request)
+{
+    ARRAY_EACH (extender, &config->extenders) {
+        bool filters_unseen =
+            extender->filter_verb && (!config->consults_extenders || extender->counts_resources);
+        if ((filters_unseen || extender->binds) && extender_concerns(extender, request))
+            return true;
+    }
+    return false;
+}
+
+static void extender_free(struct scheduler_extender *extender)
+{
+    free(extender->url);
+    free(extender->name);
+    free(extender->filter_verb);
+    free(extender->prioritize_verb);
+    strings_free(&extender->resources);
+    free(extender->tls.authority);
+    free(extender->tls.certificate);
+    free(extender->tls.key);
+    free(extender->tls.authority_file);
+    free(extender->tls.certificate_file);
+    free(extender->tls.key_file);
+    free(extender->tls.server_name);
+}
+
 void scheduler_config_free(struct scheduler_config *config)
 {
     ARRAY_EACH (profile, &config->profiles) {
@@ -34,6 +76,6 @@ void scheduler_config_free(struct scheduler_config *config)
     }
     ARRAY_FREE(&config->profiles);
     ARRAY_EACH (extender, &config->extenders)
-        strings_free(&extender->resources);
+        extender_free(extender);
     ARRAY_FREE(&config->extenders);
 }

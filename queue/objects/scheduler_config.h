@@ -20,6 +20,7 @@ enum plugin {
     PLUGIN_VOLUME_ZONE = 1 << 8,
     PLUGIN_POD_TOPOLOGY_SPREAD = 1 << 9,
     PLUGIN_INTER_POD_AFFINITY = 1 << 10,
+    PLUGIN_DYNAMIC_RESOURCES = 1 << 11,
 };
 
 struct scheduler_profile {
@@ -32,15 +33,46 @@ struct scheduler_profile {
     bool has_default_spread;        /* hard constraints for pods that state none */
 };
 
-/* One that filters or binds. */
+/* Each of the first three is PEM, and goes before the file of the same name. NULL if not set. */
+struct extender_tls {
+    char *authority;
+    char *certificate;
+    char *key;
+    char *authority_file;
+    char *certificate_file;
+    char *key_file;
+    char *server_name;
+    bool is_insecure;
+};
+
 struct scheduler_extender {
+    char *url;
+    char *name;        /* the URL without scheme and password, for messages */
+    char *filter_verb; /* may be NULL, as may the next */
+    char *prioritize_verb;
     struct strings resources; /* it is asked only about pods with one of these; none means all */
+    struct extender_tls tls;
+    int64_t weight;
+    duration_t timeout;
+    bool knows_nodes; /* it is sent their names, not the whole objects */
+    bool is_ignorable;
+    bool binds;
+    bool counts_resources; /* some of them in the scheduler's place */
 };
 
 struct scheduler_config {
     ARRAY(struct scheduler_profile) profiles;
     ARRAY(struct scheduler_extender) extenders;
+    bool consults_extenders; /* whoever runs the engine has its questions answered */
 };
+
+bool extender_concerns(const struct scheduler_extender *extender, const struct resources *request);
+
+/* Whether the scheduler goes on when it fails. */
+bool extender_may_be_ignored(const struct scheduler_extender *extender);
+
+/* Whether some extender may refuse such a pod for a reason that the engine does not learn. */
+bool extenders_leave_doubt(const struct scheduler_config *config, const struct resources *request);
 
 /* NULL if this scheduler does not answer to the name. A NULL name is the default one. */
 const struct scheduler_profile *scheduler_profile_named(const struct scheduler_config *config,
