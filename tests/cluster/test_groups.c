@@ -7,6 +7,13 @@ static const char *message_when(const char *name, const char *state, const char 
     return field_text(wait_for_state(name, state, reason), "message");
 }
 
+/* The message may still change while the state stays, as members arrive. */
+static void wait_for_message(const char *name, const char *state, const char *reason,
+                             const char *part)
+{
+    WAIT_UNTIL(strstr(message_when(name, state, reason), part));
+}
+
 /* ---- Owners and children ---- */
 
 TEST(a_job_that_a_cron_job_annotates_queues_like_any_other)
@@ -66,7 +73,7 @@ TEST(an_incomplete_gang_says_so_and_neither_reserves_nor_blocks)
 {
     make_node("node", .gpus = 4);
     make_members(0, 3);
-    assert_contains(message_when("ring", "Held", "MissingMembers"), "3 of 4");
+    wait_for_message("ring", "Held", "MissingMembers", "3 of 4");
     make_job("later", .gpus = 4);
     wait_for_pods("later", PODS_RUNNING, 1);
     assert_int_equal(count_pods("ring", PODS_GATED), 3);
@@ -142,7 +149,7 @@ TEST(an_evicted_gang_waits_for_a_full_new_set)
     finish_pods("urgent", 0);
 
     make_members(4, 3);
-    assert_contains(message_when("ring", "Held", "MissingMembers"), "3 of 4");
+    wait_for_message("ring", "Held", "MissingMembers", "3 of 4");
     assert_int_equal(count_pods("ring", PODS_GATED), 3);
     make_members(7, 1);
     expect_whole_start("ring", 4);
@@ -194,7 +201,7 @@ TEST(each_step_of_a_pipeline_waits_for_the_one_before_and_uses_no_quota)
     make_node("node", .gpus = 2);
     make_quota("gpus", "{hard: {requests." GPU ": 2}}");
     apply_example("pipeline.yaml");
-    assert_contains(message_when("fit", "Held", "Dependency"), "prepare");
+    wait_for_message("fit", "Held", "Dependency", "prepare");
     make_job("other", .gpus = 2);
     wait_for_pods("other", PODS_RUNNING, 1);
     finish_pods("other", 0);
@@ -203,7 +210,7 @@ TEST(each_step_of_a_pipeline_waits_for_the_one_before_and_uses_no_quota)
     assert_int_equal(pod_history("fit").count, 0);
     finish_pods("prepare", 0);
     expect_single_start("fit", 2);
-    assert_contains(message_when("evaluate", "Held", "Dependency"), "fit");
+    wait_for_message("evaluate", "Held", "Dependency", "fit");
     finish_pods("fit", 0);
     expect_single_start("evaluate", 1);
 }
@@ -216,9 +223,9 @@ TEST(a_missing_or_failed_predecessor_and_a_cycle_are_named)
     make_dependant("let-down", "broken");
     make_dependant("hen", "egg");
     make_dependant("egg", "hen");
-    assert_contains(message_when("orphan", "Held", NULL), "absent, which does not exist");
-    assert_contains(message_when("let-down", "Held", "DependencyFailed"), "broken, which failed");
-    assert_contains(message_when("hen", "Held", "DependencyFailed"), "hen after egg after hen");
+    wait_for_message("orphan", "Held", NULL, "absent, which does not exist");
+    wait_for_message("let-down", "Held", "DependencyFailed", "broken, which failed");
+    wait_for_message("hen", "Held", "DependencyFailed", "hen after egg after hen");
 
     make_job("absent", .run_for = "0s");
     wait_for_pods("orphan", PODS_RUNNING, 1);
