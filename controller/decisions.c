@@ -20,7 +20,7 @@ enum cause_class {
 static const struct {
     const char *name;
     enum cause_class class;
-} causes[SETBACK_MOVED + 1] = {
+} causes[SETBACK_COUNT] = {
     [SETBACK_NOT_CREATED] = {"not_created", CAUSE_FAILURE},
     [SETBACK_NOT_BOUND] = {"not_bound", CAUSE_FAILURE},
     [SETBACK_NOT_STARTED] = {"not_started", CAUSE_FAILURE},
@@ -33,6 +33,7 @@ static const struct {
     [SETBACK_RECLAIMED] = {"reclaimed", CAUSE_EVICTION},
     [SETBACK_YIELDED] = {"yielded", CAUSE_EVICTION},
     [SETBACK_MOVED] = {"moved", CAUSE_EVICTION},
+    [SETBACK_OVERRAN] = {"overran", CAUSE_OWNER},
 };
 
 static void record_notice(struct decisions *decisions, const struct notice *notice)

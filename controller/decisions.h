@@ -7,7 +7,7 @@
 
 /* Zeroed is empty. */
 struct decisions {
-    uint64_t take_backs[SETBACK_MOVED + 1]; /* by cause */
+    uint64_t take_backs[SETBACK_COUNT]; /* by cause */
     uint64_t shrinks;
     struct histogram waits;
     struct histogram steps;

@@ -5,6 +5,7 @@
 #include "base/spelling.h"
 #include "base/text.h"
 #include "kube/json.h"
+#include "kube/rules/timing_stamps.h"
 
 enum {
     MAX_NAME_LENGTH = 253,
@@ -16,9 +17,9 @@ enum {
 };
 
 const char *const annotation_stamps[] = {
-    STAMP_SUBMITTED, STAMP_SUBMITTER, STAMP_ADMITTED,     STAMP_STATE,
-    STAMP_MET,       STAMP_CLAIMED,   STAMP_EVICTIONS,    STAMP_GRANTED,
-    STAMP_GUEST,     STAMP_ID,        STAMP_SUSPENDED_BY, NULL,
+    STAMP_SUBMITTED,    STAMP_SUBMITTER,    STAMP_ADMITTED, STAMP_STATE, STAMP_MET,
+    STAMP_CLAIMED,      STAMP_EVICTIONS,    STAMP_GRANTED,  STAMP_GUEST, STAMP_ID,
+    STAMP_SUSPENDED_BY, STAMP_GRANTED_TIME, STAMP_OVERRAN,  NULL,
 };
 
 instant_t object_stamp(const json_t *object, const char *stamp, instant_t fallback)
@@ -275,7 +276,7 @@ bool annotation_is_users(const char *key)
         if (text_equal(*stamp, key))
             return false;
     return text_starts_with(key, MUSTER_PREFIX) && !text_equal(key, MARK_MEMBER_OF) &&
-           !text_equal(key, MARK_ROLE);
+           !text_equal(key, MARK_ROLE) && !text_equal(key, MARK_ADDED);
 }
 
 static bool refuse_key(const char *name, struct error *error)

@@ -23,6 +23,9 @@
 #define MARK_MEMBER_OF MUSTER_PREFIX "member-of"
 #define MARK_ROLE MUSTER_PREFIX "role"
 
+/* On a workload: what its namespace's rules and the presets have added to its templates. */
+#define MARK_ADDED MUSTER_PREFIX "added"
+
 #define NODE_MAINTENANCE MUSTER_PREFIX "maintenance"
 
 #define NAMESPACE_QUEUE_ALL MUSTER_PREFIX "queue-all"

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "kube/annotations.h"
 #include "kube/json.h"
+#include "kube/rules/timing_stamps.h"
 
 enum {
     MOST_DIGITS = 9
@@ -34,6 +35,7 @@ void stamps_read(const json_t *object, struct workload *workload)
     workload->met = annotation_items(object_annotation(object, STAMP_MET));
     workload->claimed = object_stamp(object, STAMP_CLAIMED, 0);
     workload->granted = read_counts(object_annotation(object, STAMP_GRANTED));
+    workload->timing = timing_stamps_read(object);
     workload->is_guest = text_equal(object_annotation(object, STAMP_GUEST), "true");
     struct role_counts evictions = read_counts(object_annotation(object, STAMP_EVICTIONS));
     workload->evictions = evictions.count == 1 ? evictions.items[0] : 0;
@@ -68,6 +70,7 @@ json_t *stamps_patch(const struct write *write)
     json_t *stamps = json_pack("{ss*}", STAMP_MET, memo->met);
     set_instant(stamps, STAMP_CLAIMED, memo->claimed);
     set_counts(stamps, STAMP_GRANTED, memo->granted.items, memo->granted.count);
+    timing_stamps_patch(stamps, &memo->timing);
     if (write->kind != WRITE_MEMO)
         set_stamp(stamps, STAMP_STATE,
                   write->state == GANG_WAITING ? NULL : gang_state_name(write->state));

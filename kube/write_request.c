@@ -8,6 +8,7 @@
 #include "kube/kinds/kind.h"
 #include "kube/names.h"
 #include "kube/path.h"
+#include "kube/rules/timing_stamps.h"
 #include "kube/stamps.h"
 
 enum {
@@ -131,6 +132,7 @@ static struct write_request ungate(const struct write *write)
     json_t *stamps = write->admitted
                          ? json_pack("{ss}", STAMP_ADMITTED, instant_format(write->admitted).text)
                          : NULL;
+    timing_stamps_patch(stamps, &write->memo.timing);
     return (struct write_request){
         KUBE_STRATEGIC_PATCH,
         kube_path("v1", write->ns, "pods", write->name),

@@ -27,6 +27,7 @@ struct memo {
     instant_t claimed;
     uint32_t evictions;
     struct role_counts granted;
+    struct timing_change timing; /* the one part that WRITE_UNGATE carries too */
     bool is_guest;
 };
 

@@ -73,6 +73,7 @@ static void refresh_line(struct engine *engine, const struct line *line)
 
 static void refresh_all_lines(struct engine *engine)
 {
+    engine->rules_epoch++;
     for (const struct line *line = engine->lines; line; line = line->hh.next)
         refresh_line(engine, line);
 }

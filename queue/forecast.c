@@ -90,7 +90,7 @@ static void step(struct forecast *forecast, instant_t now)
         const struct gang *gang = gang_find(forecast->engine, notice->uid);
         if (notice->kind != NOTICE_ADMITTED || !subject || subject->estimate.start || !gang)
             continue;
-        duration_t runtime = gang->workload.options.runtime;
+        duration_t runtime = gang->runtime;
         subject->estimate.start = now;
         subject->estimate.end = runtime ? now + runtime : 0;
         forecast->unstarted--;
@@ -173,8 +173,7 @@ static char *explain_unknown(struct engine *engine, struct gang *waiting)
     }
     if (!culprit)
         return NULL;
-    const char *fault = culprit->workload.options.runtime ? "is past its run time"
-                                                          : "has not said how long it runs";
+    const char *fault = culprit->runtime ? "is past its run time" : "has not said how long it runs";
     if (culprit->line == waiting->line)
         return xasprintf("%s %s", culprit->workload.name, fault);
     return xasprintf("a job of %s %s", culprit->workload.ns, fault);

@@ -64,7 +64,7 @@ void gang_list_sort(struct gang_list *gangs)
 
 instant_t gang_end_if_started(const struct gang *gang, instant_t start)
 {
-    duration_t runtime = gang->workload.options.runtime;
+    duration_t runtime = gang->runtime;
     if (gang_is_admitted(gang) && gang->progress.running_since)
         start = gang->progress.running_since;
     return runtime && start != INSTANT_NEVER ? start + runtime : INSTANT_NEVER;
@@ -155,6 +155,8 @@ enum reason gang_obstacle(const struct gang *gang)
         return REASON_SUSPENDED;
     if (gang->fault)
         return REASON_INVALID;
+    if (gang->breach)
+        return REASON_POLICY;
     if (gang->workload.options.hold)
         return REASON_HOLD;
     if (gang->workload.incomplete)
@@ -247,6 +249,7 @@ void gang_refresh(struct engine *engine, struct gang *gang)
     roles_refresh(engine, gang);
     free(gang->fault);
     gang->fault = find_fault(engine, gang);
+    gang->runtime = gang->workload.options.runtime;
     gang->never_preempts = find_never_preempts(engine, gang);
     gang->likeness = workload_likeness(&gang->workload);
 
@@ -354,5 +357,6 @@ void gang_destroy(struct engine *engine, struct gang *gang)
     free(gang->progress.setback_message);
     free(gang->ranked_as);
     free(gang->fault);
+    free(gang->breach);
     free(gang);
 }

@@ -4,6 +4,13 @@
 
 #include "queue/roles.h"
 
+/* Kept by rules/overrun. */
+struct run_clock {
+    bool is_set;
+    duration_t granted;      /* the maximum run time as it was at admission, or 0 */
+    instant_t overdue_since; /* when it was first found to be past its time, or 0 */
+};
+
 /* What is known of the current admission only; zeroed when the slots go. */
 struct attempt {
     bool resumed;           /* the workload has been seen with this admission's stamp */
@@ -16,6 +23,7 @@ struct attempt {
     instant_t nominated_at; /* when all its gated members were first seen nominated */
     uint64_t rivals_before; /* the number of the latest rival at that time */
     instant_t next_inquiry;
+    struct run_clock clock;
     char *trouble; /* what its controller says about the missing pods */
     char *no_room; /* why its displaced members fit nowhere */
 };
@@ -62,7 +70,10 @@ struct gang {
     /* From the workload and the cluster's classes. */
     ARRAY(struct role) roles;
     char *ranked_as;
-    char *fault; /* why it can never start as it is */
+    char *fault;        /* why it can never start as it is */
+    char *breach;       /* the rule of its namespace that it breaks, or NULL */
+    duration_t runtime; /* its own, else what its namespace's rules imply; 0 if it is unknown */
+    duration_t overran; /* the maximum run time that its workload is yet to be held for, or 0 */
     uint64_t likeness;
     int32_t priority;
     bool never_preempts;

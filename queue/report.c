@@ -19,6 +19,7 @@ const char *reason_name(enum reason reason)
         [REASON_DEPENDENCY] = "Dependency",
         [REASON_DEPENDENCY_FAILED] = "DependencyFailed",
         [REASON_INVALID] = "Invalid",
+        [REASON_POLICY] = "Policy",
         [REASON_HOLD] = "Hold",
         [REASON_SUSPENDED] = "Suspended",
         [REASON_NO_MEMBERS] = "NoMembers",

@@ -23,6 +23,7 @@ enum reason {
     REASON_GROUP_LIMIT, /* it blocks nobody */
     /* Blocked */
     REASON_INVALID,
+    REASON_POLICY, /* it breaks a rule of its namespace */
     /* Held */
     REASON_HOLD,
     REASON_SUSPENDED,

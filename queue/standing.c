@@ -32,7 +32,7 @@ static enum gang_state state_by_obstacle(const struct gang *gang)
 {
     enum reason obstacle = gang_obstacle(gang);
     if (obstacle != REASON_NONE && obstacle != REASON_GROUP_LIMIT)
-        return obstacle == REASON_INVALID ? GANG_BLOCKED : GANG_HELD;
+        return obstacle == REASON_INVALID || obstacle == REASON_POLICY ? GANG_BLOCKED : GANG_HELD;
     return GANG_WAITING;
 }
 
@@ -86,6 +86,8 @@ static char *describe_obstacle(struct gang *gang, enum reason obstacle)
     switch (obstacle) {
     case REASON_INVALID:
         return xstrdup(gang->fault);
+    case REASON_POLICY:
+        return xstrdup(gang->breach);
     case REASON_HOLD:
         return xstrdup("held by the muster.dev/hold annotation");
     case REASON_SUSPENDED:

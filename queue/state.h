@@ -43,6 +43,7 @@ struct engine {
     ARRAY(struct node *) windows; /* the nodes with a maintenance window */
     uint64_t terms_node_epoch;
     bool policies_changed;
+    uint64_t rules_epoch; /* moves when a rulebook may have become outdated */
     instant_t next_usage_save;
     uint64_t forecasts;
 

@@ -54,6 +54,10 @@ static struct prescription for_blocked(enum reason reason)
         return PRESCRIBE("It will not start by waiting. Correct what is named above, or cancel it "
                          "and submit a corrected one.",
                          REMEDY_OTHER_CLASS, REMEDY_CANCEL);
+    case REASON_POLICY:
+        return PRESCRIBE("It will not start by waiting. Make it keep the rule that is named above, "
+                         "or have an administrator change the rule.",
+                         REMEDY_CANCEL);
     default:
         return PRESCRIBE("It will not start by waiting. Change what it asks for, or have an "
                          "administrator add suitable nodes.",
@@ -92,6 +96,7 @@ static struct prescription for_reason(enum reason reason)
     case REASON_GROUP_LIMIT:
         return PRESCRIBE("It starts when another job of its group ends.", REMEDY_SEE_RUNNING);
     case REASON_INVALID:
+    case REASON_POLICY:
         return for_blocked(reason);
     case REASON_HOLD:
     case REASON_SUSPENDED:

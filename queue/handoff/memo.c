@@ -61,5 +61,5 @@ bool memo_is_news(const struct memo *memo, const struct workload *workload)
         if (memo->granted.items[i] != workload->granted.items[i])
             return true;
     }
-    return memo->met || memo->claimed != workload->claimed;
+    return memo->met || memo->claimed != workload->claimed || memo->timing.of_overran;
 }

@@ -71,6 +71,7 @@ uint64_t workload_likeness(const struct workload *workload)
     ARRAY_EACH (key, &workload->options.topology.preferred)
         hash = text_hash(hash, *key);
     hash = hash_number(hash, workload->options.hold);
+    hash = hash_number(hash, workload->timing.overran);
     hash = hash_optional(hash, workload->incomplete);
     hash = hash_optional(hash, workload->options.group);
     hash = hash_number(hash, workload->options.group_limit);

@@ -4,6 +4,7 @@
 
 #include "base/instant.h"
 #include "queue/objects/pod_spec.h"
+#include "queue/objects/timing.h"
 
 /* As users see it, in the CLI and in the state stamp. */
 enum gang_state {
@@ -108,8 +109,9 @@ struct workload {
     instant_t admitted;
 
     /* Further stamps, from which a successor without the database learns what was decided. */
-    struct strings met;            /* those of `after` that are known to have succeeded */
-    instant_t claimed;             /* when others were first evicted for it, or 0 */
+    struct strings met; /* those of `after` that are known to have succeeded */
+    instant_t claimed;  /* when others were first evicted for it, or 0 */
+    struct timing timing;
     struct role_counts granted;    /* what it was admitted with; empty if that is not stamped */
     enum gang_state stamped_state; /* GANG_WAITING if there is no such stamp */
     uint32_t evictions;

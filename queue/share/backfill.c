@@ -14,7 +14,7 @@ struct passers {
 
 static duration_t runtime_or_longest(const struct gang *gang)
 {
-    return gang->workload.options.runtime ? gang->workload.options.runtime : INT64_MAX;
+    return gang->runtime ? gang->runtime : INT64_MAX;
 }
 
 static int compare_shortest_first(const void *left, const void *right)

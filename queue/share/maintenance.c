@@ -23,7 +23,7 @@ bool maintenance_allows(const struct node *node, const struct gang *gang, instan
 /* A gang that never said that it would be gone is left to whoever drains the node. */
 static const struct node *node_to_leave(const struct engine *engine, const struct gang *gang)
 {
-    duration_t runtime = gang->workload.options.runtime;
+    duration_t runtime = gang->runtime;
     ARRAY_EACH (slot, &gang->slots) {
         const struct node *node = (*slot)->node;
         if (!node || engine->now < node->info.maintenance_start ||

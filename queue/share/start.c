@@ -136,10 +136,9 @@ static void admit(struct round *round, const struct ask *ask, const struct place
 /* For how long it would keep reserved room from its owner. */
 static duration_t length_of_stay(const struct gang *gang)
 {
-    const struct queue_options *options = &gang->workload.options;
-    if (options->preemptible == PREEMPTIBLE_ON_DEMAND)
+    if (gang->workload.options.preemptible == PREEMPTIBLE_ON_DEMAND)
         return 0;
-    return options->runtime ? options->runtime : INT64_MAX;
+    return gang->runtime ? gang->runtime : INT64_MAX;
 }
 
 /* A like gang that would stay no longer has already been refused in this pass. */

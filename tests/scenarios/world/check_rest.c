@@ -110,7 +110,8 @@ static void check_standing(struct world *world, const struct gang_report *gang)
     if (gang->position == 1 && !tally_job_fits(world, job, TALLY_WITHOUT_QUEUED_WORK))
         world_fail(world, "%s can never fit, yet holds up its line: %s", gang->name,
                    standing->message);
-    if (standing->state == GANG_BLOCKED && standing->reason != REASON_INVALID && !is_excused &&
+    if (standing->state == GANG_BLOCKED && standing->reason != REASON_INVALID &&
+        standing->reason != REASON_POLICY && !is_excused &&
         tally_job_fits(world, job, TALLY_WITHOUT_QUEUED_WORK))
         world_fail(world, "%s is Blocked, but would fit in time: %s", gang->name,
                    standing->message);
