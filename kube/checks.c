@@ -1,5 +1,6 @@
 #include "kube/checks.h"
 
+#include "kube/annotations.h"
 #include "kube/decode/parts.h"
 #include "kube/json.h"
 #include "kube/names.h"
@@ -11,11 +12,27 @@ enum {
     LONGEST_ANSWER = 300,
 };
 
-bool check_name_is_valid(const char *name)
+static bool check_name_is_valid(const char *name)
 {
     size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-");
     return length && length <= LONGEST_NAME && !name[length] && name[0] != '-' &&
            name[length - 1] != '-';
+}
+
+bool check_names_parse(const char *list, struct strings *names, struct error *error)
+{
+    struct strings items = annotation_items(list);
+    bool valid = items.count <= MOST_CHECKS;
+    for (size_t i = 0; valid && i < items.count; i++) {
+        valid = check_name_is_valid(items.items[i]);
+        if (valid && !strings_contain(names, items.items[i]))
+            strings_add(names, items.items[i]);
+    }
+    strings_free(&items);
+    return valid || FAIL(error,
+                         "use up to %d names of checks, with commas between them; `kubectl get "
+                         "queueconfig default -o yaml` lists them",
+                         MOST_CHECKS);
 }
 
 static duration_t decode_timeout(const struct cursor *item)

@@ -12,8 +12,8 @@ enum {
     MOST_CHECKS = 32
 };
 
-/* A DNS label. */
-bool check_name_is_valid(const char *name);
+/* From "data, licence". The caller frees the names either way. */
+bool check_names_parse(const char *list, struct strings *names, struct error *error);
 
 /* Complains through the cursor. The caller frees the rules either way. */
 struct check_rules decode_check_rules(const struct cursor *list);
