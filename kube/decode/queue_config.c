@@ -1,6 +1,12 @@
 #include "kube/decode/queue_config.h"
 
+#include "kube/checks.h"
 #include "kube/decode/cursor.h"
+
+static void decode_checks(const struct cursor *section, struct queue_config *config)
+{
+    config->checks = decode_check_rules(section);
+}
 
 /* `decode` is called only if the section is there, and complains through the cursor. */
 static const struct section {
@@ -11,7 +17,7 @@ static const struct section {
     [CONFIG_PRESETS] = {"spec.presets", NULL},
     [CONFIG_GPU_LABELS] = {"spec.gpuLabels", NULL},
     [CONFIG_NODE_GROUPS] = {"spec.nodeGroups", NULL},
-    [CONFIG_CHECKS] = {"spec.checks", NULL},
+    [CONFIG_CHECKS] = {"spec.checks", decode_checks},
 };
 
 static bool decode_section(const json_t *object, const struct section *section,

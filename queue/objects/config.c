@@ -4,6 +4,7 @@
 
 void queue_config_free(struct queue_config *config)
 {
+    check_rules_free(&config->checks);
     for (size_t i = 0; i < CONFIG_SECTION_COUNT; i++)
         free(config->problems[i]);
     *config = (struct queue_config){0};

@@ -2,6 +2,8 @@
 #ifndef MUSTER_QUEUE_OBJECTS_CONFIG_H
 #define MUSTER_QUEUE_OBJECTS_CONFIG_H
 
+#include "queue/objects/checks.h"
+
 enum config_section {
     CONFIG_POLICY,
     CONFIG_PRESETS,
@@ -13,6 +15,8 @@ enum config_section {
 
 /* A zeroed one has every default. */
 struct queue_config {
+    struct check_rules checks;
+
     /*
      * Why a section could not be read whole, or NULL. It then holds what could be read. Whoever
      * uses a section that restrains work must hold that work back, and give this as the reason.
