@@ -352,6 +352,15 @@ void mirror_stop(struct mirror *mirror)
     free(mirror);
 }
 
+bool mirror_knows(const struct mirror *mirror, const char *kind)
+{
+    ARRAY_EACH (each, &mirror->reflections) {
+        if (text_equal(feed_kind((*each)->feed), kind) && is_awaited(*each))
+            return false;
+    }
+    return true;
+}
+
 const char *mirror_stale_kind(const struct mirror *mirror)
 {
     const char *required = stale_kind(mirror, false);

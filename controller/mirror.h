@@ -46,4 +46,7 @@ struct watch_healths mirror_watch_healths(const struct mirror *mirror);
 /* A kind whose list is incomplete or whose watch is stale, or NULL if there is none. */
 const char *mirror_stale_kind(const struct mirror *mirror);
 
+/* Whether this one kind is not among the stale. */
+bool mirror_knows(const struct mirror *mirror, const char *kind);
+
 #endif

@@ -3,6 +3,7 @@
 #include "kube/decode/decode.h"
 #include "kube/decode/parts.h"
 #include "kube/decode/policy.h"
+#include "kube/decode/queue_config.h"
 #include "kube/decode/storage.h"
 #include "kube/kinds/companions.h"
 #include "kube/kinds/pod.h"
@@ -11,6 +12,7 @@
 #include "kube/peers/collections.h"
 #include "kube/workload_feed.h"
 #include "queue/cluster_events.h"
+#include "queue/config_events.h"
 
 struct feed {
     const char *kind;
@@ -209,6 +211,20 @@ static void remove_policy(struct engine *engine, const struct kube_identity *ide
     engine_remove_policy(engine, identity->ns);
 }
 
+static bool put_config(struct engine *engine, const json_t *object, struct error *error)
+{
+    struct queue_config config;
+    bool whole = decode_queue_config(object, &config, error);
+    engine_put_config(engine, &config);
+    return whole;
+}
+
+static void remove_config(struct engine *engine, const struct kube_identity *identity)
+{
+    (void)identity;
+    engine_remove_config(engine);
+}
+
 static bool put_disruption_budget(struct engine *engine, const json_t *object, struct error *error)
 {
     struct disruption_budget budget;
@@ -242,6 +258,8 @@ static const struct feed built_in[] = {
     {"CSIDriver", "storage.k8s.io/v1", "csidrivers", .put = put_csi_driver,
      .remove = remove_csi_driver},
     {"JobQueue", JOBQUEUE_API_VERSION, "jobqueues", .put = put_policy, .remove = remove_policy},
+    {QUEUE_CONFIG_KIND, JOBQUEUE_API_VERSION, QUEUE_CONFIG_PLURAL, .put = put_config,
+     .remove = remove_config},
     {"PodDisruptionBudget", "policy/v1", "poddisruptionbudgets", .put = put_disruption_budget,
      .remove = remove_disruption_budget},
 };

@@ -7,7 +7,7 @@ struct known_resource {
     UT_hash_handle hh;
 };
 
-static struct known_resource *known_resources;
+static _Thread_local struct known_resource *known_resources;
 
 static bool ends_with(const char *name, const char *suffix)
 {
@@ -51,6 +51,18 @@ const struct resource *resource_named(const char *name)
         HASH_ADD_KEYPTR(hh, known_resources, known->resource.name, strlen(name), known);
     }
     return &known->resource;
+}
+
+void resource_names_forget(void)
+{
+    struct known_resource *known = known_resources;
+    HASH_CLEAR(hh, known_resources);
+    while (known) {
+        struct known_resource *next = known->hh.next;
+        free((char *)known->resource.name);
+        free(known);
+        known = next;
+    }
 }
 
 /* The resource's amount, entered as zero if it was not set. */

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "quota/quantity.h"
 
-/* One per name for the life of the process, so that two are compared by address. */
+/* One per name and thread, so that two are compared by address. */
 struct resource {
     const char *name;
     bool is_cpu;      /* "cpu" itself: the one that kube-scheduler counts in thousandths */
@@ -16,8 +16,11 @@ struct resource {
     bool is_huge_pages;
 };
 
-/* Only the engine's thread may call this. */
+/* It is the calling thread's, and must not reach another. */
 const struct resource *resource_named(const char *name);
+
+/* For a thread that holds none any more, so that the names that users make up do not pile up. */
+void resource_names_forget(void);
 
 struct resource_amount {
     amount_t amount;

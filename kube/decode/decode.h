@@ -2,7 +2,7 @@
  * Objects of the built-in kinds, from the API server or from a manifest, as the engine's types.
  *
  * Each fails, naming the field, if something cannot be read. Even then it fills in as much as is
- * safe to act on, and the caller frees the result. Only the engine's thread may call them.
+ * safe to act on, and the caller frees the result. It belongs to the calling thread.
  */
 #ifndef MUSTER_KUBE_DECODE_DECODE_H
 #define MUSTER_KUBE_DECODE_DECODE_H

@@ -5,6 +5,7 @@
 #include "kube/decode/pod_spec.h"
 #include "kube/json.h"
 #include "kube/kinds/marks.h"
+#include "kube/rules/timing_stamps.h"
 
 enum {
     LONGEST_TROUBLE = 300
@@ -75,6 +76,7 @@ bool decode_pod(const json_t *object, struct pod_info *pod, struct error *error)
     read_verdict(object, pod);
     read_progress(object, pod);
     pod->admitted = object_stamp(object, STAMP_ADMITTED, 0);
+    pod->granted_time = timing_stamps_read(object).granted;
     marks_claim_pod(object, pod);
     return cursor_ok(&root);
 }

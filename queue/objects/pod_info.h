@@ -30,6 +30,7 @@ struct pod_info {
     char *trouble;      /* why the scheduler rejected it, or why a container cannot start */
     instant_t gone_by;  /* if it is being deleted: the end of its grace period, or 0 */
     instant_t admitted; /* the stamp, which only pods of workloads that are not suspended get */
+    duration_t granted_time; /* the stamp that comes with it, if there is a maximum run time */
     enum pod_progress progress;
     bool gated;    /* by our gate */
     bool rejected; /* the scheduler's latest verdict is that it fits nowhere */

@@ -71,6 +71,7 @@ TEST(every_collection_has_a_feed)
         {"CSINode", "/apis/storage.k8s.io/v1/csinodes"},
         {"CSIDriver", "/apis/storage.k8s.io/v1/csidrivers"},
         {"JobQueue", "/apis/muster.dev/v1alpha1/jobqueues"},
+        {"QueueConfig", "/apis/muster.dev/v1alpha1/queueconfigs"},
         {"PodDisruptionBudget", "/apis/policy/v1/poddisruptionbudgets"},
         {"Job", "/apis/batch/v1/jobs"},
     };
