@@ -18,6 +18,11 @@
 /* A container's /dev/shm is often smaller than etcd's first log file. */
 #define MEMORY_NEEDED (UINT64_C(2) << 30)
 
+enum {
+    MOST_LOOKS = 2000,
+    MICROSECONDS_BETWEEN_LOOKS = 5000
+};
+
 struct folder {
     char *root;
     struct strings paths;
@@ -78,6 +83,13 @@ struct folder *folder_create(enum folder_place place, struct error *error)
     return NULL;
 }
 
+/* A failed test may have left a child that ends only with us. The janitor then outlasts us. */
+static void await_janitor(pid_t janitor)
+{
+    for (int looks = 0; looks < MOST_LOOKS && waitpid(janitor, NULL, WNOHANG) == 0; looks++)
+        usleep(MICROSECONDS_BETWEEN_LOOKS);
+}
+
 void folder_destroy(struct folder *folder)
 {
     if (!folder)
@@ -85,7 +97,7 @@ void folder_destroy(struct folder *folder)
     if (folder->lifeline >= 0)
         close(folder->lifeline);
     if (folder->janitor > 0)
-        waitpid(folder->janitor, NULL, 0);
+        await_janitor(folder->janitor);
     strings_free(&folder->paths);
     free(folder->root);
     free(folder);
