@@ -97,6 +97,7 @@ TEST(the_charts_pod_runs_from_the_image_and_is_reached_through_its_service)
         json_equal(hooks, field(get_object("MutatingWebhookConfiguration", "muster"), "webhooks")));
 
     expect_a_gang_to_wait_and_start();
+    WAIT_UNTIL(get_object("JobQueue", "default"));
     expect_a_clean_stop(&musterd);
     process_kill(&endpoints.process);
     shell_run(ADMIN, HELM "uninstall queues");
