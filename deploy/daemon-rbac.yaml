@@ -36,6 +36,10 @@ rules:
 - apiGroups: [apps]
   resources: [daemonsets]
   verbs: [list, watch]
+# With --load-every, steer by the nodes' real load.
+- apiGroups: [metrics.k8s.io]
+  resources: [nodes]
+  verbs: [list]
 # Resume and suspend workloads.
 - apiGroups: [batch]
   resources: [jobs]

@@ -4,6 +4,7 @@
 
 #include "base/spelling.h"
 #include "base/text.h"
+#include "kube/checks.h"
 #include "kube/json.h"
 #include "kube/rules/timing_stamps.h"
 
@@ -196,6 +197,11 @@ static bool read_after(const char *value, struct queue_options *options, struct 
                          MAX_PREDECESSORS);
 }
 
+static bool read_checks(const char *value, struct queue_options *options, struct error *error)
+{
+    return check_names_parse(value, &options->checks, error);
+}
+
 static bool read_preemptible(const char *value, struct queue_options *options, struct error *error)
 {
     bool on_demand;
@@ -260,6 +266,7 @@ static const struct annotation {
     {"topology-preferred", read_topology_preferred},
     {"after", read_after},
     {"preemptible", read_preemptible},
+    {"checks", read_checks},
 };
 
 static const struct annotation *annotation_named(const char *name)

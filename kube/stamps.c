@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "kube/annotations.h"
+#include "kube/checks.h"
 #include "kube/json.h"
 #include "kube/rules/timing_stamps.h"
 
@@ -33,6 +34,7 @@ void stamps_read(const json_t *object, struct workload *workload)
     workload->suspended_by = xstrdup(object_annotation(object, STAMP_SUSPENDED_BY));
     workload->admitted = object_stamp(object, STAMP_ADMITTED, 0);
     workload->met = annotation_items(object_annotation(object, STAMP_MET));
+    workload->answers = decode_check_answers(object);
     workload->claimed = object_stamp(object, STAMP_CLAIMED, 0);
     workload->granted = read_counts(object_annotation(object, STAMP_GRANTED));
     workload->timing = timing_stamps_read(object);

@@ -2,6 +2,7 @@
 #ifndef MUSTER_QUEUE_GANG_H
 #define MUSTER_QUEUE_GANG_H
 
+#include "queue/opinions/opinions.h"
 #include "queue/roles.h"
 
 /* Kept by rules/overrun. */
@@ -81,6 +82,8 @@ struct gang {
     struct strings met;
     ARRAY(struct awaited) awaited;
     uint64_t visited_in; /* the latest search for a cycle that came by */
+
+    struct gang_opinions opinions;
 
     bool in_line;
     bool lifted;           /* in a trial */

@@ -32,6 +32,9 @@ enum reason {
     REASON_DEPENDENCY,        /* a predecessor has not ended, or does not exist yet */
     REASON_DEPENDENCY_FAILED, /* one has failed, or they form a cycle: a person must act */
     REASON_FOREIGN_GATE,
+    REASON_CHECK,        /* a named check has yet to say that it is ready */
+    REASON_CHECK_FAILED, /* one has rejected it, has timed out, or does not exist */
+    REASON_EXTENDER,     /* a scheduler extender has yet to answer, or fails */
     REASON_BACK_OFF,
     REASON_PARKED,
     /* Starting, Running and Stopping */

@@ -47,6 +47,8 @@ struct engine {
     instant_t next_usage_save;
     uint64_t forecasts;
 
+    struct panel *panel; /* of scheduler extenders; NULL unless any is consulted */
+
     struct pod *rivals; /* unqueued pods that await a node */
     uint64_t rivals_seen;
 

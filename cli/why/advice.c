@@ -117,6 +117,17 @@ static struct prescription for_reason(enum reason reason)
     case REASON_FOREIGN_GATE:
         return PRESCRIBE("It goes on when whoever set the other scheduling gate removes it.",
                          REMEDY_DESCRIBE);
+    case REASON_CHECK:
+        return PRESCRIBE("It keeps its place in line, and may start once those checks are ready.",
+                         REMEDY_DESCRIBE, REMEDY_WAIT);
+    case REASON_CHECK_FAILED:
+        return PRESCRIBE("It keeps its place in line. Ask whoever runs the check, or correct "
+                         "its name in " MUSTER_PREFIX "checks.",
+                         REMEDY_DESCRIBE, REMEDY_CANCEL);
+    case REASON_EXTENDER:
+        return PRESCRIBE("It keeps its place in line, and may start once the extender answers. If "
+                         "this lasts, tell an administrator.",
+                         REMEDY_WAIT);
     case REASON_BACK_OFF:
         return PRESCRIBE("It is tried again by itself, from its old place in line.",
                          REMEDY_DESCRIBE);

@@ -17,6 +17,13 @@ struct charge;
 struct device_host;
 struct duty;
 
+/* From the metrics API. Zeroed without a fresh reading. */
+struct node_load {
+    instant_t measured_at;
+    uint8_t percent; /* of its CPU or its memory, whichever is more */
+    bool is_hot;
+};
+
 /* Pods and slots can name a node before it is seen and after it has gone, so it is counted. */
 struct node {
     struct node_info info; /* only the name, unless it exists */
@@ -24,8 +31,9 @@ struct node {
     size_t id;           /* small and unique among the nodes that exist: an index into caches */
     uint64_t changed_at; /* the set's epoch when info last changed */
     struct resources used[VIEW_COUNT];
+    struct node_load load;
     struct charge *charges;
-    struct duty *duties; /* one for each DaemonSet that should have a pod here */
+    struct duty *duties;            /* one for each DaemonSet that should have a pod here */
     struct device_host *host;       /* NULL unless some ResourceSlice names it */
     struct resources device_counts; /* of those slices, by class; they are in `allocatable` too */
     size_t references;

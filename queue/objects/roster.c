@@ -5,6 +5,8 @@
  */
 #include "queue/objects/roster.h"
 
+#include "queue/objects/checks.h"
+
 char *roster_uid(const char *ns, const char *gang)
 {
     return xasprintf("%s/gang:%s", ns, gang);
@@ -214,6 +216,7 @@ static void seat_bare_pod(struct adding *adding, struct piece *piece)
         const struct role_info *own = &piece->workload.roles.items[0];
         ARRAY_PUSH(&adding->sum.roles, {.spec = pod_spec_retain(own->spec),
                                         .labels = labels_copy(&own->labels),
+                                        .annotations = labels_copy(&own->annotations),
                                         .counts_down = true,
                                         .is_bare = true});
         ARRAY_PUSH(&adding->filled, 0);
@@ -320,12 +323,14 @@ static void add_options(struct queue_options *sum, const struct queue_options *o
     if (!sum->topology.required)
         sum->topology.required = xstrdup(own->topology.required);
     add_missing(&sum->after, &own->after);
+    add_missing(&sum->checks, &own->checks);
 }
 
 static void add_member(struct workload *sum, const struct workload *own)
 {
     add_options(&sum->options, &own->options);
     add_missing(&sum->met, &own->met);
+    check_answers_add(&sum->answers, &own->answers);
     if (own->problem && !sum->problem)
         sum->problem = xasprintf("%s: %s", own->name, own->problem);
     sum->admitted = MAX_OF(sum->admitted, own->admitted);

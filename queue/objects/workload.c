@@ -59,6 +59,13 @@ static uint64_t hash_optional(uint64_t hash, const char *string)
     return text_hash(hash, string ? string : "");
 }
 
+static uint64_t hash_labels(uint64_t hash, const struct labels *labels)
+{
+    for (struct label label = {0}; labels_next(labels, &label);)
+        hash = text_hash(text_hash(hash, label.key), label.value);
+    return hash;
+}
+
 uint64_t workload_likeness(const struct workload *workload)
 {
     uint64_t hash = hash_optional(TEXT_HASH_START, workload->problem);
@@ -77,10 +84,14 @@ uint64_t workload_likeness(const struct workload *workload)
     hash = hash_number(hash, workload->options.group_limit);
     ARRAY_EACH (reference, &workload->options.after)
         hash = text_hash(hash, *reference);
+    ARRAY_EACH (check, &workload->options.checks)
+        hash = text_hash(hash, *check);
+    hash = hash_labels(hash, &workload->answers);
     hash = hash_number(hash, workload_is_suspended_by_user(workload));
     hash = hash_optional(hash, workload->suspended_by);
     ARRAY_EACH (role, &workload->roles) {
         hash = text_hash(hash, role->spec->key);
+        hash = hash_labels(hash, &role->annotations);
         hash = hash_number(hash, role_members(role, role->succeeded));
     }
     return hash;
@@ -113,6 +124,7 @@ struct queue_options queue_options_copy(const struct queue_options *options)
     copy.topology.preferred = strings_copy(&options->topology.preferred);
     copy.gang = xstrdup(options->gang);
     copy.group = xstrdup(options->group);
+    copy.checks = strings_copy(&options->checks);
     copy.after = strings_copy(&options->after);
     return copy;
 }
@@ -123,6 +135,7 @@ struct role_info role_info_copy(const struct role_info *role)
     copy.name = xstrdup(role->name);
     copy.spec = pod_spec_retain(role->spec);
     copy.labels = labels_copy(&role->labels);
+    copy.annotations = labels_copy(&role->annotations);
     return copy;
 }
 
@@ -131,6 +144,7 @@ void role_info_free(struct role_info *role)
     free(role->name);
     pod_spec_release(role->spec);
     labels_free(&role->labels);
+    labels_free(&role->annotations);
 }
 
 struct role_counts role_counts_copy(const struct role_counts *counts)
@@ -154,6 +168,7 @@ struct workload workload_copy(const struct workload *workload)
     copy.met = strings_copy(&workload->met);
     copy.granted = role_counts_copy(&workload->granted);
     copy.options = queue_options_copy(&workload->options);
+    copy.answers = labels_copy(&workload->answers);
     copy.incomplete = xstrdup(workload->incomplete);
     copy.problem = xstrdup(workload->problem);
     memset(&copy.roles, 0, sizeof copy.roles);
@@ -187,6 +202,7 @@ void queue_options_free(struct queue_options *options)
     free(options->gang);
     free(options->group);
     strings_free(&options->after);
+    strings_free(&options->checks);
     free(options->priority_class);
     free(options->topology.required);
     strings_free(&options->topology.preferred);
@@ -202,6 +218,7 @@ void workload_free(struct workload *workload)
     free(workload->submitter);
     free(workload->suspended_by);
     queue_options_free(&workload->options);
+    labels_free(&workload->answers);
     free(workload->family);
     strings_free(&workload->met);
     ARRAY_FREE(&workload->granted);

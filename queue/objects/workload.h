@@ -33,8 +33,9 @@ struct role_info {
     char *name; /* NULL for a workload's only role */
     struct pod_spec *spec;
     struct labels labels;
-    uint32_t width;       /* how many run at once */
-    uint32_t completions; /* without those that have failed for good */
+    struct labels annotations; /* those by which a scheduler extender may decide */
+    uint32_t width;            /* how many run at once */
+    uint32_t completions;      /* without those that have failed for good */
     uint32_t succeeded;
     uint32_t spare;   /* how many of `width` it starts without; they follow as they appear */
     bool counts_down; /* it ends after `completions`; if not, after its first success */
@@ -78,6 +79,7 @@ struct queue_options {
     char *group;          /* may be NULL */
     uint32_t group_limit; /* 0 means none */
     struct strings after; /* each NAME or KIND/NAME; the kind in any case */
+    struct strings checks;
 };
 
 /* How its pods are kept from running. */
@@ -131,6 +133,7 @@ struct workload {
     enum outcome outcome; /* set as soon as the end is certain */
     char *suspended_by;   /* the user who has suspended it, if that is known; else NULL */
     struct queue_options options;
+    struct labels answers; /* by the name of the check; see checks.h */
     ARRAY(struct role_info) roles;
     char *incomplete; /* in a roster's sum: which members it lacks; else NULL */
     char *problem; /* why it could not be read whole, naming the field; it is then never started */

@@ -22,12 +22,14 @@ static inline struct fit_query need_query(struct cluster *cluster, const struct 
         .cluster = cluster, .shape = need->shape, .labels = need->labels, .view = view};
 }
 
-/* A caller's say in where members go. Either function may be NULL. */
+/* A caller's say in where members go. Each function may be NULL. */
 struct node_bias {
     /* Whether the members of the need with this index may use the node at all. */
     bool (*allows)(const struct node_bias *bias, size_t need, const struct node *node);
     /* Lower is taken first. It outranks packing and preferred topology. */
     int64_t (*tier)(const struct node_bias *bias, const struct node *node);
+    /* Higher is taken first. It outranks packing, but not preferred topology. */
+    double (*score)(const struct node_bias *bias, size_t need, const struct node *node);
 };
 
 struct topology;
