@@ -36,6 +36,8 @@ struct transport {
 struct transfer {
     struct transport *transport;
     struct http_handler handler;
+    const char *peer;
+    size_t largest_reply;
     CURL *handle;
     struct curl_slist *headers;
     struct text body; /* what has not been handed on */
@@ -63,7 +65,7 @@ static void clear_news(struct transport *transport, struct transfer *transfer)
 static size_t on_body(const char *bytes, size_t size, size_t count, void *context)
 {
     struct transfer *transfer = context;
-    if (transfer->body.length > LARGEST_BODY)
+    if (transfer->body.length + size * count > transfer->largest_reply)
         return 0;
     text_append(&transfer->body, bytes, size * count);
     note_news(transfer);
@@ -138,7 +140,7 @@ static void describe_outcome(struct transfer *transfer, struct http_result *resu
     if (transfer->outcome == CURLE_OPERATION_TIMEDOUT)
         transfer->transport->stalled_at = clock_monotonic();
     const char *why = *transfer->detail ? transfer->detail : curl_easy_strerror(transfer->outcome);
-    error_format(&result->failure, "no answer from the API server at %s: %s",
+    error_format(&result->failure, "no answer from %s at %s: %s", transfer->peer,
                  transfer->transport->endpoint.address,
                  transfer->outcome == CURLE_WRITE_ERROR ? "the reply is too large" : why);
 }
@@ -295,6 +297,8 @@ struct transfer *transfer_start(struct transport *transport, const struct http_r
     struct transfer *transfer = NEW(struct transfer);
     transfer->transport = transport;
     transfer->handler = *handler;
+    transfer->peer = request->peer ? request->peer : "the API server";
+    transfer->largest_reply = request->largest_reply ? request->largest_reply : LARGEST_BODY;
     transfer->handle = curl_easy_init();
     if (endpoint_aim(&transport->endpoint, credentials, request->path, transfer->handle,
                      &transfer->headers, error)) {

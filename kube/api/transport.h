@@ -16,6 +16,8 @@ struct http_request {
     const char *content_type;
     const char *body; /* may be NULL; borrowed until the transfer ends */
     duration_t timeout;
+    const char *peer;     /* static, for messages; NULL means "the API server" */
+    size_t largest_reply; /* of what is not handed on in pieces; 0 means 64 MiB */
 };
 
 struct http_result {

@@ -9,15 +9,6 @@ static void PRINTF_LIKE(2, 3) list(struct text *text, const char *format, ...)
     va_end(arguments);
 }
 
-static bool concerns(const struct scheduler_extender *extender, const struct shape *shape)
-{
-    ARRAY_EACH (asked, &shape->request) {
-        if (strings_contain(&extender->resources, asked->resource->name))
-            return true;
-    }
-    return extender->resources.count == 0;
-}
-
 static void list_scheduler(struct text *text, const struct scheduler_config *config,
                            const struct shape *shape)
 {
@@ -31,12 +22,8 @@ static void list_scheduler(struct text *text, const struct scheduler_config *con
     if (shape->profile->has_default_spread && !shape->spec->rules.states_spread &&
         shape_obeys(shape, PLUGIN_POD_TOPOLOGY_SPREAD))
         list(text, "the scheduler's default spread constraints");
-    ARRAY_EACH (extender, &config->extenders) {
-        if (concerns(extender, shape)) {
-            list(text, "a scheduler extender");
-            break;
-        }
-    }
+    if (extenders_leave_doubt(config, &shape->request))
+        list(text, "a scheduler extender");
 }
 
 static void list_volumes(struct text *text, const struct storage *storage,
