@@ -5,9 +5,12 @@
 #include <locale.h>
 #include <signal.h>
 #include <sys/ioctl.h>
+#include <term.h>
 #include <termios.h>
 #include <unistd.h>
 #include <wchar.h>
+
+#undef lines /* term.h makes a macro of each capability */
 
 enum {
     ESCAPE_WAIT_MS = 50, /* for the rest of a key's code, before Esc counts as a key itself */
@@ -74,12 +77,22 @@ static void prepare_colours(void)
         init_pair((short)colour, (short)colour, background);
 }
 
+/* newterm leaks when it fails, so it is not the one to find out. */
+static bool is_known_terminal(void)
+{
+    int complaint;
+    if (setupterm(NULL, STDOUT_FILENO, &complaint) != OK)
+        return false;
+    del_curterm(cur_term);
+    return true;
+}
+
 bool screen_open(const struct console *console, struct error *error)
 {
     terminal.unicode = console->unicode && setlocale(LC_CTYPE, "");
     tcgetattr(STDIN_FILENO, &terminal.modes);
     catch_deadly_signals();
-    terminal.screen = newterm(NULL, stdout, stdin);
+    terminal.screen = is_known_terminal() ? newterm(NULL, stdout, stdin) : NULL;
     if (!terminal.screen) {
         restore_actions();
         return FAIL(error, "this system does not know the terminal \"%s\"; try TERM=xterm",
