@@ -166,6 +166,61 @@ spec:
                 description: If true nothing new starts. Running gangs go on.
                 type: boolean
                 default: false
+              policy:
+                description: Rules for queued work. Each field replaces the same one of the cluster's QueueConfig.
+                type: object
+                properties:
+                  allowedPriorityClasses:
+                    description: The classes that pods and muster.dev/priority-class may name. "*" is any.
+                    <<: &names
+                      type: array
+                      maxItems: 64
+                      items: {type: string, minLength: 1, maxLength: 317}
+                  defaultPriorityClass:
+                    description: The class of pods that name none.
+                    <<: &object-name
+                      type: string
+                      maxLength: 253
+                      pattern: '^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$'
+                  allowedTolerations:
+                    description: The taints that pods may tolerate, besides those of Kubernetes and of presets.
+                    type: array
+                    maxItems: 64
+                    items:
+                      type: object
+                      required: [key]
+                      properties:
+                        key: {type: string, minLength: 1, maxLength: 317, description: '"*" is any.'}
+                        value: {type: string, maxLength: 63, description: Any if it is left out.}
+                        effect:
+                          description: Any if it is left out.
+                          type: string
+                          enum: [NoSchedule, PreferNoSchedule, NoExecute]
+                  allowedAntiAffinityKeys:
+                    description: The topology keys that a required pod anti-affinity may have. "*" is any.
+                    <<: *names
+                  nodeSelector:
+                    description: Added to every pod, which may not select another value of these labels.
+                    type: object
+                    maxProperties: 16
+                    additionalProperties: {type: string, maxLength: 63}
+                  defaultSchedulerName:
+                    description: The scheduler of pods that name none, or default-scheduler.
+                    <<: *object-name
+                  maxGangSize:
+                    description: The most pods that one gang may have at once.
+                    type: integer
+                    minimum: 1
+                    maximum: 2147483647
+                  defaultRuntime:
+                    description: How long a gang that states no run time is expected to run, as in 4h.
+                    <<: &duration
+                      type: string
+                      maxLength: 32
+                      pattern: '^(([0-9]+(\.[0-9]+)?[smhd])*|([0-9]+-)?[0-9]+:[0-5][0-9]:[0-5][0-9])$'
+                  maxRuntime:
+                    description: How long after its admission a gang is stopped and held, as in 2d.
+                    <<: *duration
           status:
             description: What `muster status` and `muster why` show. Only Muster writes it.
             type: object

@@ -61,6 +61,129 @@ spec:
                       description: It applies unasked to gangs that request one of these. With namespaces, both must match.
                       type: array
                       items: {type: string, minLength: 1, maxLength: 317}
+              # The same fields as in jobqueue-crd.yaml.
               policy:
                 description: The default for each field of a JobQueue's policy.
                 type: object
+                properties:
+                  allowedPriorityClasses:
+                    description: The classes that pods and muster.dev/priority-class may name. "*" is any.
+                    <<: &names
+                      type: array
+                      maxItems: 64
+                      items: {type: string, minLength: 1, maxLength: 317}
+                  defaultPriorityClass:
+                    description: The class of pods that name none.
+                    <<: &object-name
+                      type: string
+                      maxLength: 253
+                      pattern: '^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$'
+                  allowedTolerations:
+                    description: The taints that pods may tolerate, besides those of Kubernetes and of presets.
+                    type: array
+                    maxItems: 64
+                    items:
+                      type: object
+                      required: [key]
+                      properties:
+                        key: {type: string, minLength: 1, maxLength: 317, description: '"*" is any.'}
+                        value: {type: string, maxLength: 63, description: Any if it is left out.}
+                        effect:
+                          description: Any if it is left out.
+                          type: string
+                          enum: [NoSchedule, PreferNoSchedule, NoExecute]
+                  allowedAntiAffinityKeys:
+                    description: The topology keys that a required pod anti-affinity may have. "*" is any.
+                    <<: *names
+                  nodeSelector:
+                    description: Added to every pod, which may not select another value of these labels.
+                    type: object
+                    maxProperties: 16
+                    additionalProperties: {type: string, maxLength: 63}
+                  defaultSchedulerName:
+                    description: The scheduler of pods that name none, or default-scheduler.
+                    <<: *object-name
+                  maxGangSize:
+                    description: The most pods that one gang may have at once.
+                    type: integer
+                    minimum: 1
+                    maximum: 2147483647
+                  defaultRuntime:
+                    description: How long a gang that states no run time is expected to run, as in 4h.
+                    <<: &duration
+                      type: string
+                      maxLength: 32
+                      pattern: '^(([0-9]+(\.[0-9]+)?[smhd])*|([0-9]+-)?[0-9]+:[0-5][0-9]:[0-5][0-9])$'
+                  maxRuntime:
+                    description: How long after its admission a gang is stopped and held, as in 2d.
+                    <<: *duration
+              presets:
+                description: What a queued pod gets for asking for a resource. The pod's own values win.
+                type: array
+                maxItems: 32
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys: [resource]
+                items:
+                  type: object
+                  required: [resource]
+                  properties:
+                    resource:
+                      description: As a pod names it. The pod tolerates the NoSchedule taint of this key.
+                      type: string
+                      maxLength: 317
+                      pattern: '^([a-z0-9][-a-z0-9.]*/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$'
+                    tolerations:
+                      description: Further tolerations, as in a pod.
+                      type: array
+                      maxItems: 16
+                      items:
+                        type: object
+                        required: [key]
+                        properties:
+                          key: {type: string, minLength: 1}
+                          operator: {type: string, enum: [Equal, Exists]}
+                          value: {type: string}
+                          effect: {type: string, enum: [NoSchedule, PreferNoSchedule, NoExecute]}
+                          tolerationSeconds: {type: integer}
+                    runtimeClassName:
+                      description: The pod's RuntimeClass.
+                      <<: *object-name
+                    env:
+                      description: For each container that asks for the resource, as in a container.
+                      type: array
+                      maxItems: 64
+                      items:
+                        type: object
+                        required: [name]
+                        properties:
+                          name: {type: string, minLength: 1}
+                          value: {type: string}
+                          valueFrom: {type: object, x-kubernetes-preserve-unknown-fields: true}
+                    volumes:
+                      description: As in a pod.
+                      type: array
+                      maxItems: 16
+                      items:
+                        type: object
+                        required: [name]
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          name: {type: string, maxLength: 63, pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'}
+                    volumeMounts:
+                      description: Of those volumes, for each container that asks for the resource.
+                      type: array
+                      maxItems: 16
+                      items:
+                        type: object
+                        required: [name, mountPath]
+                        properties:
+                          name: {type: string, maxLength: 63}
+                          mountPath: {type: string, minLength: 1}
+                          subPath: {type: string}
+                          readOnly: {type: boolean}
+                          mountPropagation: {type: string, enum: [None, HostToContainer, Bidirectional]}
+                  x-kubernetes-validations:
+                  - message: each of a preset's volumeMounts must name one of its volumes
+                    rule: >-
+                      !has(self.volumeMounts) || self.volumeMounts.all(mount,
+                        has(self.volumes) && self.volumes.exists(volume, volume.name == mount.name))

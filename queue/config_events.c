@@ -9,6 +9,7 @@ void engine_put_config(struct engine *engine, struct queue_config *config)
     *config = (struct queue_config){0};
     for (struct gang *gang = engine->gangs; gang; gang = gang->hh.next)
         gang_refresh(engine, gang);
+    engine->rules_epoch++;
     engine->policies_changed = true;
     engine->changed = true;
     engine->counters.revision++;

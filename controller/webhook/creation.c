@@ -31,7 +31,7 @@ static bool enqueue(struct hearing *hearing)
     object_annotate(object, STAMP_SUBMITTED, instant_format(hearing->terms->now).text);
     object_annotate(object, STAMP_SUBMITTER, hearing->user);
     return workload_check_kind(kind, object, &hearing->refusal) &&
-           hearing_check_no_node_named(hearing);
+           hearing_check_no_node_named(hearing) && hearing_apply_rules(hearing);
 }
 
 static bool leave_unqueued(struct hearing *hearing)

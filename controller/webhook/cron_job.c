@@ -8,6 +8,7 @@
 #include "kube/json.h"
 #include "kube/kinds/cronjob.h"
 #include "kube/kinds/job.h"
+#include "kube/rules/defaults.h"
 
 #define JOB_TEMPLATE "spec.jobTemplate"
 #define LAST_APPLIED "kubectl.kubernetes.io/last-applied-configuration"
@@ -39,6 +40,43 @@ static void hand_down(json_t *cron_job)
     json_decref(job);
 }
 
+/* As the webhook would complete it. NULL for a NULL CronJob, or a Job that would not be queued. */
+static json_t *foresee_job(const struct hearing *hearing, const json_t *cron_job)
+{
+    if (!cron_job)
+        return NULL;
+    json_t *job = cronjob_next_job(cron_job);
+    struct strings warnings = {0};
+    struct error left_to_its_creation;
+    peers_translate(&hearing->terms->peers, &job_kind, job, NULL, &warnings, &left_to_its_creation);
+    strings_free(&warnings);
+    if (!hearing->terms->queues_all && !annotations_ask_for_queue(job)) {
+        json_decref(job);
+        return NULL;
+    }
+    struct charter charter = rulebook_charter(hearing->terms->rules, hearing->ns);
+    defaults_apply(&charter, &job_kind, job, NULL);
+    return job;
+}
+
+static bool check_rules(struct hearing *hearing)
+{
+    struct charter charter = rulebook_charter(hearing->terms->rules, hearing->ns);
+    if (!charter_has_rules(&charter))
+        return true;
+    json_t *before = foresee_job(hearing, hearing->old);
+    struct hearing job = {.terms = hearing->terms,
+                          .kind = &job_kind,
+                          .ns = hearing->ns,
+                          .object = foresee_job(hearing, hearing->object),
+                          .old = before};
+    bool allowed = !job.object || hearing_check_rules(&job);
+    hearing->refusal = job.refusal;
+    json_decref(job.object);
+    json_decref(before);
+    return allowed;
+}
+
 bool hear_cron_job(struct hearing *hearing)
 {
     take_back_copies(hearing->object, hearing->old);
@@ -49,5 +87,5 @@ bool hear_cron_job(struct hearing *hearing)
     bool allowed = annotations_check_changes(job.object, job.old, &job.refusal) &&
                    (!annotations_ask_for_queue(job.object) || hearing_check_no_node_named(&job));
     hearing->refusal = job.refusal;
-    return allowed;
+    return allowed && check_rules(hearing);
 }

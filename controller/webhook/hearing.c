@@ -5,6 +5,7 @@
 #include "kube/json.h"
 #include "kube/kinds/gate.h"
 #include "kube/kinds/marks.h"
+#include "kube/rules/additions.h"
 
 enum {
     MOST_QUEUED_ROLES = 1000
@@ -112,6 +113,7 @@ void hearing_disown_templates(struct hearing *hearing)
 {
     set_gates(hearing, false);
     marks_write(hearing->kind, hearing->object, NULL);
+    additions_write(hearing->kind, hearing->object, NULL);
 }
 
 bool hearing_is_suspended(const struct hearing *hearing, const json_t *object)

@@ -30,6 +30,13 @@ bool hearing_check_no_node_named(struct hearing *hearing);
 
 bool hearing_check_role_count(struct hearing *hearing);
 
+/* Adds the defaults and presets to a queued workload, and checks it against its namespace's rules.
+ */
+bool hearing_apply_rules(struct hearing *hearing);
+
+/* The check alone. */
+bool hearing_check_rules(struct hearing *hearing);
+
 /* Makes the stamps those of the old object: at creation, none. */
 void hearing_restore_stamps(struct hearing *hearing);
 

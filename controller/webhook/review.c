@@ -36,7 +36,10 @@ static bool hear_child(struct hearing *hearing)
     const struct workload_kind *parent = kind_of(object_controller(hearing->object));
     if (parent && parent->adjust_child)
         parent->adjust_child(hearing->kind, hearing->object);
-    return true;
+    /* A new child is what its owner was judged by, unless the owner's pods were only foreseen. */
+    bool is_news = hearing->old || (parent && parent->render_child);
+    return !is_news || !workload_has_gate(hearing->kind, hearing->object) ||
+           hearing_check_rules(hearing);
 }
 
 /*

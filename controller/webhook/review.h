@@ -3,6 +3,7 @@
 #define MUSTER_CONTROLLER_WEBHOOK_REVIEW_H
 
 #include "kube/peers/peers.h"
+#include "queue/rules/rulebook.h"
 
 /* The namespaces that may have no more waiting gangs. A zeroed one names none. */
 struct full_lines {
@@ -14,7 +15,9 @@ struct review_terms {
     instant_t now;   /* a workload that joins the queue is stamped as submitted then */
     bool queues_all; /* the request came through the entry for queue-all namespaces */
     struct peers peers;
-    struct full_lines full; /* borrowed */
+    struct full_lines full;       /* borrowed */
+    const struct rulebook *rules; /* may be NULL */
+    bool may_lack_rules;          /* the daemon has not yet read all that they come from */
 };
 
 /* The AdmissionReview that answers this one, or NULL if it holds no request. */

@@ -16,6 +16,7 @@
 #include "controller/webhook/names.h"
 #include "kube/api/scan.h"
 #include "kube/json.h"
+#include "kube/kinds/companions.h"
 
 struct review_server {
     struct event_base *loop;
@@ -27,12 +28,14 @@ struct review_server {
     instant_t last_arrival;
     struct peers peers;
     struct full_lines full;
+    struct briefing *briefing; /* NULL until there has been one */
 
     atomic_bool draining;
     pthread_mutex_t lock;
     SSL_CTX *tls;
     struct full_lines next_full;
     bool has_next_full;
+    struct briefing *next_briefing;
 };
 
 static SSL_CTX *new_tls_context(void)
@@ -88,7 +91,7 @@ static bool refuse_if_too_large(struct evhttp_request *request, struct span body
 }
 
 /* The thread takes each snapshot for its own, so a review holds no lock. */
-static struct full_lines latest_full_lines(struct review_server *server)
+static void take_snapshots(struct review_server *server)
 {
     pthread_mutex_lock(&server->lock);
     if (server->has_next_full) {
@@ -97,15 +100,28 @@ static struct full_lines latest_full_lines(struct review_server *server)
         server->next_full = (struct full_lines){0};
         server->has_next_full = false;
     }
+    struct briefing *briefing = server->next_briefing;
+    server->next_briefing = NULL;
     pthread_mutex_unlock(&server->lock);
-    return server->full;
+    if (!briefing)
+        return;
+    briefing_destroy(server->briefing);
+    server->briefing = briefing;
+    companions_adopt(briefing->companions);
+    briefing->companions = NULL;
 }
 
 static void handle_review(struct evhttp_request *request, void *context)
 {
     struct review_server *server = context;
-    struct review_terms terms = {next_arrival(server), is_for_queue_all(request), server->peers,
-                                 latest_full_lines(server)};
+    take_snapshots(server);
+    const struct briefing *briefing = server->briefing;
+    struct review_terms terms = {.now = next_arrival(server),
+                                 .queues_all = is_for_queue_all(request),
+                                 .peers = server->peers,
+                                 .full = server->full,
+                                 .rules = briefing ? briefing->rules : NULL,
+                                 .may_lack_rules = briefing && !briefing->is_complete};
     struct evbuffer *input = evhttp_request_get_input_buffer(request);
     struct span body = {(const char *)evbuffer_pullup(input, -1), evbuffer_get_length(input)};
     if (refuse_if_too_large(request, body))
@@ -122,6 +138,7 @@ static void handle_review(struct evhttp_request *request, void *context)
     free(text);
     json_decref(answer);
     json_decref(review);
+    resource_names_forget();
 }
 
 static void leave_loop(evutil_socket_t fd, short events, void *context)
@@ -134,6 +151,7 @@ static void leave_loop(evutil_socket_t fd, short events, void *context)
 static void *serve(void *context)
 {
     event_base_dispatch(context);
+    companions_clear();
     return NULL;
 }
 
@@ -204,6 +222,8 @@ void review_server_stop(struct review_server *server)
     SSL_CTX_free(server->tls);
     strings_free(&server->full.namespaces);
     strings_free(&server->next_full.namespaces);
+    briefing_destroy(server->briefing);
+    briefing_destroy(server->next_briefing);
     pthread_mutex_destroy(&server->lock);
     free(server);
 }
@@ -236,6 +256,15 @@ void review_server_set_full_lines(struct review_server *server, const struct ful
     server->next_full = copy;
     server->has_next_full = true;
     pthread_mutex_unlock(&server->lock);
+}
+
+void review_server_brief(struct review_server *server, struct briefing *briefing)
+{
+    pthread_mutex_lock(&server->lock);
+    struct briefing *unread = server->next_briefing;
+    server->next_briefing = briefing;
+    pthread_mutex_unlock(&server->lock);
+    briefing_destroy(unread);
 }
 
 uint16_t review_server_port(const struct review_server *server)

@@ -2,6 +2,7 @@
 #ifndef MUSTER_CONTROLLER_WEBHOOK_SERVER_H
 #define MUSTER_CONTROLLER_WEBHOOK_SERVER_H
 
+#include "controller/webhook/briefing.h"
 #include "controller/webhook/certificate.h"
 #include "controller/webhook/review.h"
 
@@ -27,6 +28,9 @@ void review_server_drain(struct review_server *server);
 
 /* For the reviews that begin after it. The server keeps a copy. */
 void review_server_set_full_lines(struct review_server *server, const struct full_lines *full);
+
+/* Likewise, but it takes the briefing. */
+void review_server_brief(struct review_server *server, struct briefing *briefing);
 
 uint16_t review_server_port(const struct review_server *server);
 

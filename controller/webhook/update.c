@@ -7,6 +7,7 @@
 #include "kube/annotations.h"
 #include "kube/json.h"
 #include "kube/kinds/gate.h"
+#include "kube/managers.h"
 
 enum {
     LONGEST_SUSPENDER = 256
@@ -74,36 +75,11 @@ static void return_to_line(struct hearing *hearing)
     object_annotate(hearing->object, STAMP_SUSPENDED_BY, NULL);
 }
 
-/* In the form of managedFields, where each name has "f:" before it. */
-static bool lists_field(const json_t *fields, const char *path)
-{
-    while (fields && *path) {
-        size_t length = strcspn(path, ".");
-        char *key = xasprintf("f:%.*s", (int)length, path);
-        fields = json_object_get(fields, key);
-        free(key);
-        path += length + (path[length] == '.');
-    }
-    return fields;
-}
-
-/* The API server has already given the field to whoever changes it. NULL if it tracks none. */
-static const char *manager_of(const json_t *object, const char *path)
-{
-    const json_t *entries = field(object, "metadata.managedFields");
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const json_t *entry = json_array_get(entries, i);
-        if (lists_field(field(entry, "fieldsV1"), path))
-            return field_text(entry, "manager");
-    }
-    return NULL;
-}
-
 /* A tool that applies manifests may do this unasked, and only its name tells people where to look.
  */
 static void note_who_suspends(struct hearing *hearing)
 {
-    const char *manager = manager_of(hearing->object, hearing->kind->suspend_path);
+    const char *manager = field_manager(hearing->object, hearing->kind->suspend_path);
     const char *user = hearing->user ? hearing->user : "a user";
     char *who = manager ? xasprintf("%s through %s", user, manager) : xstrdup(user);
     char *safe = text_message(who, LONGEST_SUSPENDER);
@@ -153,7 +129,7 @@ static bool keep_queued(struct hearing *hearing)
     if (kind->allow_shedding)
         kind->allow_shedding(hearing->object, hearing->old);
     return check_stays_queued(hearing) && hearing_check_no_node_named(hearing) &&
-           check_promises_kept(hearing);
+           check_promises_kept(hearing) && hearing_apply_rules(hearing);
 }
 
 bool hear_update(struct hearing *hearing)

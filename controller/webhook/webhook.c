@@ -35,13 +35,14 @@
 #define RETIREMENT_DELAY (10 * MINUTE)
 /* Longer than a dead leader's Lease lasts. */
 #define SUCCESSION_DELAY (20 * SECOND)
+#define LONGEST_WAIT_FOR_RULES (5 * SECOND)
 
 enum {
     QUICK_REQUESTS = 50
 };
 
 /* Our copy of one object. */
-struct mirror {
+struct copy {
     struct webhook *webhook;
     struct kube_watch *watch;
     json_t *object; /* NULL if there is none */
@@ -55,10 +56,11 @@ struct webhook {
     struct peers peers;
     bool knows_kinds;
     bool leads;
+    struct briefed briefed;
     duration_t started_at;
     struct strings hosts;
-    struct mirror secret;
-    struct mirror configuration;
+    struct copy secret;
+    struct copy configuration;
     struct certificate served;
 
     struct event *timer;
@@ -274,12 +276,21 @@ static void probe(struct webhook *webhook)
                  registration_probe(), on_probed);
 }
 
+static bool awaits_rules(struct webhook *webhook)
+{
+    duration_t wait = webhook->started_at + LONGEST_WAIT_FOR_RULES - clock_monotonic();
+    if (wait <= 0 || !webhook->briefed.any || webhook->briefed.is_complete)
+        return false;
+    look_again(webhook, wait);
+    return true;
+}
+
 static void take_next_step(evutil_socket_t fd, short events, void *context)
 {
     (void)fd;
     (void)events;
     struct webhook *webhook = context;
-    if (webhook->request_purpose || !webhook->knows_kinds)
+    if (webhook->request_purpose || !webhook->knows_kinds || awaits_rules(webhook))
         return;
     look_again(webhook, LONGEST_REST);
     struct certificate stored = registration_read_secret(webhook->secret.object);
@@ -290,46 +301,46 @@ static void take_next_step(evutil_socket_t fd, short events, void *context)
     certificate_free(&stored);
 }
 
-static void mirror_put(const json_t *object, void *context)
+static void copy_put(const json_t *object, void *context)
 {
-    struct mirror *mirror = context;
-    json_decref(mirror->object);
-    mirror->object = json_deep_copy(object);
-    mirror->changed_at = clock_monotonic();
-    look_again(mirror->webhook, 0);
+    struct copy *copy = context;
+    json_decref(copy->object);
+    copy->object = json_deep_copy(object);
+    copy->changed_at = clock_monotonic();
+    look_again(copy->webhook, 0);
 }
 
-static void mirror_remove(const struct kube_identity *identity, const json_t *last, void *context)
+static void copy_remove(const struct kube_identity *identity, const json_t *last, void *context)
 {
     (void)identity;
     (void)last;
-    mirror_put(NULL, context);
+    copy_put(NULL, context);
 }
 
-static void mirror_freshness_changed(void *context)
+static void copy_freshness_changed(void *context)
 {
-    const struct mirror *mirror = context;
-    look_again(mirror->webhook, 0);
+    const struct copy *copy = context;
+    look_again(copy->webhook, 0);
 }
 
-static void mirror_start(struct mirror *mirror, struct webhook *webhook, const char *path)
+static void copy_start(struct copy *copy, struct webhook *webhook, const char *path)
 {
     const struct kube_listener listener = {
-        .put = mirror_put,
-        .remove = mirror_remove,
-        .freshness_changed = mirror_freshness_changed,
-        .context = mirror,
+        .put = copy_put,
+        .remove = copy_remove,
+        .freshness_changed = copy_freshness_changed,
+        .context = copy,
     };
-    mirror->webhook = webhook;
-    mirror->changed_at = clock_monotonic();
-    mirror->watch = kube_watch_start(webhook->client, path, &listener);
+    copy->webhook = webhook;
+    copy->changed_at = clock_monotonic();
+    copy->watch = kube_watch_start(webhook->client, path, &listener);
 }
 
-static void mirror_stop(struct mirror *mirror)
+static void copy_stop(struct copy *copy)
 {
-    if (mirror->watch)
-        kube_watch_stop(mirror->watch);
-    json_decref(mirror->object);
+    if (copy->watch)
+        kube_watch_stop(copy->watch);
+    json_decref(copy->object);
 }
 
 struct webhook *webhook_start(struct event_base *loop, struct kube_client *client,
@@ -349,8 +360,8 @@ struct webhook *webhook_start(struct event_base *loop, struct kube_client *clien
         return NULL;
     }
     error_format(&webhook->problem, "the webhook is starting");
-    mirror_start(&webhook->secret, webhook, SECRETS NAMED WEBHOOK_SECRET);
-    mirror_start(&webhook->configuration, webhook, CONFIGURATIONS NAMED WEBHOOK_CONFIGURATION);
+    copy_start(&webhook->secret, webhook, SECRETS NAMED WEBHOOK_SECRET);
+    copy_start(&webhook->configuration, webhook, CONFIGURATIONS NAMED WEBHOOK_CONFIGURATION);
     look_again(webhook, 0);
     return webhook;
 }
@@ -359,6 +370,17 @@ void webhook_follow_kinds(struct webhook *webhook)
 {
     webhook->knows_kinds = true;
     look_again(webhook, 0);
+}
+
+void webhook_follow_rules(struct webhook *webhook, const struct engine *engine,
+                          const struct mirror *mirror)
+{
+    bool was_complete = webhook->briefed.is_complete;
+    struct briefing *briefing = briefing_if_news(&webhook->briefed, engine, mirror);
+    if (briefing)
+        review_server_brief(webhook->server, briefing);
+    if (webhook->briefed.is_complete != was_complete)
+        look_again(webhook, 0);
 }
 
 void webhook_drain(struct webhook *webhook)
@@ -382,8 +404,8 @@ void webhook_stop(struct webhook *webhook)
 {
     if (!webhook)
         return;
-    mirror_stop(&webhook->secret);
-    mirror_stop(&webhook->configuration);
+    copy_stop(&webhook->secret);
+    copy_stop(&webhook->configuration);
     event_free(webhook->timer);
     review_server_stop(webhook->server);
     certificate_free(&webhook->served);

@@ -9,6 +9,7 @@
 #include "controller/webhook/review.h"
 #include "kube/client.h"
 
+struct mirror;
 struct webhook;
 
 struct webhook_options {
@@ -26,6 +27,14 @@ struct webhook *webhook_start(struct event_base *loop, struct kube_client *clien
  * workload of a kind that is not known yet would pass unqueued.
  */
 void webhook_follow_kinds(struct webhook *webhook);
+
+/*
+ * Call it whenever the engine may have been told something. The mirror may still be NULL. While the
+ * first lists of rules and presets are on their way, nothing is served, for a few seconds at most:
+ * what a workload misses at its creation cannot be added later.
+ */
+void webhook_follow_rules(struct webhook *webhook, const struct engine *engine,
+                          const struct mirror *mirror);
 
 /* Before a stop: it still answers, but has the API server connect anew, to another replica. */
 void webhook_drain(struct webhook *webhook);

@@ -7,14 +7,25 @@ static void decode_checks(const struct cursor *section, struct queue_config *con
 {
     config->checks = decode_check_rules(section);
 }
+#include "kube/decode/rules.h"
+
+static void decode_policy_section(const struct cursor *section, struct queue_config *config)
+{
+    config->policy = decode_rules(section);
+}
+
+static void decode_presets_section(const struct cursor *section, struct queue_config *config)
+{
+    config->presets = decode_presets(section);
+}
 
 /* `decode` is called only if the section is there, and complains through the cursor. */
 static const struct section {
     const char *path;
     void (*decode)(const struct cursor *section, struct queue_config *config);
 } sections[CONFIG_SECTION_COUNT] = {
-    [CONFIG_POLICY] = {"spec.policy", NULL},
-    [CONFIG_PRESETS] = {"spec.presets", NULL},
+    [CONFIG_POLICY] = {"spec.policy", decode_policy_section},
+    [CONFIG_PRESETS] = {"spec.presets", decode_presets_section},
     [CONFIG_GPU_LABELS] = {"spec.gpuLabels", NULL},
     [CONFIG_NODE_GROUPS] = {"spec.nodeGroups", NULL},
     [CONFIG_CHECKS] = {"spec.checks", decode_checks},

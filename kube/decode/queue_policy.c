@@ -1,6 +1,7 @@
 #include "kube/decode/policy.h"
 
 #include "kube/decode/parts.h"
+#include "kube/decode/rules.h"
 #include "kube/names.h"
 
 static struct allotments decode_allotments(const struct cursor *parent, const char *path)
@@ -98,6 +99,8 @@ bool decode_queue_policy(const json_t *object, struct queue_policy *policy, stru
     policy->has_max_running = max_running >= 0;
     policy->max_running = (uint32_t)MAX_OF(max_running, 0);
     policy->paused = cursor_flag(&spec, "paused");
+    struct cursor rules = cursor_at(&spec, "policy");
+    policy->rules = decode_rules(&rules);
     if (!cursor_ok(&root))
         policy->problem = xstrdup(error->text);
     return cursor_ok(&root);

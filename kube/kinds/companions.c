@@ -3,7 +3,8 @@
 #include "base/memory.h"
 #include "kube/json.h"
 
-static json_t *store;
+static _Thread_local json_t *store;
+static _Thread_local uint64_t epoch;
 
 static char *key_of(const char *kind, const char *ns, const char *name)
 {
@@ -20,6 +21,7 @@ bool companions_put(const char *kind, const json_t *object)
     bool changed = !json_equal(kept, json_object_get(store, key));
     json_object_set_new(store, key, kept);
     free(key);
+    epoch += changed;
     return changed;
 }
 
@@ -28,6 +30,7 @@ bool companions_remove(const char *kind, const char *ns, const char *name)
     char *key = key_of(kind, ns, name);
     bool was_there = json_object_del(store, key) == 0;
     free(key);
+    epoch += was_there;
     return was_there;
 }
 
@@ -39,8 +42,24 @@ const json_t *companions_find(const char *kind, const char *ns, const char *name
     return found;
 }
 
-void companions_clear(void)
+uint64_t companions_epoch(void)
+{
+    return epoch;
+}
+
+json_t *companions_copy(void)
+{
+    return json_deep_copy(store);
+}
+
+void companions_adopt(json_t *copy)
 {
     json_decref(store);
-    store = NULL;
+    store = copy;
+    epoch++;
+}
+
+void companions_clear(void)
+{
+    companions_adopt(NULL);
 }

@@ -55,6 +55,11 @@ static bool any_template(const struct workload_kind *kind, const json_t *object,
     return found;
 }
 
+bool workload_has_gate(const struct workload_kind *kind, const json_t *object)
+{
+    return any_template(kind, object, has_gate);
+}
+
 /* A pod that creates workloads, as a pipeline's step does, has booked nothing for them. */
 static bool books_for_children(const json_t *owner)
 {
@@ -77,7 +82,7 @@ bool workload_is_child(const struct workload_kind *kind, const json_t *object)
         return books_for_children(owner) ||
                (any_template(kind, object, has_mark) && !has_own_marks(kind, object));
     return kind->restraint == RESTRAINT_BARE && any_template(kind, object, has_mark) &&
-           any_template(kind, object, has_gate);
+           workload_has_gate(kind, object);
 }
 
 bool workload_is_queued(const struct workload_kind *kind, const json_t *object)
@@ -85,7 +90,7 @@ bool workload_is_queued(const struct workload_kind *kind, const json_t *object)
     bool stamped = object_annotation(object, STAMP_SUBMITTED) != NULL;
     bool held = kind->restraint == RESTRAINT_BARE
                     ? stamped && !object_annotation(object, MARK_MEMBER_OF)
-                    : stamped || any_template(kind, object, has_gate);
+                    : stamped || workload_has_gate(kind, object);
     return held && !workload_is_child(kind, object);
 }
 

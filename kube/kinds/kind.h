@@ -67,6 +67,12 @@ struct workload_kind {
     void (*adjust_child)(const struct workload_kind *child_kind, json_t *child);
 
     /*
+     * For a kind that has no pod specs of its own: the child that its operator would make from it,
+     * with its kind and apiVersion, or NULL if that cannot be told. May be NULL. Any thread.
+     */
+    json_t *(*render_child)(const json_t *object);
+
+    /*
      * Writes out each template that the operator would otherwise make up, so that it can be gated.
      * Doing it twice changes nothing. May be NULL. Any thread.
      */
@@ -118,6 +124,9 @@ char *workload_kind_path(const struct workload_kind *kind, const char *ns, const
  */
 bool workload_is_child(const struct workload_kind *kind, const json_t *object);
 
+/* Whether some template of it has our gate. Any thread. */
+bool workload_has_gate(const struct workload_kind *kind, const json_t *object);
+
 /* Fails if its annotations ask for something that this kind cannot do. Any thread. */
 bool workload_check_kind(const struct workload_kind *kind, const json_t *object,
                          struct error *error);
@@ -132,7 +141,7 @@ bool workload_is_queued(const struct workload_kind *kind, const json_t *object);
 void workload_read_deadline(const struct cursor *parent, const char *path,
                             struct workload *workload);
 
-/* Never fails: what cannot be read is described in `problem`. */
+/* Never fails: what cannot be read is described in `problem`. Any thread. */
 struct workload workload_decode(const struct workload_kind *kind, const json_t *object);
 
 #endif

@@ -7,11 +7,14 @@
 #include "kube/kinds/marks.h"
 #include "kube/kinds/trainjob_render.h"
 #include "kube/names.h"
+#include "kube/rules/additions.h"
 
 #define GROUP "trainer.kubeflow.org"
 #define API_VERSION GROUP "/v1alpha1"
 #define RUNTIME "TrainingRuntime"
 #define CLUSTER_RUNTIME "ClusterTrainingRuntime"
+#define JOB_SET "JobSet"
+#define JOB_SET_VERSION "jobset.x-k8s.io/v1alpha2"
 #define PATCH_MANAGER MUSTER_PREFIX "queue"
 
 /* Where the JobSet's annotations came from before Trainer 2.2. */
@@ -66,7 +69,7 @@ static void spell_out(json_t *object)
                         json_pack("{ss}", "manager", PATCH_MANAGER));
 }
 
-static void gate_job_set(const struct workload_kind *child_kind, json_t *child)
+static void adjust_job_set(const struct workload_kind *child_kind, json_t *child)
 {
     const char *member_of = object_annotation(child, MARK_MEMBER_OF);
     if (!member_of)
@@ -82,6 +85,7 @@ static void gate_job_set(const struct workload_kind *child_kind, json_t *child)
         free(role);
     }
     pod_templates_free(&templates);
+    additions_replay(child_kind, child, child);
 }
 
 struct runtime {
@@ -111,10 +115,25 @@ static struct runtime find_runtime(const struct cursor *root)
     return runtime;
 }
 
-static bool read_job_set(const json_t *job_set, const struct runtime *runtime,
+static json_t *render_job_set(const json_t *object)
+{
+    struct error left_to_read_roles;
+    struct cursor root = cursor_root(object, &left_to_read_roles);
+    struct cursor spec = cursor_at(&root, "spec");
+    struct runtime runtime = find_runtime(&root);
+    if (!runtime.spec)
+        return NULL;
+    json_t *job_set = train_job_render(&spec, runtime.spec);
+    field_set(job_set, "kind", json_string(JOB_SET));
+    field_set(job_set, "apiVersion", json_string(JOB_SET_VERSION));
+    return job_set;
+}
+
+static bool read_job_set(json_t *job_set, const json_t *train_job, const struct runtime *runtime,
                          struct workload *workload, struct error *error)
 {
-    const struct workload_kind *kind = workload_kind_find("JobSet", "jobset.x-k8s.io/v1alpha2");
+    const struct workload_kind *kind = workload_kind_find(JOB_SET, JOB_SET_VERSION);
+    additions_replay(kind, job_set, train_job);
     return kind->read_roles(kind, job_set, workload, error) ||
            FAIL_IN(error, "spec.runtimeRef: in the JobSet made from %s %.100s", runtime->kind,
                    runtime->name);
@@ -123,11 +142,13 @@ static bool read_job_set(const json_t *job_set, const struct runtime *runtime,
 static bool read_roles(const struct workload_kind *kind, const json_t *object,
                        struct workload *workload, struct error *error)
 {
-    (void)kind;
     struct cursor root = cursor_root(object, error);
     struct cursor spec = cursor_at(&root, "spec");
     if (object_annotation(object, STAMP_SUBMITTED) && !hands_down_marks(object))
         cursor_complain(&spec, "the annotation " MARK_MEMBER_OF " for its JobSet is gone. Delete "
+                               "the TrainJob and create it again");
+    if (object_annotation(object, STAMP_SUBMITTED) && !additions_are_handed_down(kind, object))
+        cursor_complain(&spec, "the annotation " MARK_ADDED " for its JobSet has changed. Delete "
                                "the TrainJob and create it again");
     workload_read_deadline(&spec, "activeDeadlineSeconds", workload);
     struct runtime runtime = find_runtime(&root);
@@ -135,7 +156,7 @@ static bool read_roles(const struct workload_kind *kind, const json_t *object,
     field_set(job_set, "metadata.name", json_string(workload->name));
     field_set(job_set, "status.replicatedJobsStatus",
               json_deep_copy(field(object, "status.jobsStatus")));
-    bool ok = cursor_ok(&root) && read_job_set(job_set, &runtime, workload, error);
+    bool ok = cursor_ok(&root) && read_job_set(job_set, object, &runtime, workload, error);
     json_decref(job_set);
     return ok;
 }
@@ -167,5 +188,6 @@ const struct workload_kind train_job_kind = {
     .find_templates = find_templates,
     .read_roles = read_roles,
     .read_outcome = read_outcome,
-    .adjust_child = gate_job_set,
+    .adjust_child = adjust_job_set,
+    .render_child = render_job_set,
 };

@@ -3,6 +3,7 @@
 #define MUSTER_QUEUE_OBJECTS_CONFIG_H
 
 #include "queue/objects/checks.h"
+#include "queue/objects/rules.h"
 
 enum config_section {
     CONFIG_POLICY,
@@ -15,6 +16,8 @@ enum config_section {
 
 /* A zeroed one has every default. */
 struct queue_config {
+    struct rules policy;
+    struct presets presets;
     struct check_rules checks;
 
     /*

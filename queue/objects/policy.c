@@ -27,7 +27,7 @@ bool queue_policy_equal(const struct queue_policy *a, const struct queue_policy 
     return pools_equal(&a->whole, &b->whole) && a->weight == b->weight &&
            a->ordering == b->ordering && a->has_max_running == b->has_max_running &&
            a->max_running == b->max_running && a->paused == b->paused &&
-           text_equal(a->problem, b->problem);
+           rules_equal(&a->rules, &b->rules) && text_equal(a->problem, b->problem);
 }
 
 static void pool_free(struct pool *pool)
@@ -48,6 +48,7 @@ void queue_policy_free(struct queue_policy *policy)
     ARRAY_EACH (pool, &policy->pools)
         pool_free(pool);
     ARRAY_FREE(&policy->pools);
+    rules_free(&policy->rules);
     free(policy->problem);
     *policy = (struct queue_policy){0};
 }

@@ -2,7 +2,7 @@
 #ifndef MUSTER_QUEUE_OBJECTS_POLICY_H
 #define MUSTER_QUEUE_OBJECTS_POLICY_H
 
-#include "queue/objects/labels.h"
+#include "queue/objects/rules.h"
 #include "quota/allotment.h"
 #include "quota/usage.h"
 
@@ -42,6 +42,7 @@ struct queue_policy {
     bool has_max_running;
     uint32_t max_running;
     bool paused;
+    struct rules rules;
     char *problem; /* why it could not be read whole; nothing of the namespace then starts */
 };
 

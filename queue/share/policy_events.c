@@ -1,15 +1,32 @@
 /* What the engine is told of policies and usage. */
+#include "queue/rules/conduct.h"
 #include "queue/share/account.h"
 #include "queue/share/terms.h"
+
+static void review_gangs(struct engine *engine, const char *ns)
+{
+    for (struct gang *gang = engine->gangs; gang; gang = gang->hh.next) {
+        if (text_equal(gang->workload.ns, ns)) {
+            conduct_refresh(engine, gang);
+            gang_wake(engine, gang);
+        }
+    }
+}
 
 /* A JobQueue's status changes all the time, and its spec hardly ever. */
 void engine_put_policy(struct engine *engine, struct queue_policy *policy)
 {
     struct account *account = account_obtain(engine, policy->ns);
     bool changed = !queue_policy_equal(&account->policy, policy);
+    bool rules_changed = !rules_equal(&account->policy.rules, &policy->rules) ||
+                         !text_equal(account->policy.problem, policy->problem);
     queue_policy_free(&account->policy);
     account->policy = *policy;
     *policy = (struct queue_policy){0};
+    if (rules_changed) {
+        engine->rules_epoch++;
+        review_gangs(engine, account->policy.ns);
+    }
     if (!changed)
         return;
     terms_forget(account);

@@ -53,11 +53,24 @@ void policy_report_shares(const struct account *account, struct share_reports *s
     tally_free(&held);
 }
 
+/* The QueueConfig has no status of its own. */
+static void report_config_problems(const struct queue_config *config, struct queue_report *report)
+{
+    for (size_t i = 0; i < CONFIG_SECTION_COUNT; i++) {
+        if (!config->problems[i])
+            continue;
+        char *warning = xasprintf("the cluster's QueueConfig: %s", config->problems[i]);
+        ARRAY_PUSH(&report->warnings, text_message(warning, LONGEST_WARNING));
+        free(warning);
+    }
+}
+
 void policy_report(struct engine *engine, struct account *account, struct queue_report *report)
 {
     const struct queue_policy *policy = &account->policy;
     if (policy->problem)
         ARRAY_PUSH(&report->warnings, text_message(policy->problem, LONGEST_WARNING));
+    report_config_problems(&engine->settings, report);
     ARRAY_EACH (warning, &account->warnings)
         ARRAY_PUSH(&report->warnings, text_message(*warning, LONGEST_WARNING));
     if (!account_has_terms(account))

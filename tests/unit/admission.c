@@ -6,9 +6,10 @@
 
 json_t *ask_webhook(const struct review_terms *terms, const char *user, json_t *object, json_t *old)
 {
-    json_t *review = json_pack("{s{ss ss s{ss} sO sO?}}", "request", "uid", old ? "u2" : "u1",
-                               "operation", old ? "UPDATE" : "CREATE", "userInfo", "username", user,
-                               "object", object, "oldObject", old);
+    json_t *review =
+        json_pack("{s{ss ss ss* s{ss} sO sO?}}", "request", "uid", old ? "u2" : "u1", "operation",
+                  old ? "UPDATE" : "CREATE", "namespace", field_text(object, "metadata.namespace"),
+                  "userInfo", "username", user, "object", object, "oldObject", old);
     json_t *answer = review_answer(review, terms);
     require(field_is(answer, "response.uid", field_text(review, "request.uid")) &&
             field_is(answer, "kind", "AdmissionReview"));
