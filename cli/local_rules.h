@@ -1,4 +1,5 @@
-/* For a command without a cluster: the rules and presets that stand beside workloads in its files. */
+/* For a command without a cluster: the rules and presets that stand beside workloads in its files.
+ */
 #ifndef MUSTER_CLI_LOCAL_RULES_H
 #define MUSTER_CLI_LOCAL_RULES_H
 
