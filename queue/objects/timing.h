@@ -7,7 +7,7 @@
 /* In whole seconds. 0 means that there is no such stamp. */
 struct timing {
     duration_t granted; /* the maximum that was in force when it was admitted */
-    duration_t overran; /* the maximum that it reached, for as long as it is held for that */
+    duration_t overran; /* the maximum that it has reached; it stays until it is admitted again */
 };
 
 /* A zeroed one changes nothing. Whoever stamps `overran` also holds the workload. */

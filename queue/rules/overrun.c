@@ -48,7 +48,8 @@ static duration_t time_allowed(const struct engine *engine, struct gang *gang)
 /* A bare pod does not outlive its eviction, so there is nothing to hold. */
 static bool lacks_hold(const struct workload *workload)
 {
-    return workload->restraint != RESTRAINT_BARE && !workload->timing.overran;
+    return workload->restraint != RESTRAINT_BARE &&
+           !(workload->timing.overran && workload->options.hold);
 }
 
 static bool any_lacks_hold(const struct engine *engine, struct gang *gang)
@@ -113,12 +114,14 @@ struct timing_change overrun_change_for(const struct gang *gang, const struct ha
     struct timing_change change = {.to = workload->timing};
     if (kind == WRITE_RESUME || kind == WRITE_SUSPEND)
         change.to.granted = kind == WRITE_RESUME ? gang->attempt.clock.granted : 0;
-    if (gang->overran && lacks_hold(workload))
-        change.to.overran = gang->overran;
-    else if (!workload->options.hold && (!gang->parent || gang->parent->is_first))
-        change.to.overran = 0;
+    bool holds = gang->overran && lacks_hold(workload);
+    /* Not as soon as it is released, since nothing is written to a workload that only waits. */
+    bool runs_again = gang_is_admitted(gang) && !workload->options.hold &&
+                      (!gang->parent || gang->parent->is_first);
+    if (holds || runs_again)
+        change.to.overran = holds ? gang->overran : 0;
     change.of_granted = change.to.granted != workload->timing.granted;
-    change.of_overran = change.to.overran != workload->timing.overran;
+    change.of_overran = holds || change.to.overran != workload->timing.overran;
     return change;
 }
 
