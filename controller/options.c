@@ -65,6 +65,10 @@ static const struct flag {
      "of gangs that may wait in one namespace; more are refused"},
     {"--scheduler-config", "FILE", FLAG_TEXT, AT(scheduler_config),
      "kube-scheduler's configuration, if it has one of its own"},
+    {"--load-every", "DURATION", FLAG_DURATION_OR_ZERO, AT(load.every),
+     "read the nodes' real load from the metrics API this often; 0 for never"},
+    {"--hot-percent", "NUMBER", FLAG_COUNT, AT(load.hot_percent),
+     "with --load-every: a node that uses this much of its CPU or memory is taken last"},
     {"--peers", "LIST", FLAG_PEERS, AT(peers),
      "also queue what is marked for kueue, coscheduling or volcano; comma-separated"},
     {"--compare-every", "DURATION", FLAG_DURATION_OR_ZERO, AT(compare_every),
@@ -80,6 +84,7 @@ static struct daemon_options default_options(void)
                                    .webhook_address = ":9443",
                                    .http_address = ":8080",
                                    .compare_every = HOUR,
+                                   .load.hot_percent = 80,
                                    .lease_duration = LEASE_DURATION,
                                    .shutdown_delay = SHUTDOWN_DELAY,
                                    .max_waiting = 100000,
@@ -185,6 +190,8 @@ static bool settle(struct daemon_options *options, struct error *error)
 {
     if (options->shutdown_delay < 0)
         options->shutdown_delay = options->webhook_url ? 0 : SHUTDOWN_DELAY;
+    if (options->load.hot_percent > 100)
+        return FAIL(error, "--hot-percent: must be from 1 to 100");
     duration_t lease = options->lease_duration;
     return (lease >= SHORTEST_LEASE && lease <= HOUR && lease % SECOND == 0) ||
            FAIL(error, "--lease-duration: must be whole seconds, from 3s to 1h");

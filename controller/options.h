@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/log.h"
+#include "controller/opinions/load_poller.h"
 #include "kube/peers/peers.h"
 #include "queue/engine.h"
 
@@ -28,6 +29,7 @@ struct daemon_options {
     duration_t shutdown_delay;
     struct peers peers;
     duration_t compare_every;
+    struct load_options load;
     uint32_t max_waiting; /* gangs in one namespace */
     enum log_level log_level;
     enum log_format log_format;

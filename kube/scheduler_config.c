@@ -2,7 +2,6 @@
 
 #include "base/base64.h"
 #include "kube/decode/parts.h"
-#include "kube/json.h"
 #include "kube/yaml.h"
 
 #define KIND "KubeSchedulerConfiguration"
@@ -220,9 +219,6 @@ static char *name_for_messages(const char *url)
 static void decode_extender(const struct cursor *item, struct scheduler_config *config,
                             struct strings *ignored)
 {
-    if (!cursor_text(item, "filterVerb", NULL) && !cursor_text(item, "bindVerb", NULL) &&
-        !field(item->value, "urlPrefix"))
-        return;
     struct scheduler_extender *extender = ARRAY_ADD(&config->extenders);
     extender->url = xstrdup(cursor_text(item, "urlPrefix", ""));
     extender->name = name_for_messages(extender->url);

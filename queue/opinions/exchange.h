@@ -26,7 +26,7 @@ struct extender_question {
     struct subject *subject; /* the engine's */
     size_t extender;         /* its index in the scheduler's configuration */
     struct sample_pod pod;
-    struct strings nodes; /* never empty */
+    struct strings nodes; /* never empty; sorted */
 };
 
 struct extender_questions {
@@ -52,6 +52,9 @@ struct extender_answer {
 };
 
 void extender_answer_free(struct extender_answer *answer);
+
+/* Before any gang: it is to ask those in its scheduler configuration, which is returned. */
+const struct scheduler_config *engine_consult_extenders(struct engine *engine);
 
 /* Call it after each step, even of a paused engine, and at `ask_again_at`. Free the array. */
 struct extender_questions engine_take_questions(struct engine *engine, instant_t now);
