@@ -91,6 +91,7 @@ static void inform_webhook(const struct daemon *daemon)
     struct full_lines full = {engine_full_namespaces(daemon->executor.engine, limit), limit};
     webhook_set_full_lines(daemon->webhook, &full);
     strings_free(&full.namespaces);
+    webhook_follow_rules(daemon->webhook, daemon->executor.engine, daemon->mirror);
     webhook_set_leading(daemon->webhook, leadership_holds_lease(daemon->leadership));
 }
 
@@ -122,6 +123,7 @@ static void on_kinds_known(void *context)
         daemon->mirror = mirror_start(daemon->executor.client, daemon->executor.engine,
                                       &daemon->options->peers, daemon->turn);
     mirror_follow_kinds(daemon->mirror);
+    inform_webhook(daemon);
     webhook_follow_kinds(daemon->webhook);
 }
 

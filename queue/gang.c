@@ -7,6 +7,7 @@
 #include "queue/intake/dependencies.h"
 #include "queue/intake/groups.h"
 #include "queue/line.h"
+#include "queue/rules/conduct.h"
 #include "queue/slots.h"
 
 struct gang *gang_find(const struct engine *engine, const char *uid)
@@ -153,10 +154,10 @@ enum reason gang_obstacle(const struct gang *gang)
 {
     if (workload_is_suspended_by_user(&gang->workload))
         return REASON_SUSPENDED;
-    if (gang->fault)
-        return REASON_INVALID;
     if (gang->breach)
         return REASON_POLICY;
+    if (gang->fault)
+        return REASON_INVALID;
     if (gang->workload.options.hold)
         return REASON_HOLD;
     if (gang->workload.incomplete)
@@ -249,7 +250,7 @@ void gang_refresh(struct engine *engine, struct gang *gang)
     roles_refresh(engine, gang);
     free(gang->fault);
     gang->fault = find_fault(engine, gang);
-    gang->runtime = gang->workload.options.runtime;
+    conduct_refresh(engine, gang);
     gang->never_preempts = find_never_preempts(engine, gang);
     gang->likeness = workload_likeness(&gang->workload);
 

@@ -10,6 +10,7 @@
 #include "queue/intake/assembly.h"
 #include "queue/intake/dependencies.h"
 #include "queue/recovery.h"
+#include "queue/rules/overrun.h"
 #include "queue/share/elastic.h"
 
 /* An edit or a hold shows that someone is attending to it, so it starts with a clean slate. */
@@ -95,6 +96,7 @@ static void advance_instantly(struct engine *engine, struct gang *gang)
 
 static void advance_in_cluster(struct engine *engine, struct gang *gang)
 {
+    overrun_review(engine, gang);
     if (gang_is_admitted(gang))
         handoff_advance(engine, gang);
     if (gang->progress.phase == PHASE_STOPPING)

@@ -7,6 +7,7 @@
 #include "queue/intake/dependencies.h"
 #include "queue/line.h"
 #include "queue/quota_fit.h"
+#include "queue/rules/overrun.h"
 #include "queue/share/defragment.h"
 #include "queue/slots.h"
 
@@ -79,7 +80,13 @@ static char *describe_suspension(const struct workload *workload)
                      workload->suspended_by);
 }
 
-static char *describe_obstacle(struct gang *gang, enum reason obstacle)
+static char *describe_hold(const struct engine *engine, struct gang *gang)
+{
+    char *overrun = overrun_explain_hold(engine, gang);
+    return overrun ? overrun : xstrdup("held by the muster.dev/hold annotation");
+}
+
+static char *describe_obstacle(const struct engine *engine, struct gang *gang, enum reason obstacle)
 {
     const struct gang_progress *progress = &gang->progress;
     const char *setback = progress->setback_message ? progress->setback_message : "";
@@ -89,7 +96,7 @@ static char *describe_obstacle(struct gang *gang, enum reason obstacle)
     case REASON_POLICY:
         return xstrdup(gang->breach);
     case REASON_HOLD:
-        return xstrdup("held by the muster.dev/hold annotation");
+        return describe_hold(engine, gang);
     case REASON_SUSPENDED:
         return describe_suspension(&gang->workload);
     case REASON_NO_MEMBERS:
@@ -132,7 +139,7 @@ static bool explain_obstacle(struct engine *engine, struct gang *gang, struct st
         return false;
     bool is_hopeless = false;
     char *message = obstacle == REASON_DEPENDENCY ? dependencies_explain(engine, gang, &is_hopeless)
-                                                  : describe_obstacle(gang, obstacle);
+                                                  : describe_obstacle(engine, gang, obstacle);
     explain(standing, is_hopeless ? REASON_DEPENDENCY_FAILED : obstacle, message);
     return true;
 }

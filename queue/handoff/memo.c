@@ -1,5 +1,7 @@
 #include "queue/handoff/memo.h"
 
+#include "queue/rules/overrun.h"
+
 /* What the object's stamp should say, or NULL if it says all there is. */
 static char *unstamped_met(const struct gang *gang, const struct workload *workload)
 {
@@ -52,6 +54,7 @@ struct memo memo_for(const struct gang *gang, const struct handle *handle, enum 
                          .claimed = claim_for(gang, handle),
                          .evictions = is_admission ? gang->progress.evictions : workload->evictions,
                          .granted = granted_for(gang, workload, kind),
+                         .timing = overrun_change_for(gang, handle, kind),
                          .is_guest = is_admission ? gang->progress.is_guest : workload->is_guest};
 }
 

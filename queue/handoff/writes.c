@@ -3,6 +3,7 @@
 #include <utlist.h>
 
 #include "queue/handoff/memo.h"
+#include "queue/rules/overrun.h"
 #include "queue/slots.h"
 
 enum {
@@ -121,8 +122,10 @@ static void ungate(struct engine *engine, struct gang *gang, struct pod *pod)
     const char *domain = key ? labels_get(&node->labels, key) : NULL;
     bool pins = engine->config.handoff == HANDOFF_PIN || pod->shape->must_pin;
     struct write *write = write_pod(engine, gang, pod, WRITE_UNGATE, pins ? node->name : NULL);
-    if (write && pod->outlasts_suspension)
+    if (write && pod->outlasts_suspension) {
         write->admitted = gang->progress.admitted;
+        write->memo.timing = overrun_change_for_pod(gang, pod);
+    }
     if (!write || !(pins || domain))
         return;
     write->spec = pod_spec_retain(pod->info.spec);

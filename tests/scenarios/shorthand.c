@@ -102,11 +102,17 @@ static const struct word quota_words[] = {
 };
 
 static const struct word job_queue_words[] = {
-    {"name", "metadata namespace", AS_IS}, {"guarantee", "spec guarantee " GPU, AS_IS},
-    {"limit", "spec limit " GPU, AS_IS},   {"budgets", "spec budgets", AS_IS},
-    {"pools", "spec pools", AS_IS},        {"weight", "spec weight", AS_IS},
-    {"ordering", "spec ordering", AS_IS},  {"maxRunning", "spec maxRunning", AS_IS},
-    {"paused", "spec paused", AS_IS},      {0},
+    {"name", "metadata namespace", AS_IS},
+    {"guarantee", "spec guarantee " GPU, AS_IS},
+    {"limit", "spec limit " GPU, AS_IS},
+    {"budgets", "spec budgets", AS_IS},
+    {"pools", "spec pools", AS_IS},
+    {"weight", "spec weight", AS_IS},
+    {"ordering", "spec ordering", AS_IS},
+    {"maxRunning", "spec maxRunning", AS_IS},
+    {"paused", "spec paused", AS_IS},
+    {"policy", "spec policy", AS_IS},
+    {0},
 };
 
 static const struct word disruption_budget_words[] = {
