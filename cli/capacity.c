@@ -194,7 +194,7 @@ static enum exit_code run_capacity(const struct arguments *arguments, struct con
               propose(&proposals, arguments, &picture, console, &error) &&
               read_members(arguments, &members, &error) &&
               picture_load(&picture, arguments, &proposals.spaces, console, &error) &&
-              proposals_settle(&proposals, picture.ns, &picture.unread, &error) &&
+              proposals_settle(&proposals, &picture, &error) &&
               (!members || set_members(proposals.workloads.items, members, &error)) &&
               count(&picture, &proposals, arguments->output, console, &error);
     if (!ok)

@@ -141,7 +141,7 @@ static enum exit_code run_fit(const struct arguments *arguments, struct console 
         proposals_read(&fit.proposals, arguments, fit.picture.ns, &fit.picture.peers, console,
                        &error) &&
         picture_load(&fit.picture, arguments, &fit.proposals.spaces, console, &error) &&
-        proposals_settle(&fit.proposals, fit.picture.ns, &fit.picture.unread, &error))
+        proposals_settle(&fit.proposals, &fit.picture, &error))
         code = answer_all(&fit, console);
     else
         console_warn(console, "%s", error.text);

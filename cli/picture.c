@@ -8,6 +8,7 @@
 #include "kube/peers/collections.h"
 #include "kube/scheduler_config.h"
 #include "queue/cluster_events.h"
+#include "queue/device_events.h"
 
 const struct flag snapshot_flag = {"snapshot", "FILE...",
                                    "output of kubectl get, in place of a cluster",
@@ -19,7 +20,8 @@ const struct flag peers_flag = {"peers", "LIST",
                                 .choices = CHOICES("kueue", "coscheduling", "volcano")};
 
 enum {
-    MOST_COMPLAINTS = 5
+    MOST_COMPLAINTS = 5,
+    DEVICE_KINDS = 4,
 };
 
 struct loader {
@@ -27,6 +29,8 @@ struct loader {
     struct console *console;
     const struct feed *feed; /* the one that is being listed */
     size_t complaints;
+    size_t device_kinds_read; /* in the whole cluster */
+    bool sees_devices;
     struct text refused; /* the optional kinds that are served, but not to this user */
 };
 
@@ -138,6 +142,7 @@ static bool load_feed(struct loader *loader, const struct feed *feed, const stru
     int status = list_feed(loader, NULL, error);
     if (status == 403 && feed_is_optional(feed) && !is_served(loader))
         return true;
+    loader->device_kinds_read += status == 200 && feed_is_about_devices(feed);
     if (status == 403 && own_namespace_will_do(feed)) {
         status = 200;
         for (size_t i = 0; status == 200 && i < spaces->count; i++)
@@ -166,6 +171,7 @@ static bool load_live(struct loader *loader, const struct strings *spaces, struc
                      "you lack the right to list these kinds, so the answer leaves them out: %s",
                      text_string(&loader->refused));
     text_free(&loader->refused);
+    loader->sees_devices = loader->device_kinds_read == DEVICE_KINDS;
     return ok;
 }
 
@@ -220,6 +226,8 @@ static bool load_snapshot(struct loader *loader, const struct arguments *argumen
                             "-o json`"));
     if (ok && !strings_contain(&kinds, "Pod"))
         console_warn(loader->console, "the snapshot holds no Pod, so every node counts as empty");
+    loader->sees_devices =
+        strings_contain(&kinds, "DeviceClass") && strings_contain(&kinds, "ResourceSlice");
     strings_free(&kinds);
     return ok;
 }
@@ -272,6 +280,7 @@ bool picture_load(struct picture *picture, const struct arguments *arguments,
     struct loader loader = {.picture = picture, .console = console};
     bool ok = picture->cluster.client ? load_live(&loader, spaces, error)
                                       : load_snapshot(&loader, arguments, error);
+    engine_set_devices_unseen(picture->engine, !loader.sees_devices);
     if (loader.complaints > MOST_COMPLAINTS)
         console_warn(console, "%zu more objects cannot be read",
                      loader.complaints - MOST_COMPLAINTS);

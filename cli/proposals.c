@@ -2,11 +2,13 @@
 
 #include <ctype.h>
 
+#include "cli/draft_claims.h"
 #include "kube/annotations.h"
 #include "kube/decode/parts.h"
 #include "kube/json.h"
 #include "kube/kinds/job.h"
 #include "kube/kinds/pod.h"
+#include "queue/device_events.h"
 
 /* The API server adds these to a Job's template, and a Job's affinity rules often select them. */
 static void add_job_labels(json_t *job)
@@ -124,7 +126,7 @@ bool proposals_read(struct proposals *proposals, const struct arguments *argumen
     ARRAY_EACH (manifest, &proposals->manifests) {
         const struct workload_kind *kind = draft_kind(manifest);
         if (!kind) {
-            if (!draft_is_companion(manifest))
+            if (!draft_is_companion(manifest) && !draft_is_claim(manifest))
                 draft_note_skipped(manifest, console);
             continue;
         }
@@ -137,15 +139,20 @@ bool proposals_read(struct proposals *proposals, const struct arguments *argumen
     return proposals->count || FAIL(error, "-f names no workload and no Pod");
 }
 
-static void note_unverified(struct proposal *proposal, const char *what, const char *name)
+/* Takes the note. */
+static void add_note(struct proposal *proposal, char *note)
 {
-    char *note = xasprintf("%s %s was not read", what, name ? name : "(unnamed)");
     /* Several roles often name the same thing. */
     if (!strstr(text_string(&proposal->unverified), note)) {
         text_separate(&proposal->unverified, "; ");
         text_add(&proposal->unverified, note);
     }
     free(note);
+}
+
+static void note_unverified(struct proposal *proposal, const char *what, const char *name)
+{
+    add_note(proposal, xasprintf("%s %s was not read", what, name ? name : "(unnamed)"));
 }
 
 static void drop_class(struct proposal *proposal, json_t *spec, const char *kind, const char *key,
@@ -170,27 +177,47 @@ static void drop_claims(struct proposal *proposal, json_t *volumes)
     }
 }
 
-/* At any depth, since some kinds have these fields outside their pod templates. */
-static void do_without(struct proposal *proposal, json_t *value, const struct strings *unread)
+/* One that is missing now may be there once the files have been applied. */
+static void drop_templates_to_come(struct proposal *proposal, json_t *claims,
+                                   const struct manifests *manifests, const struct engine *engine)
 {
+    for (size_t i = json_array_size(claims); i-- > 0;) {
+        const char *name = field_text(json_array_get(claims, i), "resourceClaimTemplateName");
+        const struct manifest *maker = name ? draft_maker_of_template(manifests, name) : NULL;
+        if (!maker || engine_knows_claim_template(engine, proposal->ns, name))
+            continue;
+        add_note(proposal,
+                 xasprintf("the devices of ResourceClaimTemplate %s, which a %s is yet to make",
+                           name, maker->kind));
+        json_array_remove(claims, i);
+    }
+}
+
+/* At any depth, since some kinds have these fields outside their pod templates. */
+static void do_without(struct proposal *proposal, json_t *value, const struct manifests *manifests,
+                       const struct picture *picture)
+{
+    const struct strings *unread = &picture->unread;
+    drop_templates_to_come(proposal, field(value, "resourceClaims"), manifests, picture->engine);
     drop_class(proposal, value, "PriorityClass", "priorityClassName", unread);
     drop_class(proposal, value, "RuntimeClass", "runtimeClassName", unread);
     if (strings_contain(unread, "PersistentVolumeClaim") ||
         (strings_contain(unread, "PersistentVolume") && strings_contain(unread, "StorageClass")))
         drop_claims(proposal, field(value, "volumes"));
     for (size_t i = 0; i < json_array_size(value); i++)
-        do_without(proposal, json_array_get(value, i), unread);
+        do_without(proposal, json_array_get(value, i), manifests, picture);
     const char *key;
     json_t *member;
     json_object_foreach (value, key, member)
-        do_without(proposal, member, unread);
+        do_without(proposal, member, manifests, picture);
 }
 
-static struct workload settle(struct proposal *proposal, const struct strings *unread)
+static struct workload settle(struct proposal *proposal, const struct manifests *manifests,
+                              const struct picture *picture)
 {
-    do_without(proposal, field(proposal->object, "spec"), unread);
+    do_without(proposal, field(proposal->object, "spec"), manifests, picture);
     struct workload workload = workload_decode(proposal->kind, proposal->object);
-    if (workload.options.priority_class && strings_contain(unread, "PriorityClass")) {
+    if (workload.options.priority_class && strings_contain(&picture->unread, "PriorityClass")) {
         note_unverified(proposal, "PriorityClass", workload.options.priority_class);
         replace_string(&workload.options.priority_class, NULL);
     }
@@ -198,12 +225,14 @@ static struct workload settle(struct proposal *proposal, const struct strings *u
     return workload;
 }
 
-bool proposals_settle(struct proposals *proposals, const char *ns, const struct strings *unread,
+bool proposals_settle(struct proposals *proposals, const struct picture *picture,
                       struct error *error)
 {
-    drafts_keep_companions(&proposals->manifests, ns);
+    drafts_keep_companions(&proposals->manifests, picture->ns);
+    if (!draft_claims_put(&proposals->manifests, picture->ns, picture->engine, error))
+        return false;
     ARRAY_EACH (proposal, proposals) {
-        struct workload workload = settle(proposal, unread);
+        struct workload workload = settle(proposal, &proposals->manifests, picture);
         ARRAY_PUSH(&proposals->workloads, workload);
         if (workload.problem) {
             error_format(error, "%s", workload.problem);

@@ -2,9 +2,7 @@
 #ifndef MUSTER_CLI_PROPOSALS_H
 #define MUSTER_CLI_PROPOSALS_H
 
-#include "cli/console.h"
-#include "cli/drafts.h"
-#include "kube/peers/peers.h"
+#include "cli/picture.h"
 
 struct proposal {
     char *ns;
@@ -40,9 +38,10 @@ bool proposals_add_pod(struct proposals *proposals, json_t *pod, const char *ns,
  * Makes the workloads, once the cluster's companions are known; those in the files replace them.
  *
  * A class or a claim may well exist though its kind could not be read. So that it does not count as
- * missing, this takes what refers to the `unread` kinds out of the workloads, and notes it.
+ * missing, this takes what refers to the picture's `unread` kinds out of the workloads, and notes
+ * it.
  */
-bool proposals_settle(struct proposals *proposals, const char *ns, const struct strings *unread,
+bool proposals_settle(struct proposals *proposals, const struct picture *picture,
                       struct error *error);
 
 /* Adds what was left out to what the engine could not evaluate, which may be NULL. */

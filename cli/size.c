@@ -29,6 +29,11 @@ static json_t *size_json(const struct size *size)
                              console_string(size->name), "members", (json_int_t)size_members(size),
                              "gangs", (json_int_t)size->gangs, "resources",
                              jobqueue_resources_encode(&total), "roles", roles);
+    ARRAY_EACH (note, &size->notes) {
+        if (note == size->notes.items)
+            json_object_set_new(json, "notes", json_array());
+        json_array_append_new(json_object_get(json, "notes"), console_string(*note));
+    }
     resources_free(&total);
     return json;
 }
@@ -89,6 +94,8 @@ static void add_role_row(struct table *table, const struct role_size *role)
 
 static void print_notes(const struct size *size, struct console *console)
 {
+    ARRAY_EACH (note, &size->notes)
+        console_prose(console, 0, "%s %s.", size->name, *note);
     if (size->gangs > 1)
         console_line(console, "%s is %" PRId64 " gangs, which start one by one.", size->name,
                      size->gangs);
@@ -164,7 +171,9 @@ const struct command size_command = {
     .flags = FLAGS(&filename_flag, &kinds_flag),
     .summary = "Say what a manifest asks for, with no cluster",
     .description = "Counts the pods of each workload in the files, and adds up their requests. A "
-                   "limit stands in for a missing request. Other objects are skipped.\n"
+                   "limit stands in for a missing request. Devices count if their ResourceClaims "
+                   "or templates are in the files. "
+                   "Other objects are skipped.\n"
                    "It exits with 1, and names the field, if a workload cannot be sized.",
     .examples = {{"size -f train.yaml", "a row for each workload"},
                  {"size -f train.yaml -o wide", "and one for each role"},

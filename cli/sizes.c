@@ -2,19 +2,52 @@
 
 #include <inttypes.h>
 
+#include "cli/draft_claims.h"
 #include "cli/drafts.h"
 #include "kube/json.h"
 #include "kube/kinds/marks.h"
 #include "kube/peers/peers.h"
 
+/* Takes the note. */
+static void add_note(struct size *size, char *note)
+{
+    if (!strings_contain(&size->notes, note))
+        strings_add(&size->notes, note);
+    free(note);
+}
+
+/* `spec` is NULL if the files lack it. */
+static void add_claim(struct size *size, struct resources *pod, const struct pod_claim *entry,
+                      const struct claim_spec *spec)
+{
+    const char *kind = entry->is_template ? "ResourceClaimTemplate" : "ResourceClaim";
+    if (!spec) {
+        add_note(size, xasprintf("also takes the devices of %s %s, which is not in the files", kind,
+                                 entry->source));
+        return;
+    }
+    if (claim_spec_asks_for_all(spec))
+        add_note(size, xasprintf("takes all of a node's devices for %s %s, which count as one here",
+                                 kind, entry->source));
+    if (entry->is_template) {
+        claim_spec_add_devices(pod, spec, &(struct resources){0});
+    } else if (!strings_contain(&size->shared_claims, entry->source)) {
+        strings_add(&size->shared_claims, entry->source);
+        claim_spec_add_devices(&size->shared, spec, &(struct resources){0});
+    }
+}
+
 /* Without a cluster there is no LimitRange or RuntimeClass to add to it. */
-static struct resources pod_asks_for(const struct pod_spec *spec)
+static struct resources pod_asks_for(struct size *size, const struct pod_spec *spec,
+                                     const struct draft_claims *claims)
 {
     struct pod_resources pod =
         pod_resources_with_defaults(&spec->resources, &(struct requests_and_limits){0}, NULL);
     struct resources requests = pod_requests(&pod);
     resources_round_up(&requests);
     pod_resources_free(&pod);
+    ARRAY_EACH (entry, &spec->claims)
+        add_claim(size, &requests, entry, draft_claims_find(claims, size->ns, entry));
     return requests;
 }
 
@@ -27,7 +60,7 @@ static struct size *add_size(struct sizes *sizes, const char *kind, const char *
 }
 
 static void add_workload(struct sizes *sizes, const struct manifest *manifest,
-                         const struct workload *workload)
+                         const struct workload *workload, const struct draft_claims *claims)
 {
     struct size *size = add_size(sizes, manifest->kind, workload->ns, manifest_name(manifest));
     if (workload->is_replicated)
@@ -38,7 +71,7 @@ static void add_workload(struct sizes *sizes, const struct manifest *manifest,
         ARRAY_PUSH(&size->roles, {.name = xstrdup(marks_plain_role(workload, role)),
                                   .members = needed * size->gangs,
                                   .spare = (most - needed) * size->gangs,
-                                  .pod = pod_asks_for(role->spec)});
+                                  .pod = pod_asks_for(size, role->spec, claims)});
     }
 }
 
@@ -55,11 +88,12 @@ static struct size *pod_group_of(struct sizes *sizes, const struct workload *pod
 }
 
 /* Pods that ask for the same make one role, which is named after the first of them. */
-static void add_grouped_pod(struct sizes *sizes, const struct workload *pod)
+static void add_grouped_pod(struct sizes *sizes, const struct workload *pod,
+                            const struct draft_claims *claims)
 {
     struct size *group = pod_group_of(sizes, pod);
     group->gang_size = MAX_OF(group->gang_size, pod->options.gang_size);
-    struct resources asks = pod_asks_for(pod->roles.items[0].spec);
+    struct resources asks = pod_asks_for(group, pod->roles.items[0].spec, claims);
     ARRAY_EACH (role, &group->roles) {
         if (resources_equal(&role->pod, &asks)) {
             role->members++;
@@ -90,7 +124,8 @@ static void read_peers_keys(const struct manifest *manifest, const struct worklo
 }
 
 static bool add_manifest(struct sizes *sizes, const struct manifest *manifest,
-                         const struct workload_kind *kind, const char *ns, struct console *console)
+                         const struct workload_kind *kind, const char *ns,
+                         const struct draft_claims *claims, struct console *console)
 {
     json_t *object = draft_workload(manifest->object, ns, sizes->count);
     if (kind->restraint == RESTRAINT_BARE)
@@ -103,9 +138,9 @@ static bool add_manifest(struct sizes *sizes, const struct manifest *manifest,
         draft_locate(manifest, &error);
         console_warn(console, "%s", error.text);
     } else if (kind->restraint == RESTRAINT_BARE && workload.options.gang) {
-        add_grouped_pod(sizes, &workload);
+        add_grouped_pod(sizes, &workload, claims);
     } else {
-        add_workload(sizes, manifest, &workload);
+        add_workload(sizes, manifest, &workload, claims);
     }
     workload_free(&workload);
     json_decref(object);
@@ -142,11 +177,15 @@ bool sizes_add(struct sizes *sizes, const struct manifests *manifests, const cha
                struct console *console)
 {
     drafts_keep_companions(manifests, ns);
-    bool all_sized = true;
+    struct draft_claims claims = {0};
+    struct error error;
+    bool all_sized = draft_claims_read(&claims, manifests, ns, &error);
+    if (!all_sized)
+        console_warn(console, "%s", error.text);
     ARRAY_EACH (manifest, manifests) {
         const struct workload_kind *kind = draft_kind(manifest);
         if (kind && !is_counted_with_owner(manifest, kind, manifests))
-            all_sized = add_manifest(sizes, manifest, kind, ns, console) && all_sized;
+            all_sized = add_manifest(sizes, manifest, kind, ns, &claims, console) && all_sized;
         else if (!kind && !draft_is_companion(manifest) && describes_pods(manifest->object))
             draft_note_skipped(manifest, console);
     }
@@ -155,6 +194,7 @@ bool sizes_add(struct sizes *sizes, const struct manifests *manifests, const cha
             console_warn(console, "gang %s is of %u pods, but the files hold %" PRId64 " of them",
                          size->name, size->gang_size, size_members(size));
     }
+    draft_claims_free(&claims);
     return all_sized;
 }
 
@@ -166,6 +206,9 @@ void sizes_free(struct sizes *sizes)
             resources_free(&role->pod);
         }
         ARRAY_FREE(&size->roles);
+        resources_free(&size->shared);
+        strings_free(&size->shared_claims);
+        strings_free(&size->notes);
         free(size->kind);
         free(size->ns);
         free(size->name);
@@ -183,7 +226,7 @@ int64_t size_members(const struct size *size)
 
 struct resources size_resources(const struct size *size)
 {
-    struct resources total = {0};
+    struct resources total = resources_copy(&size->shared);
     ARRAY_EACH (role, &size->roles)
         resources_add(&total, &role->pod, role->members);
     return total;

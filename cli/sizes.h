@@ -22,6 +22,9 @@ struct size {
     uint32_t gang_size; /* that bare pods declare, or 0 */
     bool is_pod_group;
     ARRAY(struct role_size) roles;
+    struct strings shared_claims; /* the ResourceClaims that its pods name */
+    struct resources shared;      /* their devices */
+    struct strings notes;         /* on what the numbers leave out; each follows its name */
 };
 
 struct sizes {

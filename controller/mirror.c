@@ -10,6 +10,7 @@
 #include "kube/json.h"
 #include "kube/peers/collections.h"
 #include "kube/timer.h"
+#include "queue/device_events.h"
 
 #define DEFINITIONS_PATH "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 
@@ -23,7 +24,7 @@ struct reflection {
     const struct workload_kind
         *kind; /* by which its objects were read; NULL if they are no workloads */
     struct kube_watch *watch;
-    char *definition;        /* the name of its CRD, if it is optional */
+    char *definition;        /* the name of its CRD, if it has one */
     bool definition_changed; /* and the watch has not been told */
     unsigned seconds_failing;
     bool set_aside;
@@ -162,7 +163,7 @@ struct watch_healths mirror_watch_healths(const struct mirror *mirror)
 /* After start-up, an empty optional collection has told the engine nothing that could be stale. */
 static bool is_awaited(const struct reflection *reflection)
 {
-    bool is_harmless = reflection->definition && reflection->mirror->has_been_whole &&
+    bool is_harmless = feed_is_optional(reflection->feed) && reflection->mirror->has_been_whole &&
                        kube_watch_is_empty(reflection->watch);
     return !is_harmless && !reflection->set_aside && !kube_watch_is_current(reflection->watch);
 }
@@ -191,11 +192,22 @@ static const char *stale_kind(const struct mirror *mirror, bool optional)
     return NULL;
 }
 
+static void note_whether_devices_are_seen(const struct mirror *mirror)
+{
+    bool unseen = false;
+    ARRAY_EACH (each, &mirror->reflections) {
+        unseen |= feed_is_about_devices((*each)->feed) &&
+                  ((*each)->set_aside || !kube_watch_is_served((*each)->watch));
+    }
+    engine_set_devices_unseen(mirror->engine, unseen);
+}
+
 static void set_aside(struct reflection *reflection, bool aside)
 {
     reflection->set_aside = aside;
     if (reflection->kind)
         engine_set_kind_unseen(reflection->mirror->engine, reflection->kind->name, aside);
+    note_whether_devices_are_seen(reflection->mirror);
     review_soon(reflection->mirror);
 }
 
@@ -227,6 +239,7 @@ static void on_freshness_changed(void *context)
         log_info("%s objects are in view again", feed_kind(reflection->feed));
         set_aside(reflection, false);
     }
+    note_whether_devices_are_seen(mirror);
     if (!evtimer_pending(mirror->patience, NULL))
         timer_arm(mirror->patience, SECOND);
     review_soon(mirror);
@@ -239,7 +252,9 @@ static void pass_on_definition(struct reflection *reflection)
         awaits_companion(reflection))
         return;
     reflection->definition_changed = false;
-    kube_watch_set_defined(reflection->watch, kube_watch_has(definitions, reflection->definition));
+    kube_watch_set_defined(reflection->watch,
+                           !reflection->definition ||
+                               kube_watch_has(definitions, reflection->definition));
 }
 
 static void on_review(evutil_socket_t fd, short what, void *context)
@@ -261,6 +276,15 @@ static void on_definition_touched(const struct kube_identity *identity, void *co
             review_soon(context);
         }
     }
+}
+
+/* An upgrade restarts the API server, which interrupts this watch, and may bring new kinds. */
+static void on_definitions_freshness_changed(void *context)
+{
+    const struct mirror *mirror = context;
+    ARRAY_EACH (each, &mirror->reflections)
+        (*each)->definition_changed |= feed_is_optional((*each)->feed) && !(*each)->definition;
+    review_soon(context);
 }
 
 static void on_definition_removed(const struct kube_identity *identity, const json_t *last,
@@ -323,11 +347,12 @@ struct mirror *mirror_start(struct kube_client *client, struct engine *engine,
     *mirror = (struct mirror){.client = client, .engine = engine, .wake = wake};
     mirror->review = evtimer_new(kube_client_loop(client), on_review, mirror);
     mirror->patience = evtimer_new(kube_client_loop(client), on_patience, mirror);
-    mirror->definitions = kube_watch_start(client, DEFINITIONS_PATH,
-                                           &(struct kube_listener){.touched = on_definition_touched,
-                                                                   .remove = on_definition_removed,
-                                                                   .freshness_changed = review_soon,
-                                                                   .context = mirror});
+    mirror->definitions = kube_watch_start(
+        client, DEFINITIONS_PATH,
+        &(struct kube_listener){.touched = on_definition_touched,
+                                .remove = on_definition_removed,
+                                .freshness_changed = on_definitions_freshness_changed,
+                                .context = mirror});
     for (size_t i = 0; i < peer_collection_count(); i++) {
         if (peers->enabled[peer_collection_at(i)->peer])
             reflect(mirror, feed_of_peer_collection(i));

@@ -5,6 +5,7 @@
 #include "kube/decode/policy.h"
 #include "kube/decode/queue_config.h"
 #include "kube/decode/storage.h"
+#include "kube/device_feed.h"
 #include "kube/kinds/companions.h"
 #include "kube/kinds/pod.h"
 #include "kube/names.h"
@@ -23,6 +24,7 @@ struct feed {
     void (*remove)(struct engine *engine, const struct kube_identity *identity);
     bool holds_companions;
     bool is_optional;
+    bool has_no_definition; /* it is optional only because older releases lack it */
     const char *older_api_version;
 };
 
@@ -238,6 +240,13 @@ static void remove_disruption_budget(struct engine *engine, const struct kube_id
     engine_remove_disruption_budget(engine, identity->ns, identity->name);
 }
 
+#define DEVICE_FEED(kind, plural, noun)                                                            \
+    {                                                                                              \
+        kind, DEVICES_API_VERSION, plural, .put = device_feed_put_##noun,                          \
+                                           .remove = device_feed_remove_##noun,                    \
+                                           .is_optional = true, .has_no_definition = true          \
+    }
+
 static const struct feed built_in[] = {
     {"Node", "v1", "nodes", .put = put_node, .remove = remove_node},
     {"Pod", "v1", "pods", .put = put_pod, .remove = remove_pod},
@@ -262,6 +271,10 @@ static const struct feed built_in[] = {
      .remove = remove_config},
     {"PodDisruptionBudget", "policy/v1", "poddisruptionbudgets", .put = put_disruption_budget,
      .remove = remove_disruption_budget},
+    DEVICE_FEED("DeviceClass", "deviceclasses", class),
+    DEVICE_FEED("ResourceSlice", "resourceslices", slice),
+    DEVICE_FEED("ResourceClaimTemplate", "resourceclaimtemplates", template),
+    DEVICE_FEED("ResourceClaim", "resourceclaims", claim),
 };
 
 struct feeds {
@@ -362,8 +375,15 @@ bool feed_is_optional(const struct feed *feed)
     return feed->is_optional;
 }
 
+bool feed_is_about_devices(const struct feed *feed)
+{
+    return text_equal(feed->api_version, DEVICES_API_VERSION);
+}
+
 char *feed_definition_name(const struct feed *feed)
 {
+    if (feed->has_no_definition)
+        return NULL;
     return xasprintf("%s.%.*s", feed->plural, (int)strcspn(feed->api_version, "/"),
                      feed->api_version);
 }

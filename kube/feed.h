@@ -27,10 +27,13 @@ const struct workload_kind *feed_workload_kind(const struct feed *feed);
 /* Whether its objects must be put again when one of the other's has changed. */
 bool feed_depends_on(const struct feed *feed, const struct feed *other);
 
-/* Whether the collection comes with a CRD that a cluster need not have. */
+/* Whether the collection is one that a cluster need not have. */
 bool feed_is_optional(const struct feed *feed);
 
-/* The name of that CRD. The caller frees it. */
+/* Whether it is one of the four kinds of resource.k8s.io. */
+bool feed_is_about_devices(const struct feed *feed);
+
+/* The name of an optional one's CRD, or NULL if newer releases have it built in. Free it. */
 char *feed_definition_name(const struct feed *feed);
 
 const char *feed_kind(const struct feed *feed);

@@ -35,7 +35,8 @@ struct kube_watch {
     struct event *pause;           /* before the next list */
     struct event *overdue;         /* for as long as we stay current with no watch open */
     bool optional;
-    bool missing;          /* it is optional, and was not served when last asked for */
+    bool missing; /* it is optional, and was not served when last asked for */
+    bool announced_missing;
     unsigned missed_lists; /* since its CRD changed */
     bool current;
     unsigned failed_lists; /* in a row */
@@ -57,9 +58,10 @@ struct kube_watch {
 static void set_current(struct kube_watch *watch, bool current)
 {
     const struct kube_listener *listener = &watch->mirror.listener;
-    if (watch->current == current)
+    if (watch->current == current && watch->announced_missing == watch->missing)
         return;
     watch->current = current;
+    watch->announced_missing = watch->missing;
     if (listener->freshness_changed)
         listener->freshness_changed(listener->context);
 }

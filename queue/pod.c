@@ -138,7 +138,8 @@ void pod_recharge(struct engine *engine, struct pod *pod)
                                       .claim = CLAIM_POD,
                                       .leaving = pod->info.deleting,
                                       .tentative = !pod->info.node,
-                                      .standing = is_standing(pod)};
+                                      .standing = is_standing(pod),
+                                      .claimant = pod->claimant};
     ledger_set(&cluster->ledger, &pod->charge, &terms);
     if (pod->node && (pod->node != before.node || pod->shape != before.shape))
         gangs_wake_on_node(engine, pod->node);
@@ -171,18 +172,18 @@ void family_assign_roles(struct engine *engine, struct family *family)
 }
 
 /* Also makes like pods share one spec. */
-static void reshape_and_recharge(struct engine *engine, struct pod *pod)
+void pod_reshape(struct engine *engine, struct pod *pod)
 {
     assign_role(engine, pod);
     const struct gang *gang = pod_gang(pod);
     const char *ranked_as = gang ? gang->ranked_as : NULL;
     struct shape *old = pod->shape;
-    if (old && text_equal(old->spec->key, pod->info.spec->key) &&
+    if (old && !pod->claimant && text_equal(old->spec->key, pod->info.spec->key) &&
         text_equal(old->ranked_as, ranked_as))
         shape_retain(old);
     else
-        pod->shape =
-            shape_acquire(&engine->cluster, pod->info.ns, pod->info.spec, SHAPE_OF_POD, ranked_as);
+        pod->shape = shape_acquire_for_pod(&engine->cluster, pod->info.ns, pod->info.spec,
+                                           ranked_as, pod->claimant);
     struct pod_spec *own = pod->info.spec;
     pod->info.spec = pod_spec_retain(pod->shape->spec);
     pod_spec_release(own);
@@ -197,7 +198,7 @@ void family_recharge(struct engine *engine, struct family *family)
 {
     struct pod *pod;
     DL_FOREACH (family->pods, pod)
-        reshape_and_recharge(engine, pod);
+        pod_reshape(engine, pod);
 }
 
 static void leave_family(struct engine *engine, struct pod *pod)
@@ -222,6 +223,9 @@ void pod_destroy(struct engine *engine, struct pod *pod)
     ledger_clear(&engine->cluster.ledger, &pod->charge);
     nodes_refer(&engine->cluster.nodes, &pod->node, NULL);
     shape_release(&engine->cluster, pod->shape);
+    if (pod->claimant)
+        pod->claimant->has_ended = true;
+    claimant_release(&engine->cluster.claims, pod->claimant);
     assert(engine->pods);
     HASH_DEL(engine->pods, pod);
     pod_info_free(&pod->info);
@@ -272,11 +276,15 @@ void pod_put(struct engine *engine, struct pod_info *info)
     if (pod->slot && !info->node && scheduler_has_nominated(pod, info))
         slot_move(engine, pod->slot, info->nominated_node);
     replace_info(engine, pod, info);
+    if (pod->info.spec->claims.count && !pod->claimant)
+        pod->claimant = claimant_acquire(&engine->cluster.claims, pod->info.uid);
+    if (pod->claimant)
+        pod->claimant->has_ended = !pod_is_live(pod);
     if (!pod->family && pod->info.owner) {
         pod->family = family_obtain(engine, pod->info.owner);
         DL_APPEND(pod->family->pods, pod);
     }
-    reshape_and_recharge(engine, pod);
+    pod_reshape(engine, pod);
     if (pod_gang(pod))
         gang_wake(engine, pod_gang(pod));
 

@@ -19,6 +19,7 @@ struct pod {
     struct shape *shape;
     struct node *node; /* where it is charged */
     struct charge charge;
+    struct claimant *claimant; /* NULL unless it has resource claims */
 
     struct family *family;
     struct pod *prev, *next;  /* in the family */
@@ -58,6 +59,9 @@ const char *pod_charged_node(const struct pod *pod);
 
 /* Brings its charge in line with its state and its slot. */
 void pod_recharge(struct engine *engine, struct pod *pod);
+
+/* After a change in a claim or template that it names. */
+void pod_reshape(struct engine *engine, struct pod *pod);
 
 /* For a pod that is leaving: from when its room is no longer counted on. */
 instant_t pod_stuck_at(const struct engine *engine, const struct pod *pod);

@@ -6,6 +6,14 @@ enum counting {
     COUNT_STANDING,
 };
 
+/* A quota with scopes counts no claims. */
+static amount_t cost_of(const struct shape *shape, const struct resource_quota *quota,
+                        const struct resource *resource)
+{
+    amount_t cost = resources_get(&shape->quota_cost, resource);
+    return cost && quota->rules.count && is_charged_to_claims(resource) ? 0 : cost;
+}
+
 /*
  * A quota's status lags the pods both ways. While it is too high the API server would refuse our
  * pods, and their controller would back off for seconds, so the larger figure counts. Only the
@@ -14,13 +22,13 @@ enum counting {
 static amount_t amount_used(const struct space *space, const struct resource_quota *quota,
                             const struct resource *resource, enum counting counting)
 {
-    amount_t pods = 0;
+    amount_t pods = resources_get(&space->named_claims_cost, resource);
     amount_t promised = 0;
     for (const struct shape *shape = space->shapes; shape; shape = shape->hh.next) {
         const struct shape_tally *tally = &shape->tally;
         if ((!tally->pods && !tally->promised) || !shape_is_covered(shape, quota))
             continue;
-        amount_t cost = resources_get(&shape->quota_cost, resource);
+        amount_t cost = cost_of(shape, quota, resource);
         pods += cost * (counting == COUNT_STANDING ? tally->standing_pods : tally->pods);
         promised += cost * tally->promised;
     }
@@ -37,7 +45,7 @@ static amount_t amount_asked(const struct needs *needs, const struct resource_qu
     amount_t asked = 0;
     ARRAY_EACH (need, needs) {
         if (shape_is_covered(need->shape, quota))
-            asked += resources_get(&need->shape->quota_cost, resource) * need->count;
+            asked += cost_of(need->shape, quota, resource) * need->count;
     }
     return asked;
 }

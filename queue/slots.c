@@ -2,6 +2,7 @@
 
 #include <utlist.h>
 
+#include "queue/devices/deal.h"
 #include "queue/placement/filter.h"
 
 bool slot_is_bound(const struct slot *slot)
@@ -29,6 +30,20 @@ bool slot_is_kept_back(const struct slot *slot)
     return false;
 }
 
+const char *slot_awaited_claim(const struct engine *engine, const struct slot *slot)
+{
+    const struct shape *shape = slot->shape;
+    if (!shape->claims.is_checked || !slot->pod || !slot->node)
+        return NULL;
+    ARRAY_EACH (claim, &shape->claims) {
+        if (claim->entry->is_template && !claimant_own_claim(slot->pod->claimant, claim->entry))
+            return "a ResourceClaim has not been made from its template";
+    }
+    return deal_is_held_up(&engine->cluster, shape, slot->node)
+               ? "the ResourceClaim of a pod that has ended still has its devices"
+               : NULL;
+}
+
 static void recharge(struct engine *engine, struct slot *slot)
 {
     struct role *role = &slot->gang->roles.items[slot->role];
@@ -40,7 +55,8 @@ static void recharge(struct engine *engine, struct slot *slot)
                                       .labels = slot->pod ? &slot->pod->info.labels : &role->labels,
                                       .node = slot->node,
                                       .claim = slot->pod ? CLAIM_NONE : CLAIM_PROMISE,
-                                      .booker = slot->gang};
+                                      .booker = slot->gang,
+                                      .claimant = slot->pod ? slot->pod->claimant : NULL};
     ledger_set(&engine->cluster.ledger, &slot->charge, &terms);
     shape_release(&engine->cluster, before);
 }

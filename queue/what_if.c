@@ -6,6 +6,7 @@
 
 #include <assert.h>
 
+#include "queue/devices/shape_claims.h"
 #include "queue/intake/assembly.h"
 #include "queue/intake/dependencies.h"
 #include "queue/line.h"
@@ -78,8 +79,12 @@ static uint32_t count_members(const struct applicant *applicant)
 static struct resources total_request(const struct applicant *applicant)
 {
     struct resources total = {0};
-    ARRAY_EACH (need, &applicant->ask.members)
+    struct shared_claims seen = {0};
+    ARRAY_EACH (need, &applicant->ask.members) {
         shape_add_request(&total, need->shape, need->count);
+        shared_claims_add(&total, need->shape, &seen);
+    }
+    ARRAY_FREE(&seen);
     return total;
 }
 

@@ -2,6 +2,8 @@
 
 #include <uthash.h>
 
+#define DEVICE_CLASS_SUFFIX ".deviceclass.resource.k8s.io/devices"
+
 struct known_resource {
     struct resource resource;
     UT_hash_handle hh;
@@ -25,6 +27,15 @@ static const char *without_quota_prefix(const char *name)
     return name;
 }
 
+/* A driver names its own class after itself, as in gpu.nvidia.com. Others may overlap with it. */
+static bool names_gpus(const char *name)
+{
+    if (ends_with(name, DEVICE_CLASS_SUFFIX))
+        return text_starts_with(name, "gpu.");
+    return ends_with(name, "/gpu") || text_equal(name, "gpu.intel.com/xe") ||
+           text_equal(name, "gpu.intel.com/i915");
+}
+
 static struct resource classify(const char *name)
 {
     const char *plain = without_quota_prefix(name);
@@ -35,9 +46,9 @@ static struct resource classify(const char *name)
         .in_bytes = text_equal(plain, "memory") || text_equal(plain, "storage") ||
                     text_equal(plain, "ephemeral-storage") || text_starts_with(plain, "hugepages-"),
         .is_extended = is_extended,
-        .is_gpu = is_extended && (ends_with(name, "/gpu") || text_equal(name, "gpu.intel.com/xe") ||
-                                  text_equal(name, "gpu.intel.com/i915")),
+        .is_gpu = is_extended && names_gpus(name),
         .is_huge_pages = text_starts_with(name, "hugepages-"),
+        .is_device_class = ends_with(name, DEVICE_CLASS_SUFFIX),
     };
 }
 
@@ -51,6 +62,14 @@ const struct resource *resource_named(const char *name)
         HASH_ADD_KEYPTR(hh, known_resources, known->resource.name, strlen(name), known);
     }
     return &known->resource;
+}
+
+const struct resource *resource_of_device_class(const char *class_name)
+{
+    char *name = xasprintf("%s" DEVICE_CLASS_SUFFIX, class_name);
+    const struct resource *resource = resource_named(name);
+    free(name);
+    return resource;
 }
 
 void resource_names_forget(void)
@@ -165,8 +184,13 @@ static const char *everyday_noun(const struct resource *resource)
 void resource_describe(struct text *text, const struct resource *resource, amount_t amount)
 {
     const char *noun = everyday_noun(resource);
-    text_printf(text, "%s %s%s", resource_format_rounded(resource, amount).text,
-                noun ? noun : resource->name, noun && amount != AMOUNT_UNIT ? "s" : "");
+    text_printf(text, "%s ", resource_format_rounded(resource, amount).text);
+    if (!noun && resource->is_device_class) {
+        text_append(text, resource->name, strlen(resource->name) - strlen(DEVICE_CLASS_SUFFIX));
+        noun = " device";
+    }
+    text_printf(text, "%s%s", noun ? noun : resource->name,
+                noun && amount != AMOUNT_UNIT ? "s" : "");
 }
 
 struct quantity_text resource_format_rounded(const struct resource *resource, amount_t amount)

@@ -14,10 +14,14 @@ struct resource {
     bool is_extended; /* has a domain other than kubernetes.io, as devices do */
     bool is_gpu;      /* an extended resource that people count as GPUs */
     bool is_huge_pages;
+    bool is_device_class; /* it counts the devices of a DeviceClass */
 };
 
 /* It is the calling thread's, and must not reach another. */
 const struct resource *resource_named(const char *name);
+
+/* As a ResourceQuota names it: "gpu.example.com.deviceclass.resource.k8s.io/devices". */
+const struct resource *resource_of_device_class(const char *class_name);
 
 /* For a thread that holds none any more, so that the names that users make up do not pile up. */
 void resource_names_forget(void);

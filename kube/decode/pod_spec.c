@@ -1,5 +1,6 @@
 #include "kube/decode/pod_spec.h"
 
+#include "kube/decode/devices.h"
 #include "kube/decode/parts.h"
 #include "kube/decode/pod_resources.h"
 #include "kube/decode/pod_rules.h"
@@ -55,7 +56,7 @@ static struct pod_spec *decode_spec(const struct cursor *cursor, struct pod_reso
     spec->volumes = decode_pod_volumes(cursor);
     const char *scheduler = cursor_text(cursor, "schedulerName", NULL);
     spec->scheduler = text_equal(scheduler, DEFAULT_SCHEDULER) ? NULL : xstrdup(scheduler);
-    spec->has_resource_claims = json_array_size(field(cursor->value, "resourceClaims")) > 0;
+    spec->claims = decode_pod_claims(cursor);
     spec->has_deadline = cursor_integer(cursor, "activeDeadlineSeconds", 0, INT64_MAX, -1) >= 0;
     spec->cross_namespace_affinity = has_cross_namespace_affinity(cursor);
     return spec;

@@ -1,5 +1,7 @@
 #include "queue/cluster/assessment.h"
 
+#include "queue/devices/shape_claims.h"
+
 static void PRINTF_LIKE(2, 3) list(struct text *text, const char *format, ...)
 {
     text_separate(text, "; ");
@@ -56,8 +58,7 @@ void shape_list_unverified(const struct cluster *cluster, struct shape *shape)
 {
     struct text text = {0};
     list_scheduler(&text, &cluster->scheduler, shape);
-    if (shape->spec->has_resource_claims)
-        list(&text, "resource claims");
+    shape_claims_list_unverified(&text, cluster, shape);
     const struct pod_rules *rules = &shape->spec->rules;
     if (only_excludes_namespaces(&rules->affinity) ||
         only_excludes_namespaces(&rules->anti_affinity))
@@ -76,10 +77,11 @@ void shape_assess(const struct cluster *cluster, struct shape *shape)
 
     resources_free(&shape->checked);
     ARRAY_EACH (asked, &shape->request) {
-        if (shape_obeys(shape, PLUGIN_NODE_RESOURCES_FIT) &&
+        if (shape_obeys(shape, PLUGIN_NODE_RESOURCES_FIT) && !asked->resource->is_device_class &&
             !scheduler_ignores(shape->profile, asked->resource))
             resources_set(&shape->checked, asked->resource, asked->amount);
     }
+    shape_claims_assess(cluster, shape);
     shape->must_pin =
         shape->spec->rules.spread.count && shape_obeys(shape, PLUGIN_POD_TOPOLOGY_SPREAD);
     shape->feasibility.epoch = 0;

@@ -27,6 +27,7 @@ static void space_destroy(struct space *space)
     FREE_NAMED(&space->quotas, resource_quota_free);
     FREE_NAMED(&space->limit_ranges, limit_range_free);
     FREE_NAMED(&space->claims, volume_claim_free);
+    resources_free(&space->named_claims_cost);
     labels_free(&space->labels);
     for (size_t view = 0; view < VIEW_COUNT; view++)
         resources_free(&space->held[view]);
@@ -164,6 +165,8 @@ const struct runtime_class *cluster_runtime_class(const struct cluster *cluster,
 void cluster_free(struct cluster *cluster)
 {
     daemons_free(cluster);
+    claims_free(cluster);
+    stock_free(cluster);
     struct space *space = cluster->spaces;
     HASH_CLEAR(hh, cluster->spaces);
     while (space) {

@@ -6,6 +6,7 @@
 #include "queue/cluster/label_keys.h"
 #include "queue/cluster/ledger.h"
 #include "queue/cluster/storage.h"
+#include "queue/devices/claims.h"
 #include "queue/objects/classes.h"
 #include "quota/resource_quota.h"
 
@@ -15,6 +16,7 @@ struct space {
     ARRAY(struct resource_quota) quotas;    /* by name */
     ARRAY(struct limit_range) limit_ranges; /* by name */
     ARRAY(struct volume_claim) claims;      /* by name */
+    struct resources named_claims_cost; /* to its quotas, of the ResourceClaims that no pod owns */
     struct labels labels;
     bool has_own_labels; /* more than the one that holds its name */
     struct shape *shapes;
@@ -34,6 +36,8 @@ struct cluster {
     ARRAY(struct priority_class) workload_classes;
     ARRAY(struct runtime_class) runtime_classes;
     struct storage storage;
+    struct stock stock;
+    struct claims claims;
     ARRAY(struct daemon_source *) daemons;
     struct scheduler_config scheduler;
     struct label_key *label_keys; /* those of pods that some live shape's rule looks at */

@@ -4,6 +4,7 @@
 
 #include "queue/cluster/census.h"
 #include "queue/cluster/cluster.h"
+#include "queue/devices/shape_claims.h"
 
 static void link_charge(struct ledger *ledger, struct charge *charge)
 {
@@ -14,6 +15,8 @@ static void link_charge(struct ledger *ledger, struct charge *charge)
         DL_APPEND2(ledger->shunners, charge, prev_shunner, next_shunner);
     if (terms->booker)
         DL_APPEND2(ledger->bookings, charge, prev_booking, next_booking);
+    if (terms->shape->claims.count)
+        DL_APPEND2(ledger->claimers, charge, prev_claimer, next_claimer);
 }
 
 static void unlink_charge(struct ledger *ledger, struct charge *charge)
@@ -25,6 +28,8 @@ static void unlink_charge(struct ledger *ledger, struct charge *charge)
         DL_DELETE2(ledger->shunners, charge, prev_shunner, next_shunner);
     if (terms->booker)
         DL_DELETE2(ledger->bookings, charge, prev_booking, next_booking);
+    if (terms->shape->claims.count)
+        DL_DELETE2(ledger->claimers, charge, prev_claimer, next_claimer);
 }
 
 /* Room that is only reserved is nobody's usage. */
@@ -52,6 +57,8 @@ static void count_on_node(struct ledger *ledger, struct charge *charge, int64_t 
         link_charge(ledger, charge);
     else
         unlink_charge(ledger, charge);
+    if (terms->shape->claims.count)
+        shape_claims_count(terms, (int32_t)sign);
     if (ledger->censuses)
         censuses_count(ledger, terms, (int32_t)sign);
 }
@@ -85,7 +92,8 @@ static bool terms_equal(const struct charge_terms *a, const struct charge_terms 
 {
     return a->shape == b->shape && a->labels == b->labels && a->node == b->node &&
            a->claim == b->claim && a->room == b->room && a->tentative == b->tentative &&
-           a->leaving == b->leaving && a->standing == b->standing && a->booker == b->booker;
+           a->leaving == b->leaving && a->standing == b->standing && a->booker == b->booker &&
+           a->claimant == b->claimant;
 }
 
 static bool frees_something(const struct charge_terms *before, const struct charge_terms *after)
@@ -110,6 +118,12 @@ static void settle_daemons(struct ledger *ledger, const struct charge_terms *ter
         daemons_settle(ledger, terms->node);
 }
 
+static void settle_claimant(struct claimant *claimant)
+{
+    if (claimant)
+        claimant->is_placed = claimant->placed[VIEW_NOW] > 0;
+}
+
 void ledger_set(struct ledger *ledger, struct charge *charge, const struct charge_terms *terms)
 {
     struct charge_terms before = charge->terms;
@@ -124,6 +138,8 @@ void ledger_set(struct ledger *ledger, struct charge *charge, const struct charg
     ledger->revision++;
     ledger->room_epoch += company || frees_something(&before, terms);
     ledger->standing_epoch += company || before.standing || terms->standing;
+    settle_claimant(before.claimant);
+    settle_claimant(terms->claimant);
     settle_daemons(ledger, &before);
     settle_daemons(ledger, terms);
 }

@@ -30,7 +30,8 @@ struct charge_terms {
     bool tentative; /* it keeps others out, but may never come: nobody's affinity can rely on it */
     bool leaving;   /* a pod that is being deleted, which spread constraints do not count */
     bool standing;  /* it would remain if all queued work ended */
-    struct gang *booker; /* for a slot: whom to tell when its node changes */
+    struct gang *booker;       /* for a slot: whom to tell when its node changes */
+    struct claimant *claimant; /* if it is for a pod that exists and has resource claims */
 };
 
 static inline bool counts_in_view(const struct charge_terms *terms, enum view view)
@@ -44,6 +45,7 @@ struct charge {
     struct charge *prev_in_space, *next_in_space;
     struct charge *prev_shunner, *next_shunner;
     struct charge *prev_booking, *next_booking;
+    struct charge *prev_claimer, *next_claimer;
 };
 
 struct ledger_entry {
@@ -58,6 +60,7 @@ struct ledger {
     struct charge *bookings; /* their charges */
 
     struct charge *shunners;   /* the charges on nodes that have anti-affinity */
+    struct charge *claimers;   /* and those that have resource claims */
     struct censuses *censuses; /* NULL while there are none */
     size_t awaiting_company;   /* shapes that a further pod could make fit */
 

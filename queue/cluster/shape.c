@@ -5,6 +5,7 @@
 
 #include "queue/cluster/assessment.h"
 #include "queue/cluster/census.h"
+#include "queue/devices/shape_claims.h"
 
 static void add_runtime_class(struct shape *shape, const struct runtime_class *runtime)
 {
@@ -65,7 +66,8 @@ static void measure(struct shape *shape, const struct pod_resources *resources)
 }
 
 static struct shape *shape_create(struct cluster *cluster, struct space *space,
-                                  struct pod_spec *spec, enum shape_source source)
+                                  struct pod_spec *spec, enum shape_source source,
+                                  const struct claimant *claimant)
 {
     struct shape *shape = NEW(struct shape);
     shape->space = space;
@@ -78,18 +80,24 @@ static struct shape *shape_create(struct cluster *cluster, struct space *space,
     if (source == SHAPE_OF_TEMPLATE)
         resolve_template(shape, cluster);
     measure(shape, source == SHAPE_OF_TEMPLATE ? &shape->resources : &spec->resources);
+    shape_claims_resolve(cluster, shape, claimant);
     shape_assess(cluster, shape);
     label_keys_add(cluster, &spec->rules);
     cluster->storage.users += pod_has_claims(&spec->volumes);
     return shape;
 }
 
-struct shape *shape_acquire(struct cluster *cluster, const char *ns, struct pod_spec *spec,
-                            enum shape_source source, const char *ranked_as)
+static struct shape *acquire(struct cluster *cluster, const char *ns, struct pod_spec *spec,
+                             enum shape_source source, const char *ranked_as,
+                             const struct claimant *claimant)
 {
     struct space *space = space_acquire(cluster, ns);
     uint64_t defaults = source == SHAPE_OF_TEMPLATE ? space->defaults_epoch + 1 : 0;
-    char *key = xasprintf("%" PRIu64 " %s %s", defaults, ranked_as ? ranked_as : "", spec->key);
+    struct text claims = {0};
+    shape_claims_add_key(&claims, cluster, ns, spec, claimant);
+    char *key = xasprintf("%s%" PRIu64 " %s %s", text_string(&claims), defaults,
+                          ranked_as ? ranked_as : "", spec->key);
+    text_free(&claims);
     struct shape *shape;
     HASH_FIND_STR(space->shapes, key, shape);
     if (shape) {
@@ -97,11 +105,23 @@ struct shape *shape_acquire(struct cluster *cluster, const char *ns, struct pod_
         space_release(cluster, space);
         return shape_retain(shape);
     }
-    shape = shape_create(cluster, space, spec, source);
+    shape = shape_create(cluster, space, spec, source, claimant);
     shape->ranked_as = xstrdup(ranked_as);
     shape->key = key;
     HASH_ADD_KEYPTR(hh, space->shapes, key, strlen(key), shape);
     return shape;
+}
+
+struct shape *shape_acquire(struct cluster *cluster, const char *ns, struct pod_spec *spec,
+                            enum shape_source source, const char *ranked_as)
+{
+    return acquire(cluster, ns, spec, source, ranked_as, NULL);
+}
+
+struct shape *shape_acquire_for_pod(struct cluster *cluster, const char *ns, struct pod_spec *spec,
+                                    const char *ranked_as, const struct claimant *claimant)
+{
+    return acquire(cluster, ns, spec, SHAPE_OF_POD, ranked_as, claimant);
 }
 
 struct shape *shape_retain(struct shape *shape)
@@ -119,6 +139,7 @@ void shape_release(struct cluster *cluster, struct shape *shape)
     label_keys_remove(cluster, &shape->spec->rules);
     cluster->ledger.awaiting_company -= shape->awaits_company;
     cluster->storage.users -= pod_has_claims(&shape->spec->volumes);
+    shape_claims_release(cluster, shape);
     HASH_DEL(shape->space->shapes, shape);
     space_release(cluster, shape->space);
     pod_spec_release(shape->spec);

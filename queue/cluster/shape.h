@@ -11,6 +11,7 @@
 #include "queue/objects/scheduler_config.h"
 #include "quota/resource_quota.h"
 
+struct claimant;
 struct cluster;
 struct space;
 
@@ -33,6 +34,20 @@ struct shape_feasibility {
     uint64_t storage_epoch;
 };
 
+struct shape_claim {
+    const struct pod_claim *entry;
+    struct device_order *order; /* NULL if the claim or template does not exist */
+};
+
+/* Kept by devices/shape_claims. */
+struct shape_claims {
+    ARRAY_FIELDS(struct shape_claim);
+    const char *device_gap; /* of some device that it may take, or NULL */
+    bool is_checked;        /* it has claims, and nodes are judged by them */
+    bool roams;             /* it may take a device that several nodes can use */
+    bool is_too_hard;       /* some allocation has been given up */
+};
+
 struct shape {
     struct space *space;
     struct pod_spec *spec; /* as it was given; the fields below have the defaults in them */
@@ -41,6 +56,7 @@ struct shape {
     struct resources request;       /* what it takes of a node, one of its "pods" included */
     struct resources quota_cost;
     struct quota_traits traits;
+    struct shape_claims claims;
     struct labels node_selector;
     struct tolerations tolerations;
     char *priority_class; /* may be NULL */
@@ -64,6 +80,10 @@ struct shape {
 
 struct shape *shape_acquire(struct cluster *cluster, const char *ns, struct pod_spec *spec,
                             enum shape_source source, const char *ranked_as);
+
+/* For a pod that exists, whose own claims say what it asks for. The claimant may be NULL. */
+struct shape *shape_acquire_for_pod(struct cluster *cluster, const char *ns, struct pod_spec *spec,
+                                    const char *ranked_as, const struct claimant *claimant);
 struct shape *shape_retain(struct shape *shape);
 void shape_release(struct cluster *cluster, struct shape *shape); /* accepts NULL */
 

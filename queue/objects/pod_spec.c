@@ -41,6 +41,11 @@ void pod_spec_release(struct pod_spec *spec)
     tolerations_free(&spec->tolerations);
     pod_rules_free(&spec->rules);
     pod_volumes_free(&spec->volumes);
+    ARRAY_EACH (claim, &spec->claims) {
+        free(claim->name);
+        free(claim->source);
+    }
+    ARRAY_FREE(&spec->claims);
     free(spec->scheduler);
     free(spec->daemon_set);
     free(spec->priority_class);

@@ -33,6 +33,17 @@ struct node_preference {
     struct node_term term;
 };
 
+/* An entry of a pod's resourceClaims. */
+struct pod_claim {
+    char *name;
+    char *source;
+    bool is_template; /* then each pod gets a claim of its own; else `source` is the claim */
+};
+
+struct pod_claims {
+    ARRAY_FIELDS(struct pod_claim);
+};
+
 /* Shared, and never changed once sealed. A new field needs a line in spec_key and the release. */
 struct pod_spec {
     size_t references;
@@ -45,13 +56,13 @@ struct pod_spec {
     struct tolerations tolerations;
     struct pod_rules rules;
     struct pod_volumes volumes;
+    struct pod_claims claims;
     char *scheduler;      /* NULL for the default one */
     char *daemon_set;     /* the name of the one that made the pod, or NULL */
     char *priority_class; /* NULL if not named */
     char *runtime_class;  /* NULL if not named */
     int32_t priority;     /* 0 in a template */
     bool has_deadline;
-    bool has_resource_claims;
     bool cross_namespace_affinity;
 };
 

@@ -156,6 +156,16 @@ static void add_volumes(struct text *key, const struct pod_volumes *volumes)
     add_number(key, volumes->has_inline_disk);
 }
 
+static void add_claims(struct text *key, const struct pod_claims *claims)
+{
+    ARRAY_EACH (claim, claims) {
+        add_string(key, claim->name);
+        add_string(key, claim->source);
+        add_number(key, claim->is_template);
+    }
+    end_list(key);
+}
+
 char *spec_key(const struct pod_spec *spec)
 {
     struct text key = {0};
@@ -173,7 +183,7 @@ char *spec_key(const struct pod_spec *spec)
     add_volumes(&key, &spec->volumes);
     add_string(&key, spec->scheduler);
     add_string(&key, spec->daemon_set);
-    add_number(&key, spec->has_resource_claims);
+    add_claims(&key, &spec->claims);
     add_string(&key, spec->priority_class);
     add_string(&key, spec->runtime_class);
     add_number(&key, spec->priority);

@@ -1,23 +1,13 @@
 #include "queue/placement/filter.h"
 
 const struct filter *const filters[] = {
-    &filter_node_affinity,
-    &filter_added_affinity,
-    &filter_cordon,
-    &filter_readiness,
-    &filter_taints,
-    &filter_claims,
-    &filter_volume_affinity,
-    &filter_volume_zone,
-    &filter_resources,
-    &filter_host_ports,
-    &filter_pod_affinity,
-    &filter_anti_affinity,
-    &filter_resident_anti_affinity,
-    &filter_spread,
-    &filter_volume_sharing,
-    &filter_volume_supply,
-    &filter_attach_limit,
+    &filter_node_affinity,   &filter_added_affinity, &filter_cordon,
+    &filter_readiness,       &filter_taints,         &filter_claims,
+    &filter_volume_affinity, &filter_volume_zone,    &filter_resource_claims,
+    &filter_device_supply,   &filter_resources,      &filter_host_ports,
+    &filter_pod_affinity,    &filter_anti_affinity,  &filter_resident_anti_affinity,
+    &filter_spread,          &filter_volume_sharing, &filter_volume_supply,
+    &filter_attach_limit,    &filter_free_devices,
 };
 
 const size_t filter_count = COUNT_OF(filters);

@@ -40,6 +40,8 @@ extern const struct filter filter_taints;
 extern const struct filter filter_claims;
 extern const struct filter filter_volume_affinity;
 extern const struct filter filter_volume_zone;
+extern const struct filter filter_resource_claims;
+extern const struct filter filter_device_supply;
 extern const struct filter filter_resources;
 extern const struct filter filter_host_ports;
 extern const struct filter filter_pod_affinity;
@@ -49,6 +51,7 @@ extern const struct filter filter_spread;
 extern const struct filter filter_volume_sharing;
 extern const struct filter filter_volume_supply;
 extern const struct filter filter_attach_limit;
+extern const struct filter filter_free_devices;
 
 /* In the order in which a refusal is attributed. */
 extern const struct filter *const filters[];

@@ -1,6 +1,7 @@
 #include "queue/placement/likeness.h"
 
 #include "queue/cluster/census.h"
+#include "queue/devices/shape_claims.h"
 
 static void absorb(uint64_t *hash, uint64_t number)
 {
@@ -25,6 +26,13 @@ static void absorb_rules(const struct group *group, const struct census *census,
         absorb(&likeness->whole, node->id);
 }
 
+/* For a lone role on the nodes' own devices, the room says all. */
+static bool devices_set_nodes_apart(const struct puzzle *puzzle, const struct shape *shape)
+{
+    return shape->claims.is_checked && !shape_claims_are_plain(shape) &&
+           (puzzle->groups.count > 1 || shape->claims.roams);
+}
+
 static void absorb_group(const struct puzzle *puzzle, const struct group *group,
                          struct likeness *likeness)
 {
@@ -38,6 +46,10 @@ static void absorb_group(const struct puzzle *puzzle, const struct group *group,
         census_of(puzzle->cluster, group->need->shape, group->need->labels);
     for (size_t i = 0; i < puzzle->scope.count; i++)
         absorb_rules(group, census, puzzle->scope.nodes[i], &likeness[i]);
+    if (devices_set_nodes_apart(puzzle, group->need->shape)) {
+        for (size_t i = 0; i < puzzle->scope.count; i++)
+            absorb(&likeness[i].whole, i);
+    }
 }
 
 /* What is free beyond all that the gang could use of a node does not set it apart. */

@@ -1,6 +1,7 @@
 #include "queue/placement/ties.h"
 
 #include "queue/cluster/census.h"
+#include "queue/devices/shape_claims.h"
 
 static bool follows(const struct shape *shape)
 {
@@ -12,6 +13,11 @@ static bool shares_a_volume(const struct fit_query *query)
     return query->shape->spec->volumes.claims.count &&
            shape_obeys(query->shape, filter_volume_sharing.plugin) &&
            filter_volume_sharing.minds_pods(query);
+}
+
+static bool shares_devices(const struct shape *shape)
+{
+    return shape->claims.is_checked && shape_shares_a_claim(shape);
 }
 
 static bool has_company(const struct census *census, enum view view)
@@ -45,11 +51,11 @@ struct ties ties_of(const struct fit_query *query)
     return (struct ties){
         .any = true,
         .limits_itself = spec->rules.ports.count || spec->rules.anti_affinity.count ||
-                         pod_has_claims(&spec->volumes),
+                         pod_has_claims(&spec->volumes) || query->shape->claims.is_checked,
         .spreads = census->spread.count && shape_obeys(query->shape, filter_spread.plugin),
         .follows = follows(query->shape),
-        .first_binds_rest =
-            (follows(query->shape) && !has_company(census, query->view)) || shares_a_volume(query),
+        .first_binds_rest = (follows(query->shape) && !has_company(census, query->view)) ||
+                            shares_a_volume(query) || shares_devices(query->shape),
         .choices_interfere = counting_rules > 1,
     };
 }
@@ -103,7 +109,7 @@ static struct bond bond_by_affinity(struct cluster *cluster, const struct search
     return bond;
 }
 
-static struct bond bond_by_volume(const struct cluster *cluster, const struct needs *needs)
+static struct bond bond_by_node(const struct cluster *cluster, const struct needs *needs)
 {
     struct bond bond = {HOSTNAME_LABEL, needs->count == 1};
     ARRAY_EACH (node, &cluster->nodes.sorted)
@@ -115,8 +121,9 @@ struct bond ties_find_bond(struct cluster *cluster, const struct search_request 
 {
     ARRAY_EACH (need, request->needs) {
         struct fit_query query = need_query(cluster, need, request->view);
-        if (need->count > 1 && shares_a_volume(&query))
-            return bond_by_volume(cluster, request->needs);
+        if (need->count > 1 && (shares_a_volume(&query) ||
+                                (shares_devices(need->shape) && !need->shape->claims.roams)))
+            return bond_by_node(cluster, request->needs);
         if (need->count && follows(need->shape))
             return bond_by_affinity(cluster, request, need);
     }

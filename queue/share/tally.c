@@ -2,6 +2,8 @@
 
 #include <utlist.h>
 
+#include "queue/devices/shape_claims.h"
+
 struct tally tally_empty(const struct account *account)
 {
     struct tally tally = {0};
@@ -14,13 +16,17 @@ struct tally tally_held(const struct account *account, enum view view)
 {
     struct tally tally = tally_empty(account);
     tally.whole = resources_copy(&account->space->held[view]);
+    struct shared_claims seen = {0};
     const struct charge *charge;
     DL_FOREACH2 (tally.pools.count ? account->space->placed : NULL, charge, next_in_space) {
         const struct charge_terms *terms = &charge->terms;
         size_t pool = account_pool_of(account, terms->node);
-        if (pool < tally.pools.count && !terms->room && (view == VIEW_NOW || terms->standing))
+        if (pool < tally.pools.count && !terms->room && (view == VIEW_NOW || terms->standing)) {
             resources_add(&tally.pools.items[pool], &terms->shape->request, 1);
+            shared_claims_add(&tally.pools.items[pool], terms->shape, &seen);
+        }
     }
+    ARRAY_FREE(&seen);
     return tally;
 }
 

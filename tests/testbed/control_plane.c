@@ -19,7 +19,7 @@ enum {
     "job-controller,cronjob-controller,daemonset-controller,resourcequota-controller,"             \
     "garbage-collector-controller,pod-garbage-collector-controller,namespace-controller,"          \
     "serviceaccount-controller,ttl-after-finished-controller,clusterrole-aggregation-controller,"  \
-    "persistentvolume-binder-controller,statefulset-controller"
+    "persistentvolume-binder-controller,statefulset-controller,resourceclaim-controller"
 
 static const char audit_policy[] =
     "apiVersion: audit.k8s.io/v1\n"

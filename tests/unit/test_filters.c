@@ -14,6 +14,7 @@
 #include "kube/yaml.h"
 #include "queue/audit.h"
 #include "queue/cluster_events.h"
+#include "queue/device_events.h"
 #include "queue/placement/explain.h"
 #include "queue/placement/feasibility.h"
 #include "queue/state.h"
@@ -159,6 +160,26 @@ static void has_pod_rules(struct play *play, json_t *wanted)
     assert_int_equal(shape_has_pod_rules(&query), json_is_true(wanted));
 }
 
+static void devices_unseen(struct play *play, json_t *unseen)
+{
+    engine_set_devices_unseen(play->engine, json_is_true(unseen));
+}
+
+/* [DeviceClass, "free on each node, and then what the namespace holds"] */
+static void devices(struct play *play, json_t *pair)
+{
+    const struct resource *class =
+        resource_of_device_class(json_string_value(json_array_get(pair, 0)));
+    struct text found = {0};
+    ARRAY_EACH (node, &play->engine->cluster.nodes.sorted)
+        text_printf(&found, "%d/%d ", (int)(node_free(*node, class, VIEW_NOW) / AMOUNT_UNIT),
+                    (int)(resources_get(&(*node)->info.allocatable, class) / AMOUNT_UNIT));
+    text_printf(&found, "held %d",
+                (int)(resources_get(&play->shape->space->held[VIEW_NOW], class) / AMOUNT_UNIT));
+    expect(play, text_string(&found), json_string_value(json_array_get(pair, 1)));
+    text_free(&found);
+}
+
 static void configure(struct play *play, json_t *body)
 {
     json_t *whole = over(json_literal("{'kind': 'KubeSchedulerConfiguration',"
@@ -176,11 +197,18 @@ static const struct action {
     const char *key;
     void (*run)(struct play *play, json_t *value);
 } actions[] = {
-    {"config", configure},  {"put", put},
-    {"remove", remove_one}, {"pod", choose_pod},
-    {"fits", fits},         {"fits-standing", fits_standing},
-    {"gang", gang},         {"unverified", unverified},
-    {"must-pin", must_pin}, {"has-pod-rules", has_pod_rules},
+    {"devices-unseen", devices_unseen},
+    {"config", configure},
+    {"put", put},
+    {"remove", remove_one},
+    {"pod", choose_pod},
+    {"fits", fits},
+    {"fits-standing", fits_standing},
+    {"gang", gang},
+    {"unverified", unverified},
+    {"must-pin", must_pin},
+    {"has-pod-rules", has_pod_rules},
+    {"devices", devices},
 };
 
 /* In the table's order. */
@@ -191,6 +219,7 @@ static void play_step(struct play *play, const json_t *step)
         json_t *value = json_object_get(step, actions[i].key);
         if (value)
             actions[i].run(play, value);
+        engine_follow_devices(play->engine);
         done += value != NULL;
     }
     assert_int_equal(done, json_object_size(step));

@@ -43,8 +43,8 @@ nodes: {n1: {}}
 steps:
 - {pod: {spec: {schedulerName: default-scheduler}}, unverified: null}
 - {pod: {spec: {schedulerName: other}}, fits: n1, unverified: the rules of scheduler "other"}
-- pod: {spec: {resourceClaims: [{name: gpu}], volumes: [{name: v, iscsi: {}}]}}
-  unverified: resource claims; disks that are mounted without a claim
+- pod: {spec: {volumes: [{name: v, iscsi: {}}]}}
+  unverified: disks that are mounted without a claim
 - config: {profiles: [{plugins: {filter: {enabled: [{name: Numa}]}, score: {enabled: [{name: Cheap}]}}}]}
   pod: {}
   unverified: scheduler plugin Numa

@@ -1,0 +1,256 @@
+#include "queue/devices/deal.h"
+
+#include <utlist.h>
+
+#include "queue/devices/shape_claims.h"
+
+struct deal {
+    struct cluster *cluster;
+    enum view view;
+    uint64_t number; /* with which it marks what it has given out */
+
+    size_t left_short; /* charges that got nothing */
+    size_t reserved;   /* devices that reservations hold */
+    bool is_mixed;     /* some charge wants other devices than the pod in question */
+};
+
+static struct deal deal_begin(struct cluster *cluster, enum view view)
+{
+    return (struct deal){.cluster = cluster, .view = view, .number = ++cluster->stock.deals};
+}
+
+static bool is_taken(const struct deal *deal, const struct device *device)
+{
+    if (device->info->is_shareable)
+        return false;
+    ARRAY_EACH (claim, &device->tag->claims) {
+        if (claim_holds_devices(*claim, deal->view))
+            return true;
+    }
+    return device->tag->dealt_in == deal->number;
+}
+
+/* With no deal, nothing is taken. */
+static struct offers offers_on(const struct stock *stock, const struct deal *deal,
+                               const struct node *node, bool roams)
+{
+    struct offers offers = {0};
+    struct device_list devices = devices_in_reach(stock, node, roams);
+    ARRAY_EACH (device, &devices)
+        ARRAY_PUSH(&offers, {*device, .is_taken = deal && is_taken(deal, *device)});
+    ARRAY_FREE(&devices);
+    return offers;
+}
+
+static bool has_its_devices(const struct deal *deal, const struct device_order *shared)
+{
+    return shared->claim && claim_holds_devices(shared->claim, deal->view);
+}
+
+static bool is_open(const struct deal *deal, const struct shape_claim *claim,
+                    const struct claimant *claimant)
+{
+    if (!claim->order)
+        return false;
+    if (!claim->entry->is_template)
+        return !has_its_devices(deal, claim->order) && claim->order->dealt_in != deal->number;
+    const struct held_claim *own = claimant_own_claim(claimant, claim->entry);
+    return !own || !own->info.is_allocated;
+}
+
+static struct order_list open_orders(const struct deal *deal, const struct charge_terms *terms)
+{
+    struct order_list orders = {0};
+    ARRAY_EACH (claim, &terms->shape->claims) {
+        if (is_open(deal, claim, terms->claimant))
+            ARRAY_PUSH(&orders, claim->order);
+    }
+    return orders;
+}
+
+static void give_out(const struct deal *deal, const struct order_list *orders,
+                     const struct offers *offers)
+{
+    ARRAY_EACH (order, orders) {
+        (*order)->dealt_in = deal->number;
+        (*order)->dealt.count = 0;
+    }
+    ARRAY_EACH (offer, offers) {
+        if (!offer->taker)
+            continue;
+        offer->device->tag->dealt_in = deal->number;
+        ARRAY_PUSH(&orders->items[offer->taker - 1]->dealt, offer->device);
+    }
+}
+
+static enum allocation serve(const struct deal *deal, const struct charge_terms *terms)
+{
+    struct order_list orders = open_orders(deal, terms);
+    if (!orders.count)
+        return ALLOCATION_MADE;
+    struct offers offers =
+        offers_on(&deal->cluster->stock, deal, terms->node, terms->shape->claims.roams);
+    enum allocation outcome = allocate(&offers, &orders);
+    if (outcome == ALLOCATION_MADE)
+        give_out(deal, &orders, &offers);
+    ARRAY_FREE(&offers);
+    ARRAY_FREE(&orders);
+    return outcome;
+}
+
+static void reserve(const struct deal *deal, struct offer *offer)
+{
+    offer->device->tag->dealt_in = deal->number;
+}
+
+static bool is_newly_taken(const struct deal *deal, const struct offer *offer)
+{
+    return !offer->is_taken && offer->device->tag->dealt_in == deal->number;
+}
+
+static void reserve_by_count(const struct deal *deal, const struct offers *offers,
+                             const struct resource_amount *wanted)
+{
+    amount_t left = wanted->amount;
+    ARRAY_EACH (offer, offers) {
+        if (is_newly_taken(deal, offer) && device_counts_as(offer->device, wanted->resource))
+            left -= AMOUNT_UNIT;
+    }
+    ARRAY_EACH (offer, offers) {
+        if (left <= 0 || is_taken(deal, offer->device) ||
+            !device_counts_as(offer->device, wanted->resource))
+            continue;
+        reserve(deal, offer);
+        left -= AMOUNT_UNIT;
+    }
+}
+
+/*
+ * A reservation holds amounts, which do not say which devices its pod will need. So a choosy one
+ * holds a set that would do, or while there is none, every device that might be part of one.
+ */
+static void serve_reservation(struct deal *deal, const struct charge_terms *terms)
+{
+    const struct shape *shape = terms->shape;
+    struct offers offers = offers_on(&deal->cluster->stock, deal, terms->node, shape->claims.roams);
+    bool is_short = !shape_claims_are_plain(shape) && serve(deal, terms) != ALLOCATION_MADE;
+    ARRAY_EACH (offer, &offers) {
+        if (is_short && shape_may_take(shape, offer->device))
+            reserve(deal, offer);
+    }
+    ARRAY_EACH (wanted, terms->room) {
+        if (wanted->resource->is_device_class)
+            reserve_by_count(deal, &offers, wanted);
+    }
+    ARRAY_EACH (offer, &offers)
+        deal->reserved += is_newly_taken(deal, offer);
+    ARRAY_FREE(&offers);
+}
+
+static bool want_the_same(const struct shape *a, const struct shape *b)
+{
+    bool same = a->claims.count == b->claims.count;
+    for (size_t i = 0; same && i < a->claims.count; i++)
+        same = a->claims.items[i].order == b->claims.items[i].order;
+    return same;
+}
+
+/* `asking` may be NULL. */
+static void serve_charge(struct deal *deal, const struct charge_terms *terms,
+                         const struct shape *asking)
+{
+    if (!terms->shape->claims.is_checked || !counts_in_view(terms, deal->view))
+        return;
+    deal->is_mixed |= asking && (terms->room || !want_the_same(terms->shape, asking));
+    if (terms->room)
+        serve_reservation(deal, terms);
+    else
+        deal->left_short += serve(deal, terms) == ALLOCATION_IMPOSSIBLE;
+}
+
+static void serve_charges(struct deal *deal, const struct node *node, const struct shape *asking)
+{
+    const struct charge *charge;
+    if (!asking || !asking->claims.roams) {
+        DL_FOREACH (node->charges, charge)
+            serve_charge(deal, &charge->terms, asking);
+        return;
+    }
+    DL_FOREACH2 (deal->cluster->ledger.claimers, charge, next_claimer) {
+        if (charge->terms.node == node || charge->terms.shape->claims.roams)
+            serve_charge(deal, &charge->terms, asking);
+    }
+}
+
+/* After the charges are served: one that was given nothing here has its pods on another node. */
+static bool shared_claim_reaches(const struct deal *deal, const struct device_order *order,
+                                 const struct node *node)
+{
+    if (has_its_devices(deal, order))
+        return node_terms_match(&order->claim->info.nodes, &node->info);
+    if (order->dealt_in != deal->number)
+        return !order->placed[deal->view] || !order->spec.requests.count;
+    ARRAY_EACH (device, &order->dealt) {
+        if (!device_reaches(*device, node))
+            return false;
+    }
+    return true;
+}
+
+enum allocation deal_one_more(struct cluster *cluster, const struct shape *shape,
+                              const struct node *node, enum view view)
+{
+    struct deal last = deal_begin(cluster, view);
+    serve_charges(&last, node, shape);
+    ARRAY_EACH (claim, &shape->claims) {
+        if (claim->order && !claim->entry->is_template &&
+            !shared_claim_reaches(&last, claim->order, node))
+            return ALLOCATION_IMPOSSIBLE;
+    }
+    struct charge_terms own = {.shape = (struct shape *)shape, .node = (struct node *)node};
+    enum allocation outcome = serve(&last, &own);
+    if (outcome != ALLOCATION_MADE || !last.is_mixed)
+        return outcome;
+    struct deal first = deal_begin(cluster, view);
+    serve(&first, &own);
+    serve_charges(&first, node, shape);
+    return first.left_short <= last.left_short && first.reserved >= last.reserved
+               ? ALLOCATION_MADE
+               : ALLOCATION_IMPOSSIBLE;
+}
+
+bool deal_on_empty_node(const struct device_order *order, const struct node *node, bool roams)
+{
+    struct device_order *only = (struct device_order *)order;
+    struct offers offers = offers_on(order->stock, NULL, node, roams);
+    enum allocation outcome = allocate(&offers, &(struct order_list){.items = &only, .count = 1});
+    ARRAY_FREE(&offers);
+    return outcome != ALLOCATION_IMPOSSIBLE;
+}
+
+amount_t node_free_devices(const struct node *node, const struct resource *class, enum view view)
+{
+    struct deal deal = deal_begin(node->host->cluster, view);
+    serve_charges(&deal, node, NULL);
+    amount_t unused = 0;
+    struct device_list devices = devices_in_reach(&deal.cluster->stock, node, false);
+    ARRAY_EACH (device, &devices)
+        unused += device_counts_as(*device, class) && !is_taken(&deal, *device) ? AMOUNT_UNIT : 0;
+    ARRAY_FREE(&devices);
+    return unused;
+}
+
+bool deal_is_held_up(const struct cluster *cluster, const struct shape *shape,
+                     const struct node *node)
+{
+    bool held_up = false;
+    ARRAY_EACH (claim, &shape->claims)
+        held_up |= claim->order && claim->order->claim && claim_lingers(claim->order->claim);
+    struct device_list devices = devices_in_reach(&cluster->stock, node, shape->claims.roams);
+    ARRAY_EACH (device, &devices) {
+        ARRAY_EACH (claim, &(*device)->tag->claims)
+            held_up |= claim_lingers(*claim) && shape_may_take(shape, *device);
+    }
+    ARRAY_FREE(&devices);
+    return held_up;
+}
