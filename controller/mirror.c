@@ -305,6 +305,7 @@ static void reflect(struct mirror *mirror, const struct feed *feed)
                                      .differs = on_differs,
                                      .compared = on_compared,
                                      .freshness_changed = on_freshness_changed,
+                                     .service_changed = on_freshness_changed,
                                      .context = reflection};
     char *path = feed_path(feed);
     if (feed_is_optional(feed)) {

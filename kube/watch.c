@@ -35,8 +35,7 @@ struct kube_watch {
     struct event *pause;           /* before the next list */
     struct event *overdue;         /* for as long as we stay current with no watch open */
     bool optional;
-    bool missing; /* it is optional, and was not served when last asked for */
-    bool announced_missing;
+    bool missing;          /* it is optional, and was not served when last asked for */
     unsigned missed_lists; /* since its CRD changed */
     bool current;
     unsigned failed_lists; /* in a row */
@@ -58,12 +57,20 @@ struct kube_watch {
 static void set_current(struct kube_watch *watch, bool current)
 {
     const struct kube_listener *listener = &watch->mirror.listener;
-    if (watch->current == current && watch->announced_missing == watch->missing)
+    if (watch->current == current)
         return;
     watch->current = current;
-    watch->announced_missing = watch->missing;
     if (listener->freshness_changed)
         listener->freshness_changed(listener->context);
+}
+
+static void set_missing(struct kube_watch *watch, bool missing)
+{
+    const struct kube_listener *listener = &watch->mirror.listener;
+    bool has_changed = watch->missing != missing;
+    watch->missing = missing;
+    if (has_changed && listener->service_changed)
+        listener->service_changed(listener->context);
 }
 
 static void end_comparison(struct kube_watch *watch, bool completed)
@@ -224,7 +231,7 @@ static void note_missing(struct kube_watch *watch)
     mirror_begin_list(&watch->mirror);
     mirror_end_list(&watch->mirror);
     evtimer_del(watch->overdue);
-    watch->missing = true;
+    set_missing(watch, true);
     watch->complained = false;
     watch->failed_lists = watch->failed_watches = 0;
     set_current(watch, true);
@@ -252,7 +259,8 @@ static void on_listed(const struct kube_response *response, void *context)
         on_not_served(watch);
         return;
     }
-    watch->missing = watch->tried_other_path = false;
+    watch->tried_other_path = false;
+    set_missing(watch, false);
     if (!kube_succeeded(response)) {
         recover(watch, response, &watch->failed_lists, LONGEST_PAUSE);
         return;

@@ -30,7 +30,7 @@ struct kube_listener {
     void (*remove)(const struct kube_identity *identity, const json_t *last, void *context);
     /* In place of put, for an object that cannot be parsed. The others go on. */
     void (*unreadable)(const struct kube_identity *identity, const char *why, void *context);
-    /* kube_watch_is_current or kube_watch_is_served has changed. */
+    /* kube_watch_is_current has changed. */
     void (*freshness_changed)(void *context);
     void *context;
     /* In place of put, if names are enough: only metadata is fetched, and nothing is parsed. */
@@ -39,6 +39,9 @@ struct kube_listener {
     void (*differs)(const struct kube_identity *identity, enum kube_difference difference,
                     void *context);
     void (*compared)(bool completed, void *context);
+
+    /* kube_watch_is_served has changed. */
+    void (*service_changed)(void *context);
 };
 
 struct kube_watch;

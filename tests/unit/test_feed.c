@@ -73,6 +73,10 @@ TEST(every_collection_has_a_feed)
         {"JobQueue", "/apis/muster.dev/v1alpha1/jobqueues"},
         {"QueueConfig", "/apis/muster.dev/v1alpha1/queueconfigs"},
         {"PodDisruptionBudget", "/apis/policy/v1/poddisruptionbudgets"},
+        {"DeviceClass", "/apis/resource.k8s.io/v1/deviceclasses"},
+        {"ResourceSlice", "/apis/resource.k8s.io/v1/resourceslices"},
+        {"ResourceClaimTemplate", "/apis/resource.k8s.io/v1/resourceclaimtemplates"},
+        {"ResourceClaim", "/apis/resource.k8s.io/v1/resourceclaims"},
         {"Job", "/apis/batch/v1/jobs"},
     };
     for (size_t i = COUNT_OF(rows); i < feed_count(); i++)
