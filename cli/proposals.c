@@ -8,7 +8,10 @@
 #include "kube/json.h"
 #include "kube/kinds/job.h"
 #include "kube/kinds/pod.h"
+#include "kube/rules/defaults.h"
 #include "queue/device_events.h"
+#include "queue/rules/breach.h"
+#include "queue/rules/rulebook.h"
 
 /* The API server adds these to a Job's template, and a Job's affinity rules often select them. */
 static void add_job_labels(json_t *job)
@@ -212,8 +215,8 @@ static void do_without(struct proposal *proposal, json_t *value, const struct ma
         do_without(proposal, member, manifests, picture);
 }
 
-static struct workload settle(struct proposal *proposal, const struct manifests *manifests,
-                              const struct picture *picture)
+static struct workload decode_without(struct proposal *proposal, const struct manifests *manifests,
+                                      const struct picture *picture)
 {
     do_without(proposal, field(proposal->object, "spec"), manifests, picture);
     struct workload workload = workload_decode(proposal->kind, proposal->object);
@@ -221,6 +224,22 @@ static struct workload settle(struct proposal *proposal, const struct manifests 
         note_unverified(proposal, "PriorityClass", workload.options.priority_class);
         replace_string(&workload.options.priority_class, NULL);
     }
+    return workload;
+}
+
+/* What breaks a rule is not left out, even if it could not be read. */
+static struct workload settle(struct proposal *proposal, const struct manifests *manifests,
+                              const struct picture *picture)
+{
+    struct charter charter = engine_charter(picture->engine, proposal->ns);
+    defaults_apply(&charter, proposal->kind, proposal->object, NULL);
+    struct workload workload = workload_decode(proposal->kind, proposal->object);
+    char *breach = breach_find(&charter, &workload, NULL);
+    if (!breach) {
+        workload_free(&workload);
+        workload = decode_without(proposal, manifests, picture);
+    }
+    free(breach);
     proposal->gang = xstrdup(workload.options.gang);
     return workload;
 }

@@ -36,6 +36,7 @@ bool proposals_add_pod(struct proposals *proposals, json_t *pod, const char *ns,
 
 /*
  * Makes the workloads, once the cluster's companions are known; those in the files replace them.
+ * They get the defaults and presets that the engine knows of.
  *
  * A class or a claim may well exist though its kind could not be read. So that it does not count as
  * missing, this takes what refers to the picture's `unread` kinds out of the workloads, and notes

@@ -173,7 +173,8 @@ const struct command size_command = {
     .description = "Counts the pods of each workload in the files, and adds up their requests. A "
                    "limit stands in for a missing request. Devices count if their ResourceClaims "
                    "or templates are in the files. "
-                   "Other objects are skipped.\n"
+                   "A JobQueue or QueueConfig among them is applied, with a warning of each "
+                   "breach. Other objects are skipped.\n"
                    "It exits with 1, and names the field, if a workload cannot be sized.",
     .examples = {{"size -f train.yaml", "a row for each workload"},
                  {"size -f train.yaml -o wide", "and one for each role"},

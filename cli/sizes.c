@@ -4,6 +4,7 @@
 
 #include "cli/draft_claims.h"
 #include "cli/drafts.h"
+#include "cli/local_rules.h"
 #include "kube/json.h"
 #include "kube/kinds/marks.h"
 #include "kube/peers/peers.h"
@@ -125,12 +126,13 @@ static void read_peers_keys(const struct manifest *manifest, const struct worklo
 
 static bool add_manifest(struct sizes *sizes, const struct manifest *manifest,
                          const struct workload_kind *kind, const char *ns,
-                         const struct draft_claims *claims, struct console *console)
+                         const struct rulebook *rules, const struct draft_claims *claims,
+                         struct console *console)
 {
     json_t *object = draft_workload(manifest->object, ns, sizes->count);
     if (kind->restraint == RESTRAINT_BARE)
         read_peers_keys(manifest, kind, &object, console);
-    struct workload workload = workload_decode(kind, object);
+    struct workload workload = local_rules_decode(rules, kind, object, console);
     bool sized = !workload.problem;
     if (!sized) {
         struct error error;
@@ -177,6 +179,7 @@ bool sizes_add(struct sizes *sizes, const struct manifests *manifests, const cha
                struct console *console)
 {
     drafts_keep_companions(manifests, ns);
+    struct rulebook *rules = local_rules_read(manifests, ns, console);
     struct draft_claims claims = {0};
     struct error error;
     bool all_sized = draft_claims_read(&claims, manifests, ns, &error);
@@ -185,10 +188,12 @@ bool sizes_add(struct sizes *sizes, const struct manifests *manifests, const cha
     ARRAY_EACH (manifest, manifests) {
         const struct workload_kind *kind = draft_kind(manifest);
         if (kind && !is_counted_with_owner(manifest, kind, manifests))
-            all_sized = add_manifest(sizes, manifest, kind, ns, &claims, console) && all_sized;
+            all_sized =
+                add_manifest(sizes, manifest, kind, ns, rules, &claims, console) && all_sized;
         else if (!kind && !draft_is_companion(manifest) && describes_pods(manifest->object))
             draft_note_skipped(manifest, console);
     }
+    rulebook_destroy(rules);
     ARRAY_EACH (size, sizes) {
         if (size->gang_size && size->gang_size != size_members(size))
             console_warn(console, "gang %s is of %u pods, but the files hold %" PRId64 " of them",

@@ -54,6 +54,11 @@ static bool put_queue(struct site *site, enum ordering usual, const json_t *obje
 {
     struct queue_policy policy;
     bool whole = decode_queue_policy(object, &policy, error);
+    if (rules_state_any(&policy.rules))
+        ARRAY_PUSH(&site->warnings, xasprintf("left out the policy of the JobQueue in namespace "
+                                              "%s, since a trace has no pod specs to hold to it",
+                                              policy.ns));
+    rules_free(&policy.rules);
     if (!field(object, "spec.ordering"))
         policy.ordering = usual;
     engine_put_policy(site->engine, &policy);

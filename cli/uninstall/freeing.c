@@ -42,6 +42,7 @@ static void leave_the_queue(const struct workload_kind *kind, json_t *object)
         field_set(object, kind->suspend_path, json_false());
     workload_free(&workload);
     marks_write(kind, object, NULL);
+    object_annotate(object, MARK_ADDED, NULL);
     for (const char *const *stamp = annotation_stamps; *stamp; stamp++)
         object_annotate(object, *stamp, NULL);
 }
