@@ -63,13 +63,13 @@ static struct value consult(const struct scope *scope, enum term_kind kind, cons
     if (map->type < VALUE_DEVICE)
         return value_mismatch();
     if (key->type != VALUE_STRING)
-        return kind == TERM_IN ? value_truth(false) : value_mismatch();
+        return kind == TERM_IN ? value_of_bool(false) : value_mismatch();
     if (kind == TERM_IN && map->type == VALUE_DOMAINS)
-        return value_truth(facts_find(scope->facts, key->text, NULL, map->number) != NULL);
+        return value_of_bool(facts_find(scope->facts, key->text, NULL, map->number) != NULL);
     struct value found = look_up(scope, map, key->text);
     return kind == TERM_INDEX || found.type == VALUE_UNKNOWN
                ? found
-               : value_truth(found.type != VALUE_ERROR);
+               : value_of_bool(found.type != VALUE_ERROR);
 }
 
 static bool has_failed(const struct value *value)
@@ -123,7 +123,7 @@ static struct value evaluate_in_list(const struct scope *scope, const struct ter
         else
             found |= value_operate(TERM_EQUAL, &wanted, &item).number != 0;
     }
-    return has_failed(&wanted) ? wanted : value_truth(found);
+    return has_failed(&wanted) ? wanted : value_of_bool(found);
 }
 
 static struct value evaluate_choice(const struct scope *scope, const struct term *term)

@@ -18,7 +18,7 @@ struct value value_of(enum value_type type, amount_t number, const char *text)
     return value;
 }
 
-struct value value_truth(bool truth)
+struct value value_of_bool(bool truth)
 {
     return value_of(VALUE_BOOL, truth, NULL);
 }
@@ -59,10 +59,10 @@ static bool is_measure(const struct value *value)
 static struct value equate(bool wants_equal, const struct value *a, const struct value *b)
 {
     if (a->type != b->type)
-        return wants_equal && is_measure(a) ? value_mismatch() : value_truth(!wants_equal);
+        return wants_equal && is_measure(a) ? value_mismatch() : value_of_bool(!wants_equal);
     if (a->type >= VALUE_DEVICE)
         return (struct value){.type = VALUE_UNKNOWN};
-    return value_truth((order_of(a, b) == 0) == wants_equal);
+    return value_of_bool((order_of(a, b) == 0) == wants_equal);
 }
 
 static struct value compare(enum term_kind kind, const struct value *a, const struct value *b)
@@ -73,9 +73,9 @@ static struct value compare(enum term_kind kind, const struct value *a, const st
     if (kind == TERM_COMPARE_TO)
         return value_of(VALUE_INT, order, NULL);
     if (!order)
-        return value_truth(kind == TERM_AT_MOST || kind == TERM_AT_LEAST);
+        return value_of_bool(kind == TERM_AT_MOST || kind == TERM_AT_LEAST);
     bool wants_less = kind == TERM_LESS || kind == TERM_AT_MOST || kind == TERM_IS_LESS_THAN;
-    return value_truth(wants_less == (order < 0));
+    return value_of_bool(wants_less == (order < 0));
 }
 
 static struct value calculate(enum term_kind kind, amount_t a, amount_t b)
@@ -109,13 +109,13 @@ static struct value operate_on_strings(enum term_kind kind, const char *a, const
         return version_parse(a, &version) ? value_of(VALUE_VERSION, 0, a)
                                           : value_error("\"%.64s\" is not a version", a);
     case TERM_STARTS_WITH:
-        return value_truth(text_starts_with(a, b));
+        return value_of_bool(text_starts_with(a, b));
     case TERM_ENDS_WITH:
-        return value_truth(strlen(a) >= strlen(b) && text_equal(a + strlen(a) - strlen(b), b));
+        return value_of_bool(strlen(a) >= strlen(b) && text_equal(a + strlen(a) - strlen(b), b));
     case TERM_CONTAINS:
-        return value_truth(strstr(a, b) != NULL);
+        return value_of_bool(strstr(a, b) != NULL);
     case TERM_MATCHES:
-        return value_truth(pattern_finds(b, a));
+        return value_of_bool(pattern_finds(b, a));
     default:
         return in_case(a, kind == TERM_LOWER_ASCII ? tolower : toupper);
     }
@@ -131,7 +131,7 @@ struct value value_operate(enum term_kind kind, const struct value *a, const str
     struct version version;
     switch (kind) {
     case TERM_NOT:
-        return a->type == VALUE_BOOL ? value_truth(!a->number) : value_mismatch();
+        return a->type == VALUE_BOOL ? value_of_bool(!a->number) : value_mismatch();
     case TERM_EQUAL:
     case TERM_UNEQUAL:
         return equate(kind == TERM_EQUAL, a, b);

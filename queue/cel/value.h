@@ -25,7 +25,7 @@ struct value {
 
 /* Unknown if the text is too long. It may be NULL. */
 struct value value_of(enum value_type type, amount_t number, const char *text);
-struct value value_truth(bool truth);
+struct value value_of_bool(bool truth);
 struct value value_error(const char *format, ...) PRINTF_LIKE(1, 2);
 struct value value_mismatch(void);
 
