@@ -25,6 +25,7 @@ static void gather_candidates(struct group *group, const struct search_request *
         group->candidates.items[group->candidates.count++] =
             (struct candidate){.node = node,
                                .tier = bias && bias->tier ? bias->tier(bias, node) : 0,
+                               .score = bias && bias->score ? bias->score(bias, need, node) : 0,
                                .distance = scope->distances ? scope->distances[i] : 0,
                                .index = i,
                                .room = room};

@@ -22,6 +22,7 @@ static inline struct scope scope_of_cluster(const struct cluster *cluster)
 struct candidate {
     struct node *node;
     int64_t tier;
+    double score;
     uint64_t cost;
     uint32_t distance;
     uint32_t rack_rank;
@@ -64,7 +65,16 @@ static inline bool candidate_is_better(const struct candidate *a, const struct c
         return a->tier < b->tier;
     if (a->distance != b->distance)
         return a->distance < b->distance;
-    return a->cost != b->cost ? a->cost < b->cost : a->index < b->index;
+    const struct node_load *a_load = &a->node->load;
+    const struct node_load *b_load = &b->node->load;
+    if (a_load->is_hot != b_load->is_hot)
+        return b_load->is_hot;
+    if (a->score != b->score)
+        return a->score > b->score;
+    if (a->cost != b->cost)
+        return a->cost < b->cost;
+    return a_load->percent != b_load->percent ? a_load->percent < b_load->percent
+                                              : a->index < b->index;
 }
 
 /* Charges one member to the node. Only within a trial of the ledger. */
