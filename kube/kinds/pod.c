@@ -2,6 +2,7 @@
 
 #include "kube/decode/parts.h"
 #include "kube/decode/pod_spec.h"
+#include "kube/extender/annotations.h"
 #include "kube/json.h"
 
 static void find_templates(const struct workload_kind *kind, const json_t *object,
@@ -21,6 +22,7 @@ static bool read_roles(const struct workload_kind *kind, const json_t *object,
     struct role_info *role = ARRAY_ADD(&workload->roles);
     role->width = 1;
     role->labels = decode_labels(&root, "metadata.labels");
+    role->annotations = extender_annotations_of(object);
     /* A manifest still lacks the API server's defaults, as a template does. */
     role->spec =
         field(object, "metadata.uid") ? decode_spec_of_pod(&root) : decode_template_spec(&spec);

@@ -2,10 +2,12 @@
 
 #include "kube/decode/parts.h"
 #include "kube/decode/pod_spec.h"
+#include "kube/extender/annotations.h"
 
 void role_read_template(const struct cursor *template, struct role_info *role)
 {
     role->labels = decode_labels(template, "metadata.labels");
+    role->annotations = extender_annotations_of(template->value);
     struct cursor spec = cursor_at(template, "spec");
     role->spec = decode_template_spec(&spec);
 }
