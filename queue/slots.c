@@ -30,7 +30,7 @@ bool slot_is_kept_back(const struct slot *slot)
     return false;
 }
 
-const char *slot_awaited_claim(const struct engine *engine, const struct slot *slot)
+const char *slot_awaited_claim(const struct slot *slot)
 {
     const struct shape *shape = slot->shape;
     if (!shape->claims.is_checked || !slot->pod || !slot->node)
@@ -39,7 +39,7 @@ const char *slot_awaited_claim(const struct engine *engine, const struct slot *s
         if (claim->entry->is_template && !claimant_own_claim(slot->pod->claimant, claim->entry))
             return "a ResourceClaim has not been made from its template";
     }
-    return deal_is_held_up(&engine->cluster, shape, slot->node)
+    return deal_is_held_up(shape, slot->node)
                ? "the ResourceClaim of a pod that has ended still has its devices"
                : NULL;
 }

@@ -55,7 +55,7 @@ bool slot_is_kept_back(const struct slot *slot);
 
 /* Why the scheduler could not yet give its pod the devices that it is booked for, or NULL. Static.
  */
-const char *slot_awaited_claim(const struct engine *engine, const struct slot *slot);
+const char *slot_awaited_claim(const struct slot *slot);
 
 /* Gives the gang's pods their slots, and drops the slots that no pod will need. */
 void slots_settle(struct engine *engine, struct gang *gang);

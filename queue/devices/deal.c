@@ -240,17 +240,23 @@ amount_t node_free_devices(const struct node *node, const struct resource *class
     return unused;
 }
 
-bool deal_is_held_up(const struct cluster *cluster, const struct shape *shape,
-                     const struct node *node)
+static bool lingers_on(const struct device_order *order, const struct node *node, bool roams)
 {
-    bool held_up = false;
-    ARRAY_EACH (claim, &shape->claims)
-        held_up |= claim->order && claim->order->claim && claim_lingers(claim->order->claim);
-    struct device_list devices = devices_in_reach(&cluster->stock, node, shape->claims.roams);
+    bool lingers = order->claim && claim_lingers(order->claim);
+    struct device_list devices = devices_in_reach(order->stock, node, roams);
     ARRAY_EACH (device, &devices) {
         ARRAY_EACH (claim, &(*device)->tag->claims)
-            held_up |= claim_lingers(*claim) && shape_may_take(shape, *device);
+            lingers |= claim_lingers(*claim) && order_finds(order, *device, TRUTH_YES);
     }
     ARRAY_FREE(&devices);
-    return held_up;
+    return lingers;
+}
+
+bool deal_is_held_up(const struct shape *shape, const struct node *node)
+{
+    ARRAY_EACH (claim, &shape->claims) {
+        if (claim->order && lingers_on(claim->order, node, shape->claims.roams))
+            return true;
+    }
+    return false;
 }
