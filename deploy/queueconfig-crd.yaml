@@ -61,6 +61,99 @@ spec:
                       description: It applies unasked to gangs that request one of these. With namespaces, both must match.
                       type: array
                       items: {type: string, minLength: 1, maxLength: 317}
+              gpuLabels:
+                description: The node labels that state each attribute of its GPUs. The first that a node has counts. The default is NVIDIA's.
+                type: object
+                properties:
+                  model:
+                    description: Such as nvidia.com/gpu.product.
+                    type: array
+                    maxItems: 8
+                    items: {type: string, minLength: 1, maxLength: 1000}
+                  memory:
+                    description: Its value is a quantity, or a bare number of mebibytes.
+                    type: array
+                    maxItems: 8
+                    items: {type: string, minLength: 1, maxLength: 1000}
+                  computeCapability:
+                    description: Keys that are joined by + are the parts of a version.
+                    type: array
+                    maxItems: 8
+                    items: {type: string, minLength: 1, maxLength: 1000}
+                  driver:
+                    description: Keys that are joined by + are the parts of a version.
+                    type: array
+                    maxItems: 8
+                    items: {type: string, minLength: 1, maxLength: 1000}
+                  ecc:
+                    description: Its value is true or enabled where the memory is protected.
+                    type: array
+                    maxItems: 8
+                    items: {type: string, minLength: 1, maxLength: 1000}
+              nodeGroups:
+                description: Nodes that an autoscaler can add. Groups that are listed first are tried first.
+                type: array
+                maxItems: 64
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys: [name]
+                items:
+                  type: object
+                  required: [name, nodeSelector, allocatable, maxNodes]
+                  properties:
+                    name: {type: string, maxLength: 63, pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'}
+                    nodeSelector:
+                      description: The labels that tell its nodes from all others.
+                      type: object
+                      minProperties: 1
+                      additionalProperties: {type: string}
+                    maxNodes:
+                      description: The autoscaler's maximum for the group.
+                      type: integer
+                      minimum: 0
+                      maximum: 5000
+                    allocatable:
+                      description: What a new node offers. It holds 110 pods unless this says otherwise.
+                      type: object
+                      minProperties: 1
+                      additionalProperties:
+                        x-kubernetes-int-or-string: true
+                        pattern: '^[0-9]+(\.[0-9]+)?([KMGTPE]i|[mkMGTPE])?$'
+                    labels:
+                      description: A new node's other labels, as far as jobs or pools select by them.
+                      type: object
+                      additionalProperties: {type: string}
+                    taints:
+                      description: Those that stay on a new node.
+                      type: array
+                      items:
+                        type: object
+                        required: [key, effect]
+                        properties:
+                          key: {type: string}
+                          value: {type: string}
+                          effect: {type: string, enum: [NoSchedule, PreferNoSchedule, NoExecute]}
+                    method:
+                      description: ProvisioningRequest, the default, starts a gang once its nodes are there. Release starts it on quota alone.
+                      type: string
+                      enum: [ProvisioningRequest, Release]
+                    provisioningClass:
+                      description: The default is best-effort-atomic-scale-up.autoscaling.x-k8s.io.
+                      type: string
+                      maxLength: 253
+                    parameters:
+                      description: For that class.
+                      type: object
+                      additionalProperties: {type: string, maxLength: 255}
+                    timeout:
+                      description: How long a gang waits for its nodes before it goes back in line. The default is 20m.
+                      type: string
+                      maxLength: 16
+                      pattern: '^([1-9][0-9]{0,2}(d|h|m|s))+$'
+                    retryAfter:
+                      description: For how long the group is left alone after nodes did not come. The default is 2m.
+                      type: string
+                      maxLength: 16
+                      pattern: '^([1-9][0-9]{0,2}(d|h|m|s))+$'
               # The same fields as in jobqueue-crd.yaml.
               policy:
                 description: The default for each field of a JobQueue's policy.

@@ -4,6 +4,8 @@
 
 void queue_config_free(struct queue_config *config)
 {
+    gpu_labels_free(&config->gpu_labels);
+    node_groups_free(&config->node_groups);
     check_rules_free(&config->checks);
     rules_free(&config->policy);
     presets_free(&config->presets);

@@ -3,6 +3,8 @@
 #define MUSTER_QUEUE_OBJECTS_CONFIG_H
 
 #include "queue/objects/checks.h"
+#include "queue/objects/gpu.h"
+#include "queue/objects/node_group.h"
 #include "queue/objects/rules.h"
 
 enum config_section {
@@ -18,6 +20,8 @@ enum config_section {
 struct queue_config {
     struct rules policy;
     struct presets presets;
+    struct gpu_labels gpu_labels;
+    struct node_groups node_groups;
     struct check_rules checks;
 
     /*
