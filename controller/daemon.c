@@ -15,6 +15,7 @@
 #include "controller/leadership.h"
 #include "controller/metrics.h"
 #include "controller/mirror.h"
+#include "controller/opinions/extenders.h"
 #include "controller/publisher.h"
 #include "controller/webhook/webhook.h"
 #include "kube/scheduler_config.h"
@@ -41,6 +42,8 @@ struct daemon {
     struct leadership *leadership;
     struct publisher *publisher;
     struct forecaster *forecaster;
+    struct extenders *extenders;
+    struct load_poller *load_poller;
     struct inspector *inspector;
     struct webhook *webhook;
     struct http_endpoints *endpoints;
@@ -107,6 +110,7 @@ static void on_turn(evutil_socket_t fd, short what, void *context)
         disk_give_up(daemon->disk, &error);
         follow_disk(daemon);
     }
+    extenders_poke(daemon->extenders);
     bool deciding = leadership_is_deciding(daemon->leadership);
     if (deciding)
         forecaster_poke(daemon->forecaster);
@@ -232,6 +236,10 @@ static bool start_services(struct daemon *daemon, const struct daemon_options *o
     struct http_answers answers = {is_healthy, is_ready, add_metrics, daemon};
     struct webhook_options webhook = {options->webhook_address, options->webhook_url,
                                       options->peers};
+    daemon->extenders = extenders_start(executor->client, executor->engine, daemon->turn, error);
+    if (!daemon->extenders)
+        return FAIL_IN(error, "--scheduler-config");
+    daemon->load_poller = load_poller_start(executor->client, executor->engine, &options->load);
     daemon->endpoints = http_endpoints_start(daemon->loop, options->http_address, &answers, error);
     if (!daemon->endpoints)
         return FAIL_IN(error, "--http-address");
@@ -291,6 +299,8 @@ static void daemon_free(struct daemon *daemon)
     inspector_stop(daemon->inspector);
     forecaster_destroy(daemon->forecaster);
     publisher_destroy(daemon->publisher);
+    extenders_stop(daemon->extenders);
+    load_poller_stop(daemon->load_poller);
     mirror_stop(daemon->mirror);
     leadership_stop(daemon->leadership);
     if (daemon->executor.client)

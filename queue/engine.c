@@ -55,6 +55,7 @@ void engine_destroy(struct engine *engine)
         pod_destroy(engine, engine->pods);
     while (engine->gangs)
         gang_destroy(engine, engine->gangs);
+    opinions_free(engine);
     assemblies_free(engine);
     dependencies_free(engine);
     while (engine->accounts)

@@ -170,6 +170,9 @@ enum reason gang_obstacle(const struct gang *gang)
         return REASON_FOREIGN_GATE;
     if (gang->progress.retry_at)
         return gang->progress.retry_at == INSTANT_NEVER ? REASON_PARKED : REASON_BACK_OFF;
+    enum reason opinion = opinions_obstacle(gang);
+    if (opinion != REASON_NONE)
+        return opinion;
     return group_is_full(gang) ? REASON_GROUP_LIMIT : REASON_NONE;
 }
 
@@ -336,6 +339,7 @@ void gang_destroy(struct engine *engine, struct gang *gang)
 {
     roles_free(engine, gang);
     dependencies_forget(engine, gang);
+    opinions_forget(engine, gang);
     group_leave(engine, gang);
     line_leave(engine, gang);
     demand_forget(engine, gang);

@@ -116,6 +116,7 @@ void lifecycle_advance(struct engine *engine, struct gang *gang)
     bool was_in_line = gang->in_line;
     bool is_instant = engine->config.handoff == HANDOFF_INSTANT;
     dependencies_review(engine, gang);
+    opinions_review(engine, gang);
     if (is_instant)
         advance_instantly(engine, gang);
     else

@@ -157,7 +157,8 @@ bool pass_is_due(const struct engine *engine)
     if (!engine->lines_changed && ledger->room_epoch == engine->passed_room_epoch &&
         ledger->standing_epoch == engine->passed_standing_epoch)
         return false;
-    return engine->growth_wanted || engine_has_queued_gangs(engine);
+    return (engine->growth_wanted || engine_has_queued_gangs(engine)) &&
+           !opinions_are_awaited(engine);
 }
 
 static void run_round(struct round *round)

@@ -145,8 +145,8 @@ static void count_in_group(struct reporter *reporter, struct gang *gang)
 static bool has_own_story(const struct reporter *reporter, const struct gang *gang)
 {
     return gang == reporter->head || gang->assembly || gang->parent ||
-           gang->progress.setback != SETBACK_NONE || gang->progress.waits_with_pods ||
-           gang->progress.submitted != gang->workload.submitted;
+           gang->opinions.has_timed_out || gang->progress.setback != SETBACK_NONE ||
+           gang->progress.waits_with_pods || gang->progress.submitted != gang->workload.submitted;
 }
 
 static void report_line(struct reporter *reporter, const struct line *line)

@@ -108,6 +108,10 @@ static char *describe_obstacle(const struct engine *engine, struct gang *gang, e
                          gang->workload.options.group_limit);
     case REASON_FOREIGN_GATE:
         return xasprintf("its pods wait for the scheduling gate %s", gang_foreign_gate(gang));
+    case REASON_CHECK:
+    case REASON_CHECK_FAILED:
+    case REASON_EXTENDER:
+        return opinions_explain(engine, gang);
     case REASON_PARKED:
         return xasprintf("parked after %u failed starts: %s", progress->failures, setback);
     default:
