@@ -3,6 +3,7 @@
 
 #include <utlist.h>
 
+#include "queue/device_events.h"
 #include "queue/handoff/deadlines.h"
 #include "queue/intake/assembly.h"
 #include "queue/intake/dependencies.h"
@@ -120,6 +121,7 @@ bool engine_has_queued_gangs(const struct engine *engine)
 
 void engine_catch_up(struct engine *engine)
 {
+    engine_follow_devices(engine);
     terms_refresh(engine);
     if (engine->keyed_label_epoch == engine->cluster.label_epoch)
         return;

@@ -3,6 +3,7 @@
 #include <utlist.h>
 
 #include "queue/demand.h"
+#include "queue/devices/shape_claims.h"
 #include "queue/intake/assembly.h"
 #include "queue/intake/dependencies.h"
 #include "queue/line.h"
@@ -284,6 +285,10 @@ static char *describe_stopping(const struct engine *engine, const struct gang *g
 
 static void measure(const struct gang *gang, struct standing *standing)
 {
+    struct shared_claims seen = {0};
+    ARRAY_EACH (role, &gang->roles)
+        shared_claims_add(&standing->resources, role_shape(role), &seen);
+    ARRAY_FREE(&seen);
     if (gang_is_admitted(gang)) {
         standing->members = (uint32_t)gang->slots.count;
         ARRAY_EACH (slot, &gang->slots)

@@ -67,10 +67,16 @@ void nodes_refer(struct node_set *nodes, struct node **holder, const char *name)
 /* Every reference must have been let go. */
 void nodes_free(struct node_set *nodes);
 
+/* For a node with a host. Requests cannot tell this, since classes overlap and claims are shared.
+ */
+amount_t node_free_devices(const struct node *node, const struct resource *class, enum view view);
+
 /* Negative when the node is overcommitted. */
 static inline amount_t node_free(const struct node *node, const struct resource *resource,
                                  enum view view)
 {
+    if (resource->is_device_class && node->host)
+        return node_free_devices(node, resource, view);
     return resources_get(&node->info.allocatable, resource) -
            resources_get(&node->used[view], resource);
 }

@@ -166,6 +166,8 @@ static const char *cause_for(const struct slot *slot)
     const struct attempt *attempt = &slot->gang->attempt;
     if (slot->displaced)
         return attempt->no_room;
+    if (slot->stage == STAGE_GATED && slot_awaited_claim(slot))
+        return slot_awaited_claim(slot);
     return slot->pod ? slot->pod->info.trouble : attempt->trouble;
 }
 

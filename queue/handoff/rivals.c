@@ -21,11 +21,13 @@ static bool could_take_room(struct engine *engine, const struct gang *gang, cons
 {
     struct fit_query query = {&engine->cluster, rival->shape, &rival->info.labels, VIEW_NOW};
     bool came_first = rival->rival_number <= gang->attempt.rivals_before;
+    /* A nomination keeps nobody from a device. */
+    bool ignores_us = came_first || rival->shape->claims.count;
     const struct node *tried = NULL;
     ARRAY_EACH (each, &gang->slots) {
         const struct slot *slot = *each;
         if (!is_gated(slot) || slot->node == tried ||
-            !(came_first || rival->shape->priority > slot->shape->priority))
+            !(ignores_us || rival->shape->priority > slot->shape->priority))
             continue;
         tried = slot->node;
         if (node_fits(&query, slot->node))

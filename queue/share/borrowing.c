@@ -2,6 +2,7 @@
 
 #include <utlist.h>
 
+#include "queue/devices/shape_claims.h"
 #include "queue/share/allowance.h"
 #include "queue/share/elastic.h"
 #include "queue/share/tally.h"
@@ -39,10 +40,17 @@ static void mark_extras(struct gang *gang)
     gang->borrows = true;
 }
 
-static void add_slot(struct tally *tally, const struct account *account, const struct slot *slot)
+static void add_slot(struct tally *tally, const struct account *account, const struct slot *slot,
+                     struct shared_claims *seen)
 {
-    if (slot->node)
-        tally_add(tally, account_pool_of(account, slot->node), &slot->shape->request, 1);
+    if (!slot->node)
+        return;
+    size_t pool = account_pool_of(account, slot->node);
+    struct resources shared = {0};
+    shared_claims_add_new(&shared, slot->shape, VIEW_STANDING, seen);
+    tally_add(tally, pool, &slot->shape->request, 1);
+    tally_add(tally, pool, &shared, 1);
+    resources_free(&shared);
 }
 
 /* Adds `asked` to what is covered if the guarantee has room for it. */
@@ -67,11 +75,12 @@ static void cover_gangs(struct engine *engine, const struct account *account,
                         const struct gang_list *gangs)
 {
     struct tally covered = tally_held(account, VIEW_STANDING);
+    struct shared_claims seen = {0};
     ARRAY_EACH (gang, gangs) {
         struct tally core = tally_empty(account);
         ARRAY_EACH (slot, &(*gang)->slots) {
             if (!(*slot)->is_extra)
-                add_slot(&core, account, *slot);
+                add_slot(&core, account, *slot, &seen);
         }
         (*gang)->borrows =
             runs_on_spent_budget(engine, *gang, &core) || !cover(account, &covered, &core);
@@ -82,11 +91,12 @@ static void cover_gangs(struct engine *engine, const struct account *account,
             if (!(*slot)->is_extra || (*gang)->borrows)
                 continue;
             struct tally extra = tally_empty(account);
-            add_slot(&extra, account, *slot);
+            add_slot(&extra, account, *slot, &seen);
             (*slot)->borrows = !cover(account, &covered, &extra);
             tally_free(&extra);
         }
     }
+    ARRAY_FREE(&seen);
     tally_free(&covered);
 }
 

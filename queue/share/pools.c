@@ -1,5 +1,6 @@
 #include "queue/share/pools.h"
 
+#include "queue/devices/shape_claims.h"
 #include "queue/line.h"
 #include "queue/placement/feasibility.h"
 #include "queue/slots.h"
@@ -91,11 +92,18 @@ bool pool_choice_allows(const struct pool_choice *choice, size_t need, const str
 struct tally pool_choice_tally(const struct pool_choice *choice)
 {
     struct tally tally = tally_empty(choice->account);
+    struct shared_claims seen = {0};
     for (size_t i = 0; i < choice->needs->count; i++) {
         const struct need *need = &choice->needs->items[i];
-        if (need->count)
-            tally_add(&tally, chosen_pool(choice, i), &need->shape->request, need->count);
+        if (!need->count)
+            continue;
+        struct resources shared = {0};
+        shared_claims_add_new(&shared, need->shape, VIEW_NOW, &seen);
+        tally_add(&tally, chosen_pool(choice, i), &need->shape->request, need->count);
+        tally_add(&tally, chosen_pool(choice, i), &shared, 1);
+        resources_free(&shared);
     }
+    ARRAY_FREE(&seen);
     return tally;
 }
 

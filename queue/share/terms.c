@@ -111,7 +111,7 @@ static void scale_down(const struct pledges *pledges, const struct pledge *pledg
 static void survey_nodes(struct engine *engine)
 {
     resources_free(&engine->capacity);
-    engine->capacity = (struct resources){0};
+    engine->capacity = resources_copy(&engine->cluster.stock.roaming_counts);
     engine->windows.count = 0;
     ARRAY_EACH (node, &engine->cluster.nodes.sorted) {
         resources_add(&engine->capacity, &(*node)->info.allocatable, 1);
