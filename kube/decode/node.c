@@ -4,9 +4,9 @@
 #include "kube/json.h"
 #include "kube/names.h"
 
-static void decode_taints(const struct cursor *root, struct node_info *node)
+void decode_taints(const struct cursor *parent, const char *path, struct node_info *node)
 {
-    struct cursor list = cursor_at(root, "spec.taints");
+    struct cursor list = cursor_at(parent, path);
     for (struct cursor item = {0}; cursor_next_item(&list, &item);) {
         struct taint *taint = ARRAY_ADD(&node->taints);
         taint->key = xstrdup(cursor_text(&item, "key", ""));
@@ -44,7 +44,7 @@ bool decode_node(const json_t *object, struct node_info *node, struct error *err
     struct cursor root = cursor_root(object, error);
     *node = (struct node_info){.name = decode_name(&root)};
     node->labels = decode_labels(&root, "metadata.labels");
-    decode_taints(&root, node);
+    decode_taints(&root, "spec.taints", node);
     node->cordoned = cursor_flag(&root, "spec.unschedulable");
     const json_t *ready = find_condition(object, "Ready");
     node->ready = !ready || field_is(ready, "status", "True");

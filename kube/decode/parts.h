@@ -37,6 +37,7 @@ struct node_term decode_node_term(const struct cursor *parent, const char *path)
 struct node_terms decode_node_terms(const struct cursor *parent, const char *path);
 
 enum taint_effect decode_taint_effect(const struct cursor *taint);
+void decode_taints(const struct cursor *parent, const char *path, struct node_info *node);
 struct tolerations decode_tolerations(const struct cursor *parent, const char *path);
 
 /* Borrowed: the entry of this type in status.conditions, or NULL. */
