@@ -39,6 +39,10 @@ static const char *const swept_kinds[] = {
     "PersistentVolumeClaim",
     "PersistentVolume",
     "StorageClass",
+    "ResourceClaim",
+    "ResourceClaimTemplate",
+    "ResourceSlice",
+    "DeviceClass",
     "PriorityClass",
     "RuntimeClass",
 };

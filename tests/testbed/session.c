@@ -47,6 +47,12 @@ static const struct resource {
     {"ValidatingWebhookConfiguration", "admissionregistration.k8s.io/v1",
      "validatingwebhookconfigurations", false},
 
+    /* Served from Kubernetes 1.34 on. */
+    {"DeviceClass", "resource.k8s.io/v1", "deviceclasses", false},
+    {"ResourceClaim", "resource.k8s.io/v1", "resourceclaims", true},
+    {"ResourceClaimTemplate", "resource.k8s.io/v1", "resourceclaimtemplates", true},
+    {"ResourceSlice", "resource.k8s.io/v1", "resourceslices", false},
+
     /* Served only on a test bed with operators. */
     {"JobSet", "jobset.x-k8s.io/v1alpha2", "jobsets", true},
     {"PyTorchJob", "kubeflow.org/v1", "pytorchjobs", true},
