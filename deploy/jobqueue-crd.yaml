@@ -217,7 +217,7 @@ spec:
                     <<: &duration
                       type: string
                       maxLength: 32
-                      pattern: '^(([0-9]+(\.[0-9]+)?[smhd])*|([0-9]+-)?[0-9]+:[0-5][0-9]:[0-5][0-9])$'
+                      pattern: '^(([0-9]{1,3}(\.[0-9]+)?d)?([0-9]{1,4}(\.[0-9]+)?h)?([0-9]{1,6}m)?([0-9]{1,9}s)?|([0-9]{1,3}-)?[0-9]{1,4}:[0-5][0-9]:[0-5][0-9])$'
                   maxRuntime:
                     description: How long after its admission a gang is stopped and held, as in 2d.
                     <<: *duration

@@ -55,6 +55,7 @@ struct webhook {
     char *url;
     struct peers peers;
     bool knows_kinds;
+    duration_t knows_kinds_since; /* only then can anything else be listed */
     bool leads;
     struct briefed briefed;
     duration_t started_at;
@@ -278,7 +279,7 @@ static void probe(struct webhook *webhook)
 
 static bool awaits_rules(struct webhook *webhook)
 {
-    duration_t wait = webhook->started_at + LONGEST_WAIT_FOR_RULES - clock_monotonic();
+    duration_t wait = webhook->knows_kinds_since + LONGEST_WAIT_FOR_RULES - clock_monotonic();
     if (wait <= 0 || !webhook->briefed.any || webhook->briefed.is_complete)
         return false;
     look_again(webhook, wait);
@@ -368,6 +369,8 @@ struct webhook *webhook_start(struct event_base *loop, struct kube_client *clien
 
 void webhook_follow_kinds(struct webhook *webhook)
 {
+    if (!webhook->knows_kinds)
+        webhook->knows_kinds_since = clock_monotonic();
     webhook->knows_kinds = true;
     look_again(webhook, 0);
 }

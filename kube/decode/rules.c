@@ -55,8 +55,6 @@ static duration_t decode_runtime(const struct cursor *at)
         cursor_complain(at, "%s", error.text);
         return 0;
     }
-    if (text && !duration)
-        cursor_complain(at, "must be above zero; \"\" lifts the rule");
     return (duration + SECOND - 1) / SECOND * SECOND;
 }
 
