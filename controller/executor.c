@@ -12,9 +12,16 @@
 #define ALIVE_INTERVAL (5 * SECOND)
 
 static const char *const write_verbs[] = {
-    [WRITE_RESUME] = "resume",     [WRITE_SUSPEND] = "suspend", [WRITE_STATE] = "stamp",
-    [WRITE_NOMINATE] = "nominate", [WRITE_UNGATE] = "ungate",   [WRITE_EVICT] = "evict",
-    [WRITE_INQUIRE] = "ask about", [WRITE_MEMO] = "stamp",
+    [WRITE_RESUME] = "resume",
+    [WRITE_SUSPEND] = "suspend",
+    [WRITE_STATE] = "stamp",
+    [WRITE_NOMINATE] = "nominate",
+    [WRITE_UNGATE] = "ungate",
+    [WRITE_EVICT] = "evict",
+    [WRITE_INQUIRE] = "ask about",
+    [WRITE_MEMO] = "stamp",
+    [WRITE_ASK_FOR_NODES] = "create ProvisioningRequest",
+    [WRITE_WITHDRAW_REQUEST] = "delete ProvisioningRequest",
 };
 
 static void on_write_done(const struct write *write, enum write_result result, const char *message,

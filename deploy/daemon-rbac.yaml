@@ -105,6 +105,13 @@ rules:
 - apiGroups: [muster.dev]
   resources: [queueconfigs]
   verbs: [list, watch]
+# Ask an autoscaler for nodes.
+- apiGroups: [autoscaling.x-k8s.io]
+  resources: [provisioningrequests]
+  verbs: [list, watch, create, delete]
+- apiGroups: [""]
+  resources: [podtemplates]
+  verbs: [create, delete]
 # Keep the webhook's CA bundle and entries current.
 - apiGroups: [admissionregistration.k8s.io]
   resources: [mutatingwebhookconfigurations]

@@ -14,6 +14,8 @@ enum {
     MAX_COUNT_DIGITS = 9,
     MAX_TOPOLOGY_LEVELS = 8,
     MAX_PREDECESSORS = 1000,
+    MAX_GPU_MODELS = 16,
+    MAX_CAPABILITY = 30, /* a larger one is surely missing its dot */
     MAX_SHOWN_LENGTH = 80,
 };
 
@@ -248,6 +250,53 @@ static bool read_topology_preferred(const char *value, struct queue_options *opt
                          MAX_TOPOLOGY_LEVELS);
 }
 
+static bool read_gpu_model(const char *value, struct queue_options *options, struct error *error)
+{
+    struct strings *models = &options->gpus.models;
+    *models = annotation_items(value);
+    bool valid = models->count <= MAX_GPU_MODELS;
+    ARRAY_EACH (model, models)
+        valid &= is_word(*model, MAX_LABEL_LENGTH);
+    return valid || FAIL(error,
+                         "use up to %d models, best first, with commas between them and no "
+                         "spaces in them, such as H100,A100-SXM4-80GB",
+                         MAX_GPU_MODELS);
+}
+
+/* As a quantity, or as data sheets have it: "80GB", "80 GiB". */
+static bool read_gpu_memory(const char *value, struct queue_options *options, struct error *error)
+{
+    size_t digits = strspn(value, "0123456789.");
+    const char *unit = value + digits + (value[digits] == ' ');
+    char *quantity = xasprintf("%.*s%.*s", (int)digits, value, (int)strcspn(unit, "B"), unit);
+    const char *rest = unit + strcspn(unit, "B");
+    amount_t *memory = &options->gpus.least.memory;
+    bool valid = (*unit == 'M' || *unit == 'G' || *unit == 'T') && (!*rest || !rest[1]) &&
+                 quantity_parse(quantity, memory, error) && *memory > 0;
+    free(quantity);
+    return valid || FAIL(error, "use an amount with a unit, such as 80GB or 24Gi");
+}
+
+static bool read_gpu_capability(const char *value, struct queue_options *options,
+                                struct error *error)
+{
+    struct gpu_version *version = &options->gpus.least.capability;
+    return (gpu_version_parse(value, version) && version->count <= 2 &&
+            version->parts[0] < MAX_CAPABILITY) ||
+           FAIL(error, "use a compute capability with its dot, such as \"8.0\" for sm_80");
+}
+
+static bool read_gpu_driver(const char *value, struct queue_options *options, struct error *error)
+{
+    return gpu_version_parse(value, &options->gpus.least.driver) ||
+           FAIL(error, "use a version of up to three numbers, such as \"550\" or 535.104.05");
+}
+
+static bool read_gpu_ecc(const char *value, struct queue_options *options, struct error *error)
+{
+    return read_boolean(value, &options->gpus.least.has_ecc, error);
+}
+
 static const struct annotation {
     const char *name; /* after the prefix */
     bool (*read)(const char *value, struct queue_options *options, struct error *error);
@@ -266,6 +315,11 @@ static const struct annotation {
     {"topology-preferred", read_topology_preferred},
     {"after", read_after},
     {"preemptible", read_preemptible},
+    {"gpu-model", read_gpu_model},
+    {"gpu-memory", read_gpu_memory},
+    {"gpu-capability", read_gpu_capability},
+    {"gpu-driver", read_gpu_driver},
+    {"gpu-ecc", read_gpu_ecc},
     {"checks", read_checks},
 };
 
@@ -293,14 +347,14 @@ static bool refuse_key(const char *name, struct error *error)
     for (size_t i = 0; i < COUNT_OF(annotations); i++) {
         spelling_offer(&spelling, annotations[i].name);
         text_separate(&valid, ", ");
-        text_printf(&valid, "%s%s", MUSTER_PREFIX, annotations[i].name);
+        text_add(&valid, annotations[i].name);
     }
     struct text guess = {0};
     if (spelling.nearest)
         text_printf(&guess, " Did you mean %s%s?", MUSTER_PREFIX, spelling.nearest);
     char *shown = text_message(name, MAX_SHOWN_LENGTH);
-    error_format(error, "annotation %s%s is unknown.%s The valid keys are %s", MUSTER_PREFIX, shown,
-                 text_string(&guess), text_string(&valid));
+    error_format(error, "annotation %s%s is unknown.%s After the prefix, the valid keys are %s",
+                 MUSTER_PREFIX, shown, text_string(&guess), text_string(&valid));
     free(shown);
     text_free(&guess);
     text_free(&valid);

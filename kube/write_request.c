@@ -4,10 +4,12 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "kube/encode.h"
 #include "kube/json.h"
 #include "kube/kinds/kind.h"
 #include "kube/names.h"
 #include "kube/path.h"
+#include "kube/provisioning.h"
 #include "kube/rules/timing_stamps.h"
 #include "kube/stamps.h"
 
@@ -66,73 +68,20 @@ static struct write_request nominate(const struct write *write)
     };
 }
 
-static json_t *encode_selector(const struct selector *selector)
-{
-    static const char *const operators[] = {
-        [REQUIRE_IN] = "In",         [REQUIRE_NOT_IN] = "NotIn",
-        [REQUIRE_EXISTS] = "Exists", [REQUIRE_DOES_NOT_EXIST] = "DoesNotExist",
-        [REQUIRE_GREATER] = "Gt",    [REQUIRE_LESS] = "Lt",
-    };
-    json_t *requirements = json_array();
-    ARRAY_EACH (requirement, selector) {
-        json_t *values = requirement->values.count > 0 ? json_array() : NULL;
-        ARRAY_EACH (value, &requirement->values)
-            json_array_append_new(values, json_string(*value));
-        json_array_append_new(requirements,
-                              json_pack("{ss ss so*}", "key", requirement->key, "operator",
-                                        operators[requirement->op], "values", values));
-    }
-    return requirements;
-}
-
-/* With one more requirement if `value` is set. NULL if that leaves none. */
-static json_t *encode_narrowed(const struct selector *selector, const char *key, const char *value)
-{
-    if (!value && !selector->count)
-        return NULL;
-    json_t *requirements = encode_selector(selector);
-    if (value)
-        json_array_append_new(
-            requirements, json_pack("{ss ss s[s]}", "key", key, "operator", "In", "values", value));
-    return requirements;
-}
-
-static json_t *narrowed_term(const struct node_term *term, const struct write *write)
-{
-    return json_pack("{so* so*}", "matchExpressions",
-                     encode_narrowed(&term->labels, write->domain_key, write->domain_value),
-                     "matchFields", encode_narrowed(&term->fields, "metadata.name", write->node));
-}
-
-/*
- * A patch replaces the list of terms whole, and the API server lets a gated pod's terms only gain
- * requirements at their ends. So each is written out again as it was, with the domain and the
- * node added. An empty term matches no node, and must stay empty.
- */
-static json_t *narrowed_affinity(const struct write *write)
-{
-    json_t *terms = json_array();
-    if (write->spec) {
-        ARRAY_EACH (term, &write->spec->required_nodes) {
-            bool empty = term->labels.count == 0 && term->fields.count == 0;
-            json_array_append_new(terms, empty ? json_object() : narrowed_term(term, write));
-        }
-    }
-    if (json_array_size(terms) == 0)
-        json_array_append_new(terms, narrowed_term(&(struct node_term){0}, write));
-    return nest("nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms",
-                terms);
-}
-
 static struct write_request ungate(const struct write *write)
 {
-    json_t *spec =
-        json_pack("{s[{ss ss}] so*}", "schedulingGates", "$patch", "delete", "name", MUSTER_GATE,
-                  "affinity", write->node || write->domain_value ? narrowed_affinity(write) : NULL);
-    json_t *stamps = write->admitted
-                         ? json_pack("{ss}", STAMP_ADMITTED, instant_format(write->admitted).text)
-                         : NULL;
-    timing_stamps_patch(stamps, &write->memo.timing);
+    json_t *spec = json_pack(
+        "{s[{ss ss}] so*}", "schedulingGates", "$patch", "delete", "name", MUSTER_GATE, "affinity",
+        write->node || write->confinement.count
+            ? encode_node_affinity(write->spec, &write->confinement, write->node)
+            : NULL);
+    json_t *stamps = write->admitted || write->request ? json_object() : NULL;
+    if (write->admitted) {
+        json_object_set_new(stamps, STAMP_ADMITTED,
+                            json_string(instant_format(write->admitted).text));
+        timing_stamps_patch(stamps, &write->memo.timing);
+    }
+    provisioning_mark_consumer(stamps, write);
     return (struct write_request){
         KUBE_STRATEGIC_PATCH,
         kube_path("v1", write->ns, "pods", write->name),
@@ -172,6 +121,9 @@ struct write_request write_request_for(const struct write *write)
         return evict(write);
     case WRITE_INQUIRE:
         return inquire(write);
+    case WRITE_ASK_FOR_NODES:
+    case WRITE_WITHDRAW_REQUEST:
+        return provisioning_request_for(write, 0);
     case WRITE_RESUME:
     case WRITE_SUSPEND:
     case WRITE_STATE:

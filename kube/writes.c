@@ -1,12 +1,15 @@
 #include "kube/writes.h"
 
 #include "base/log.h"
+#include "kube/provisioning.h"
 #include "kube/write_request.h"
 
 struct pending_write {
     struct write write;
     write_done_fn *done;
     void *context;
+    struct kube_client *client;
+    size_t step;
 };
 
 static void send_request(struct kube_client *client, struct write_request prepared,
@@ -25,12 +28,17 @@ static void send_request(struct kube_client *client, struct write_request prepar
 static void on_write_reply(const struct kube_response *response, void *context)
 {
     struct pending_write *pending = context;
-    enum write_result result = write_result_of(response);
-    const char *message = NULL;
-    if (result != WRITE_DONE)
-        message = response->error.text;
-    else if (pending->write.kind == WRITE_INQUIRE)
-        message = write_newest_complaint(response->body);
+    const struct write *write = &pending->write;
+    const char *message = response->error.text;
+    enum write_result result = write->order ? provisioning_result_of(write, response, &message)
+                                            : write_result_of(response);
+    if (result == WRITE_DONE && write->order && ++pending->step < provisioning_steps(write)) {
+        send_request(pending->client, provisioning_request_for(write, pending->step),
+                     on_write_reply, pending);
+        return;
+    }
+    if (result == WRITE_DONE)
+        message = write->kind == WRITE_INQUIRE ? write_newest_complaint(response->body) : NULL;
     pending->done(&pending->write, result, message, pending->context);
     write_free(&pending->write);
     free(pending);
@@ -39,7 +47,7 @@ static void on_write_reply(const struct kube_response *response, void *context)
 void write_send(struct kube_client *client, struct write *write, write_done_fn *done, void *context)
 {
     struct pending_write *pending = NEW(struct pending_write);
-    *pending = (struct pending_write){*write, done, context};
+    *pending = (struct pending_write){*write, done, context, client, 0};
     *write = (struct write){0};
     send_request(client, write_request_for(&pending->write), on_write_reply, pending);
 }

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "queue/line.h"
+#include "queue/suitability.h"
 
 static char *demand_key(const struct engine *engine, const struct ask *ask)
 {
@@ -10,6 +11,7 @@ static char *demand_key(const struct engine *engine, const struct ask *ask)
     struct text key = {0};
     text_printf(&key, "%s %u", topology->required ? topology->required : "",
                 gang_members(ask->gang));
+    suitability_key(&key, ask->gang);
     for (size_t i = 0; i < ask->members.count; i++) {
         const struct need *need = &ask->members.items[i];
         text_printf(&key, " %p %u %u ", (void *)need->shape, need->count,

@@ -6,6 +6,26 @@ void memo_free(struct memo *memo)
     ARRAY_FREE(&memo->granted);
 }
 
+static void order_destroy(struct node_order *order)
+{
+    if (!order)
+        return;
+    ARRAY_EACH (set, &order->pod_sets) {
+        resources_free(&set->request);
+        pod_spec_release(set->spec);
+        labels_free(&set->labels);
+        labels_free(&set->node_selector);
+        tolerations_free(&set->tolerations);
+        selector_free(&set->confinement);
+    }
+    ARRAY_FREE(&order->pod_sets);
+    labels_free(&order->parameters);
+    free(order->gang);
+    free(order->owner);
+    free(order->provisioning_class);
+    free(order);
+}
+
 void write_free(struct write *write)
 {
     free(write->uid);
@@ -14,8 +34,10 @@ void write_free(struct write *write)
     free(write->version);
     memo_free(&write->memo);
     free(write->node);
-    free(write->domain_key);
-    free(write->domain_value);
+    selector_free(&write->confinement);
+    free(write->request);
+    free(write->request_class);
+    order_destroy(write->order);
     pod_spec_release(write->spec);
     *write = (struct write){0};
 }

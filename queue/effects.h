@@ -19,6 +19,10 @@ enum write_kind {
     WRITE_EVICT,    /* through the Eviction API: for a member that no suspension will stop */
     /* A question: why has this workload's controller not created its pods? */
     WRITE_INQUIRE,
+    /* To a ProvisioningRequest and its PodTemplates. The UID and the kind are those of their owner.
+     */
+    WRITE_ASK_FOR_NODES,
+    WRITE_WITHDRAW_REQUEST,
 };
 
 /* What a workload's further stamps are to say. See struct workload. */
@@ -33,6 +37,26 @@ struct memo {
 
 void memo_free(struct memo *memo);
 
+/* Like members, as an autoscaler must know them. */
+struct pod_set {
+    struct resources request;
+    struct pod_spec *spec;
+    struct labels labels;
+    struct labels node_selector;
+    struct tolerations tolerations;
+    struct selector confinement;
+    uint32_t count;
+};
+
+struct node_order {
+    char *gang;
+    char *owner; /* its name; NULL if there is none */
+    char *provisioning_class;
+    struct labels parameters;
+    ARRAY(struct pod_set) pod_sets;
+    uint32_t stored_pod_sets; /* all that a withdrawal needs */
+};
+
 struct write {
     enum write_kind kind;
     char *uid;
@@ -45,10 +69,13 @@ struct write {
     struct memo memo;
     enum gang_state state;
     char *node;
-    char *domain_key; /* with WRITE_UNGATE: also confine the pod to nodes with this label */
-    char *domain_value;
-    struct pod_spec
-        *spec; /* the pod's, when pinning or confining: its node affinity must be kept */
+    /* The rest of WRITE_UNGATE. */
+    struct selector confinement; /* what the pod must also require of its node */
+    struct pod_spec *spec; /* the pod's, when pinning or confining: its affinity must be kept */
+    char *request;         /* the ProvisioningRequest whose nodes it uses, or NULL */
+    char *request_class;
+
+    struct node_order *order; /* only for the last two kinds */
 };
 
 enum write_result {

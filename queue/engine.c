@@ -4,6 +4,8 @@
 #include <utlist.h>
 
 #include "queue/device_events.h"
+#include "queue/growth/prospects.h"
+#include "queue/growth/requests.h"
 #include "queue/handoff/deadlines.h"
 #include "queue/intake/assembly.h"
 #include "queue/intake/dependencies.h"
@@ -44,7 +46,7 @@ struct engine *engine_create(const struct engine_config *config)
     struct engine *engine = NEW(struct engine);
     engine->config = *config;
     engine->paused = true;
-    engine->next_review = engine->next_usage_save = INSTANT_NEVER;
+    engine->next_review = engine->next_usage_save = engine->next_withdrawal = INSTANT_NEVER;
     return engine;
 }
 
@@ -66,6 +68,9 @@ void engine_destroy(struct engine *engine)
     ARRAY_FREE(&engine->stopping);
     gang_records_free(&engine->restored);
     strings_free(&engine->unseen_kinds);
+    gpu_stock_forget(&engine->gpu_stock);
+    prospects_free(engine);
+    requests_free(engine);
     queue_config_free(&engine->settings);
     cluster_free(&engine->cluster);
     free(engine);
@@ -122,6 +127,7 @@ bool engine_has_queued_gangs(const struct engine *engine)
 void engine_catch_up(struct engine *engine)
 {
     engine_follow_devices(engine);
+    prospects_refresh(engine);
     terms_refresh(engine);
     if (engine->keyed_label_epoch == engine->cluster.label_epoch)
         return;
@@ -139,6 +145,8 @@ instant_t engine_next_step(const struct engine *engine)
     if (engine->changed || pass_is_due(engine))
         return 0;
     instant_t next = MIN_OF(engine->next_review, engine->next_usage_save);
+    instant_t for_growth = prospects_next_change(engine);
+    next = MIN_OF(next, MIN_OF(for_growth, engine->next_withdrawal));
     if (engine->config.handoff != HANDOFF_INSTANT && engine_has_queued_gangs(engine))
         next = MIN_OF(next, engine->next_full_pass);
     const struct gang *gang;
@@ -223,6 +231,7 @@ struct effects engine_step(struct engine *engine, instant_t now)
         if (is_complete)
             break;
     }
+    engine->next_withdrawal = requests_withdraw_unwanted(engine);
     accounts_meter(engine);
     if (engine->lines && engine->reported_revision != engine->cluster.ledger.revision) {
         engine->reported_revision = engine->cluster.ledger.revision;

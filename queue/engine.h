@@ -10,6 +10,7 @@
 
 #include "queue/effects.h"
 #include "queue/objects/classes.h"
+#include "queue/objects/node_group.h"
 #include "queue/objects/pod_info.h"
 #include "queue/objects/policy.h"
 #include "queue/report.h"
@@ -122,6 +123,8 @@ void engine_put_policy(struct engine *engine, struct queue_policy *policy);
 void engine_remove_policy(struct engine *engine, const char *ns);
 void engine_put_disruption_budget(struct engine *engine, struct disruption_budget *budget);
 void engine_remove_disruption_budget(struct engine *engine, const char *ns, const char *name);
+void engine_put_provisioning(struct engine *engine, struct provisioning *provisioning);
+void engine_remove_provisioning(struct engine *engine, const char *ns, const char *name);
 
 /* `message` is the server's, or the answer to an inquiry; it may be NULL. */
 void engine_write_finished(struct engine *engine, const struct write *write,

@@ -1,5 +1,6 @@
 #include "queue/fit.h"
 
+#include "queue/growth/prospects.h"
 #include "queue/placement/explain.h"
 #include "queue/quota_fit.h"
 #include "queue/share/allowance.h"
@@ -7,6 +8,7 @@
 #include "queue/share/maintenance.h"
 #include "queue/share/pools.h"
 #include "queue/slots.h"
+#include "queue/suitability.h"
 
 enum {
     MOST_POOL_CHOICES = 256
@@ -60,6 +62,7 @@ struct fitting {
     const struct ask *ask;
     const struct fit_options *options;
     struct account *account;
+    struct suitability suitability;
     struct pool_choice choice;
     struct tally held;
     struct node_list anchors;
@@ -68,31 +71,53 @@ struct fitting {
     bool gave_up;
 };
 
-static bool allows_node(const struct node_bias *bias, size_t need, const struct node *node)
+static const char *refuse_node(const struct node_bias *bias, size_t need, const struct node *node)
+{
+    return suitability_refusal(&((const struct fitting *)bias)->suitability, need, node);
+}
+
+static bool suits_gang(const struct node_bias *bias, size_t need, const struct node *node)
+{
+    return !refuse_node(bias, need, node);
+}
+
+static bool is_within_terms(const struct node_bias *bias, size_t need, const struct node *node)
 {
     const struct fitting *fitting = (const struct fitting *)bias;
     instant_t start = fitting->options->start;
     return pool_choice_allows(&fitting->choice, need, node) &&
-           (!start || maintenance_allows(node, fitting->ask->gang, start));
+           (!start || maintenance_allows(node, fitting->ask->gang, start)) &&
+           suits_gang(bias, need, node);
 }
 
 static int64_t tier_of_node(const struct node_bias *bias, const struct node *node)
 {
-    return ((const struct fitting *)bias)->options->tiers[node->id];
+    const int64_t *tiers = ((const struct fitting *)bias)->options->tiers;
+    return tiers && !node->is_prospect ? tiers[node->id] : prospect_tier(node);
+}
+
+static double score_of_node(const struct node_bias *bias, size_t need, const struct node *node)
+{
+    return opinions_score(((const struct fitting *)bias)->ask->gang, need, node);
+}
+
+static bool terms_narrow(const struct fitting *fitting)
+{
+    return fitting->account->pools.count ||
+           (fitting->options->start && fitting->engine->windows.count);
 }
 
 static struct fitting fitting_begin(struct engine *engine, const struct ask *ask,
                                     const struct fit_options *options)
 {
-    struct fitting fitting = {.engine = engine,
-                              .ask = ask,
-                              .options = options,
-                              .account = ask->gang->line->account,
-                              .choice = pool_choice_first(engine, ask->gang, &ask->members)};
-    if (fitting.account->pools.count || (options->start && engine->windows.count))
-        fitting.bias.allows = allows_node;
-    if (options->tiers)
-        fitting.bias.tier = tier_of_node;
+    struct fitting fitting = {
+        .engine = engine,
+        .ask = ask,
+        .options = options,
+        .account = ask->gang->line->account,
+        .suitability = suitability_first(engine, ask->gang, options->view,
+                                         options->only_present || gang_is_admitted(ask->gang)),
+        .choice = pool_choice_first(engine, ask->gang, &ask->members)};
     if (account_has_terms(fitting.account))
         fitting.held = tally_held(fitting.account, options->view);
     ARRAY_EACH (slot, &ask->gang->slots) {
@@ -104,6 +129,7 @@ static struct fitting fitting_begin(struct engine *engine, const struct ask *ask
 
 static void fitting_end(struct fitting *fitting)
 {
+    suitability_free(&fitting->suitability);
     pool_choice_free(&fitting->choice);
     tally_free(&fitting->held);
     ARRAY_FREE(&fitting->anchors);
@@ -142,17 +168,31 @@ static bool choice_is_allowed(struct fitting *fitting)
     return !refusal.reason;
 }
 
-static struct placement search(struct fitting *fitting, bool biased)
+static struct search_request request_for(struct fitting *fitting, bool within_terms)
 {
-    bool has_bias = biased && (fitting->bias.allows || fitting->bias.tier);
+    struct node_bias *bias = &fitting->bias;
+    *bias = (struct node_bias){.refusal = refuse_node};
+    if (within_terms && terms_narrow(fitting))
+        bias->allows = is_within_terms;
+    else if (suitability_narrows(&fitting->suitability))
+        bias->allows = suits_gang;
+    if (within_terms && (fitting->options->tiers || fitting->suitability.way))
+        bias->tier = tier_of_node;
+    if (opinions_apply(&fitting->ask->gang->opinions))
+        bias->score = score_of_node;
+    return (struct search_request){.needs = &fitting->ask->members,
+                                   .view = fitting->options->view,
+                                   .bias = bias->allows || bias->tier ? bias : NULL,
+                                   .topology = &fitting->ask->gang->workload.options.topology,
+                                   .anchors = fitting->anchors.count ? &fitting->anchors : NULL};
+}
+
+static void search(struct fitting *fitting, bool within_terms, struct placement *placement)
+{
+    struct search_request request = request_for(fitting, within_terms);
     fitting->engine->counters.placements++;
-    return placement_search(
-        &fitting->engine->cluster,
-        &(struct search_request){.needs = &fitting->ask->members,
-                                 .view = fitting->options->view,
-                                 .bias = has_bias ? &fitting->bias : NULL,
-                                 .topology = &fitting->ask->gang->workload.options.topology,
-                                 .anchors = fitting->anchors.count ? &fitting->anchors : NULL});
+    placement_free(placement);
+    *placement = placement_search(&fitting->engine->cluster, &request);
 }
 
 /* Tries the choices of pools that are inside the guarantee, or those that are not. */
@@ -166,8 +206,7 @@ static bool try_choices(struct fitting *fitting, bool inside, struct placement *
         fitting->any_allowed = true;
         if (fitting->options->without_nodes)
             return true;
-        placement_free(placement);
-        *placement = search(fitting, true);
+        search(fitting, true, placement);
         fitting->gave_up |= placement->result == SEARCH_GAVE_UP;
         if (placement->result == SEARCH_FOUND)
             return true;
@@ -176,16 +215,44 @@ static bool try_choices(struct fitting *fitting, bool inside, struct placement *
     return false;
 }
 
+/* A gang's own preference comes before its namespace's guarantee. */
+static bool try_alternatives(struct fitting *fitting, struct placement *placement)
+{
+    do {
+        if (try_choices(fitting, true, placement) ||
+            (!fitting->options->only_inside && try_choices(fitting, false, placement)))
+            return true;
+    } while (!fitting->options->without_nodes && suitability_next(&fitting->suitability));
+    return false;
+}
+
+/* Ends with a placement, or with the failure of the widest alternative. */
+static void search_beyond_terms(struct fitting *fitting, struct placement *placement)
+{
+    bool has_others = false;
+    suitability_rewind(&fitting->suitability);
+    for (bool more = true; more; has_others |= more) {
+        search(fitting, false, placement);
+        if (placement->result == SEARCH_FOUND)
+            return;
+        more = suitability_next(&fitting->suitability);
+    }
+    suitability_widen(&fitting->suitability);
+    if (has_others)
+        search(fitting, false, placement);
+}
+
 /* Says what the nodes alone would allow, which is what a person sees in the cluster. */
 static void explain_nodes(struct fitting *fitting, struct fit *fit)
 {
-    if (!fitting->any_allowed || fitting->bias.allows) {
-        placement_free(&fit->placement);
-        fit->placement = search(fitting, false);
-    }
+    if (!fitting->any_allowed || terms_narrow(fitting) ||
+        suitability_narrows(&fitting->suitability))
+        search_beyond_terms(fitting, &fit->placement);
+    struct search_request request = request_for(fitting, false);
     if (fit->placement.result != SEARCH_FOUND)
-        fit->nodes.detail =
-            placement_explain(&fitting->engine->cluster, &fit->placement, fitting->options->view);
+        fit->nodes.detail = suitability_explain(
+            &fitting->suitability,
+            placement_explain_request(&fitting->engine->cluster, &fit->placement, &request));
     else if (fitting->refusal.reason)
         fit->nodes.ok = true;
     else
@@ -206,8 +273,7 @@ static void find_nodes(struct engine *engine, const struct ask *ask,
                        const struct fit_options *options, struct fit *fit)
 {
     struct fitting fitting = fitting_begin(engine, ask, options);
-    bool found = try_choices(&fitting, true, &fit->placement) ||
-                 (!options->only_inside && try_choices(&fitting, false, &fit->placement));
+    bool found = try_alternatives(&fitting, &fit->placement);
     fit->nodes.ok = found;
     if (!found && options->explain)
         explain_nodes(&fitting, fit);

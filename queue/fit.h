@@ -28,6 +28,7 @@ struct fit_options {
     instant_t start;      /* keep off nodes whose maintenance it would then meet; 0 ignores that */
     const int64_t *tiers; /* by node id, lower first; may be NULL */
     bool only_inside;     /* only where it would be inside the guarantee */
+    bool only_present;    /* on no prospect; this is implied for a gang that is admitted */
     bool without_nodes;   /* only whether it is allowed to start */
     bool explain;         /* fill in both checks */
 };

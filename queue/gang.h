@@ -23,6 +23,8 @@ struct attempt {
     size_t crowd;           /* the most pods in flight, cluster-wide, during this phase */
     instant_t nominated_at; /* when all its gated members were first seen nominated */
     uint64_t rivals_before; /* the number of the latest rival at that time */
+    uint64_t node_epoch;    /* the nodes' when it was booked; 0 after a restart */
+    uint64_t sought_in;     /* the room epoch in which it last tried to leave its prospects */
     instant_t next_inquiry;
     struct run_clock clock;
     char *trouble; /* what its controller says about the missing pods */

@@ -172,6 +172,9 @@ static void run_round(struct round *round)
         try_head(round, &heads, &best);
     }
     ARRAY_FREE(&heads);
+    const struct gang *senior = senior_gang(round);
+    engine->senior = senior ? (struct seniority){true, senior->priority, senior->progress.submitted}
+                            : (struct seniority){0};
     if (round->interrupted)
         return;
     backfill(round);

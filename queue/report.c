@@ -29,6 +29,7 @@ const char *reason_name(enum reason reason)
         [REASON_EXTENDER] = "Extender",
         [REASON_BACK_OFF] = "BackOff",
         [REASON_PARKED] = "Parked",
+        [REASON_PROVISIONING] = "Provisioning",
         [REASON_CREATING_PODS] = "CreatingPods",
         [REASON_BINDING] = "Binding",
         [REASON_REPAIRING] = "Repairing",

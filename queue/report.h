@@ -38,6 +38,7 @@ enum reason {
     REASON_BACK_OFF,
     REASON_PARKED,
     /* Starting, Running and Stopping */
+    REASON_PROVISIONING, /* an autoscaler is to add nodes for it */
     REASON_CREATING_PODS,
     REASON_BINDING,
     REASON_REPAIRING,

@@ -207,7 +207,7 @@ struct gpu_summary engine_gpu_summary(const struct engine *engine)
     ARRAY_EACH (each, &engine->cluster.nodes.sorted) {
         const struct node *node = *each;
         ARRAY_EACH (has, &node->info.allocatable) {
-            if (!has->resource->is_gpu)
+            if (!has->resource->is_gpu || node->is_prospect)
                 continue;
             amount_t unused = MAX_OF(node_free(node, has->resource, VIEW_NOW), 0);
             summary.total += has->amount;

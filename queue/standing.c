@@ -4,6 +4,7 @@
 
 #include "queue/demand.h"
 #include "queue/devices/shape_claims.h"
+#include "queue/growth/arrival.h"
 #include "queue/intake/assembly.h"
 #include "queue/intake/dependencies.h"
 #include "queue/line.h"
@@ -224,13 +225,17 @@ static uint32_t count_ungranted(const struct gang *gang)
     return extra;
 }
 
-static void explain_admitted(const struct gang *gang, struct standing *standing)
+static void explain_admitted(const struct engine *engine, const struct gang *gang,
+                             struct standing *standing)
 {
     struct headcount heads = count_heads(gang);
     size_t all = gang->slots.count;
     bool running = gang->progress.phase == PHASE_RUNNING;
     standing->state = phase_state(gang->progress.phase);
-    if (heads.displaced)
+    char *awaited = arrival_describe(engine, gang);
+    if (awaited)
+        explain(standing, REASON_PROVISIONING, awaited);
+    else if (heads.displaced)
         explain(standing, REASON_REPAIRING,
                 with_cause(xasprintf("looking for room for %zu of %zu pods", heads.displaced, all),
                            gang->attempt.no_room));
@@ -329,7 +334,7 @@ struct standing gang_standing(struct engine *engine, struct gang *gang, const st
         explain(&standing, REASON_TAKEN_BACK,
                 with_cause(describe_stopping(engine, gang), gang->progress.setback_message));
     } else {
-        explain_admitted(gang, &standing);
+        explain_admitted(engine, gang, &standing);
     }
     note_surplus(gang, &standing);
     return standing;

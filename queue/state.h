@@ -4,6 +4,7 @@
 
 #include "queue/cluster/cluster.h"
 #include "queue/engine.h"
+#include "queue/gpu_stock.h"
 #include "queue/objects/config.h"
 
 struct gang_list {
@@ -19,9 +20,30 @@ struct dependencies {
     uint64_t searches;
 };
 
+/* Kept by growth/prospects. */
+struct group_outlook {
+    ARRAY(struct node *) nodes;
+    instant_t rests_until; /* 0 unless it rests */
+};
+
+struct prospects {
+    ARRAY(struct group_outlook) groups; /* one for each node group */
+    uint64_t settings_epoch;
+    uint64_t node_epoch;
+    bool has_excess; /* some are kept only for their slots */
+};
+
+/* Of the gang that held the senior reservation of nodes in the latest pass. */
+struct seniority {
+    bool exists;
+    int32_t priority;
+    instant_t submitted;
+};
+
 struct engine {
     struct engine_config config;
     struct queue_config settings;
+    uint64_t settings_epoch;
     struct cluster cluster;
 
     struct pod *pods;        /* by UID */
@@ -34,6 +56,12 @@ struct engine {
     struct assembly *stale_assemblies;
     struct part *parts; /* by UID */
     struct dependencies dependencies;
+
+    struct gpu_stock gpu_stock;
+    struct prospects prospects;
+    ARRAY(struct node_request *) requests;
+    instant_t next_withdrawal;
+    struct seniority senior;
 
     struct gang_list stopping;
     struct pod *leaving; /* those whose room is about to be free */

@@ -142,6 +142,9 @@ static struct prescription for_reason(enum reason reason)
     case REASON_GROWING:
         return PRESCRIBE("It runs, and the rest of its pods follow as room frees.",
                          REMEDY_SEE_NODES);
+    case REASON_PROVISIONING:
+        return PRESCRIBE("It holds its quota, and starts when the autoscaler has added the nodes.",
+                         REMEDY_WAIT);
     case REASON_NONE:
     case REASON_CREATING_PODS:
     case REASON_BINDING:

@@ -180,6 +180,9 @@ static struct spread_counts spread_create(struct censuses *all, const struct cen
             continue;
         uint32_t domain = domains->by_node[(*node)->id];
         spread.counts_node[(*node)->id] = true;
+        /* The scheduler does not wait for a domain that has no node yet. */
+        if ((*node)->is_prospect)
+            continue;
         spread.eligible += !spread.is_eligible[domain];
         spread.is_eligible[domain] = true;
     }

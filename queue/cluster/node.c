@@ -95,6 +95,7 @@ struct node *nodes_put(struct node_set *nodes, struct node_info *info)
     if (!node || !node->exists) {
         node = acquire(nodes, info->name);
         node->exists = true;
+        node->came_at = nodes->epoch;
         node->id = nodes->spare_ids.count ? nodes->spare_ids.items[--nodes->spare_ids.count]
                                           : nodes->id_limit++;
         ARRAY_INSERT(&nodes->sorted, sorted_position(nodes, info->name), node);

@@ -28,6 +28,9 @@ struct node_load {
 struct node {
     struct node_info info; /* only the name, unless it exists */
     bool exists;
+    bool is_prospect;    /* an autoscaler may add it; see growth/prospects.h */
+    size_t group;        /* if so, the index of its node group */
+    uint64_t came_at;    /* the set's epoch just before it came */
     size_t id;           /* small and unique among the nodes that exist: an index into caches */
     uint64_t changed_at; /* the set's epoch when info last changed */
     struct resources used[VIEW_COUNT];

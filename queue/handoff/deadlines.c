@@ -33,6 +33,8 @@ static enum slot_stage stage_of(const struct slot *slot, const struct company *c
             return STAGE_LEAVING;
         return pod->info.progress == POD_STARTED ? STAGE_STARTED : STAGE_BOUND;
     }
+    if (pod && pod->released && slot->node && slot->node->is_prospect && !slot->displaced)
+        return STAGE_AWAITED;
     if (slot->displaced || (pod && pod->info.rejected))
         return STAGE_TROUBLED;
     if (!pod)
@@ -119,7 +121,7 @@ static void enter_stage(const struct engine *engine, struct slot *slot, enum slo
                         const struct company *company)
 {
     bool awaits_binding = slot->pod && slot->pod->released && !slot_is_bound(slot);
-    if (!awaits_binding || slot->stage == STAGE_UNKNOWN)
+    if (!awaits_binding || slot->stage == STAGE_UNKNOWN || slot->stage == STAGE_AWAITED)
         slot->released_at = 0;
     if (awaits_binding && !slot->released_at)
         slot->released_at = engine->now;

@@ -1,5 +1,6 @@
 #include "queue/handoff/handoff.h"
 
+#include "queue/growth/arrival.h"
 #include "queue/handoff/deadlines.h"
 #include "queue/handoff/handles.h"
 #include "queue/handoff/repair.h"
@@ -182,7 +183,8 @@ static bool is_lined_up(const struct engine *engine, const struct gang *gang)
         if (!pod || pod->released || pod->info.foreign_gate)
             continue;
         if (!slot->node || slot_awaited_claim(slot) ||
-            (is_guarded(engine) && !text_equal(pod->info.nominated_node, slot->node->info.name)))
+            (is_guarded(engine) && !slot->node->is_prospect &&
+             !text_equal(pod->info.nominated_node, slot->node->info.name)))
             return false;
         any |= !slot_is_kept_back(slot);
     }
@@ -297,7 +299,8 @@ static bool mend_plan(struct engine *engine, struct gang *gang)
 
 void handoff_advance(struct engine *engine, struct gang *gang)
 {
-    if (!confirm_resumed(engine, gang) || !keep_slots(engine, gang))
+    if (!arrival_advance(engine, gang) || !confirm_resumed(engine, gang) ||
+        !keep_slots(engine, gang))
         return;
     bool plan_holds = mend_plan(engine, gang);
     if (!plan_holds && gang->attempt.outgrew && gang->progress.phase == PHASE_BOOKED) {

@@ -13,9 +13,11 @@ static struct booking booking_of(struct slot *slot)
                             .need = {.shape = shape, .labels = terms->labels, .count = 1}};
 }
 
-struct plan plan_of(struct cluster *cluster, const struct gang *gang)
+struct plan plan_of(struct engine *engine, const struct gang *gang)
 {
-    struct plan plan = {.cluster = cluster, .topology = &gang->workload.options.topology};
+    struct plan plan = {.cluster = &engine->cluster,
+                        .topology = &gang->workload.options.topology,
+                        .suitability = suitability_first(engine, gang, VIEW_NOW, false)};
     ARRAY_EACH (slot, &gang->slots) {
         if (slot_is_bound(*slot))
             ARRAY_PUSH(&plan.anchors, (*slot)->node);
@@ -28,6 +30,7 @@ struct plan plan_of(struct cluster *cluster, const struct gang *gang)
 
 void plan_free(struct plan *plan)
 {
+    suitability_free(&plan->suitability);
     ARRAY_FREE(&plan->bookings);
     ARRAY_FREE(&plan->anchors);
 }
@@ -39,6 +42,19 @@ void plan_lift(struct plan *plan)
         booking->is_lifted = true;
     }
     plan->anchors.count = plan->bound;
+}
+
+void plan_lift_from_prospects(struct plan *plan)
+{
+    plan->anchors.count = plan->bound;
+    ARRAY_EACH (booking, &plan->bookings) {
+        struct node *node = booking->terms.node;
+        booking->is_lifted = node && node->is_prospect;
+        if (booking->is_lifted)
+            ledger_clear(&plan->cluster->ledger, &booking->slot->charge);
+        else if (node)
+            ARRAY_PUSH(&plan->anchors, node);
+    }
 }
 
 static void put_back(struct plan *plan, struct booking *booking)
@@ -68,7 +84,8 @@ static bool node_would_do(const struct plan *plan, const struct booking *booking
 {
     struct fit_query own = own_query(plan, booking);
     const struct node *node = booking->terms.node;
-    return node && node_suits(&own, node) && is_in_domain(plan, node);
+    return node && node_suits(&own, node) && is_in_domain(plan, node) &&
+           suitability_ever_allows(&plan->suitability, booking->slot->role, node);
 }
 
 static bool fits_now(const struct plan *plan, const struct booking *booking)

@@ -4,6 +4,7 @@
 
 #include "queue/placement/search.h"
 #include "queue/slots.h"
+#include "queue/suitability.h"
 
 struct booking {
     struct slot *slot;
@@ -19,16 +20,18 @@ struct booking {
 struct plan {
     struct cluster *cluster;
     const struct topology *topology;
+    struct suitability suitability;
     ARRAY(struct booking) bookings; /* in the order of the slots */
     struct node_list anchors; /* of the bound members, then of the slots that are not lifted */
     size_t bound;
 };
 
-struct plan plan_of(struct cluster *cluster, const struct gang *gang);
+struct plan plan_of(struct engine *engine, const struct gang *gang);
 void plan_free(struct plan *plan);
 
-/* These two only within a trial of the ledger. To lift a slot is to clear its charge. */
+/* These only within a trial of the ledger. To lift a slot is to clear its charge. */
 void plan_lift(struct plan *plan);
+void plan_lift_from_prospects(struct plan *plan);
 
 /* Leaves the slots that do not fit lifted, and returns their number. */
 size_t plan_check(struct plan *plan);

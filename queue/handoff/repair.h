@@ -11,4 +11,8 @@
  */
 bool repair_plan(struct engine *engine, struct gang *gang);
 
+/* Moves what it can from prospects to real nodes: its own, and those that came at `since` or later.
+ */
+void repair_leave_prospects(struct engine *engine, struct gang *gang, uint64_t since);
+
 #endif

@@ -13,7 +13,7 @@
 
 static bool is_gated(const struct slot *slot)
 {
-    return slot->pod && !slot->pod->released && slot->node;
+    return slot->pod && !slot->pod->released && slot->node && !slot->node->is_prospect;
 }
 
 /* Call it with the gang's own slots lifted. */

@@ -2,9 +2,11 @@
 
 #include <utlist.h>
 
+#include "queue/growth/requests.h"
 #include "queue/handoff/memo.h"
 #include "queue/rules/overrun.h"
 #include "queue/slots.h"
+#include "queue/suitability.h"
 
 enum {
     LONGEST_NOTICE = 600
@@ -117,20 +119,24 @@ static struct write *write_pod(struct engine *engine, struct gang *gang, struct 
 /* A nomination is only a hint, so whatever must hold goes into the pod with the same patch. */
 static void ungate(struct engine *engine, struct gang *gang, struct pod *pod)
 {
-    const struct node_info *node = &pod->slot->node->info;
-    const char *key = gang->workload.options.topology.required;
-    const char *domain = key ? labels_get(&node->labels, key) : NULL;
-    bool pins = engine->config.handoff == HANDOFF_PIN || pod->shape->must_pin;
-    struct write *write = write_pod(engine, gang, pod, WRITE_UNGATE, pins ? node->name : NULL);
-    if (write && pod->outlasts_suspension) {
+    const struct node *node = pod->slot->node;
+    bool pins =
+        (engine->config.handoff == HANDOFF_PIN || pod->shape->must_pin) && !node->is_prospect;
+    struct write *write = write_pod(engine, gang, pod, WRITE_UNGATE, pins ? node->info.name : NULL);
+    if (!write)
+        return;
+    if (pod->outlasts_suspension) {
         write->admitted = gang->progress.admitted;
         write->memo.timing = overrun_change_for_pod(gang, pod);
     }
-    if (!write || !(pins || domain))
-        return;
-    write->spec = pod_spec_retain(pod->info.spec);
-    write->domain_key = domain ? xstrdup(key) : NULL;
-    write->domain_value = xstrdup(domain);
+    write->confinement = suitability_confinement(engine, pod->slot);
+    if (pins || write->confinement.count)
+        write->spec = pod_spec_retain(pod->info.spec);
+    const struct node_request *request = request_of(engine, gang);
+    if (request && request->exists && request->seen.state == PROVISIONING_GRANTED) {
+        write->request = xstrdup(request->seen.name);
+        write->request_class = xstrdup(request->seen.provisioning_class);
+    }
 }
 
 /* A member that has been released and has since lost its slot, and that no suspension will stop. */
@@ -147,7 +153,8 @@ static bool needs_eviction(const struct gang *gang, const struct pod *pod)
 /* A released pod is nominated again if the scheduler has erased its nomination. */
 static void sync_pod(struct engine *engine, struct gang *gang, struct pod *pod)
 {
-    const char *node = pod->slot && pod->slot->node ? pod->slot->node->info.name : NULL;
+    const struct node *booked = pod->slot ? pod->slot->node : NULL;
+    const char *node = booked && !booked->is_prospect ? booked->info.name : NULL;
     bool nominates = engine->config.handoff != HANDOFF_UNGUARDED && (pod->slot || pod->info.gated);
     if (needs_eviction(gang, pod))
         write_pod(engine, gang, pod, WRITE_EVICT, NULL);
@@ -155,7 +162,7 @@ static void sync_pod(struct engine *engine, struct gang *gang, struct pod *pod)
         return;
     else if (nominates && !text_equal(pod->info.nominated_node, node))
         write_pod(engine, gang, pod, WRITE_NOMINATE, node);
-    else if (pod->released && pod->info.gated && node)
+    else if (pod->released && pod->info.gated && booked)
         ungate(engine, gang, pod);
 }
 
@@ -250,6 +257,10 @@ static void pod_write_finished(struct engine *engine, const struct write *write,
 void writes_finished(struct engine *engine, const struct write *write, enum write_result result,
                      const char *message)
 {
+    if (write->order) {
+        request_write_finished(engine, write, result, message);
+        return;
+    }
     if (write->kind == WRITE_NOMINATE || write->kind == WRITE_UNGATE ||
         write->kind == WRITE_EVICT) {
         pod_write_finished(engine, write, result, message);

@@ -322,6 +322,7 @@ static void add_options(struct queue_options *sum, const struct queue_options *o
         sum->priority_class = xstrdup(own->priority_class);
     if (!sum->topology.required)
         sum->topology.required = xstrdup(own->topology.required);
+    gpu_wish_merge(&sum->gpus, &own->gpus);
     add_missing(&sum->after, &own->after);
     add_missing(&sum->checks, &own->checks);
 }

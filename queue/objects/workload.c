@@ -66,6 +66,15 @@ static uint64_t hash_labels(uint64_t hash, const struct labels *labels)
     return hash;
 }
 
+static uint64_t hash_gpus(uint64_t hash, const struct gpu_wish *wish)
+{
+    struct text text = {0};
+    gpu_wish_describe(&text, wish);
+    hash = text_hash(hash, text_string(&text));
+    text_free(&text);
+    return hash;
+}
+
 uint64_t workload_likeness(const struct workload *workload)
 {
     uint64_t hash = hash_optional(TEXT_HASH_START, workload->problem);
@@ -77,6 +86,7 @@ uint64_t workload_likeness(const struct workload *workload)
     hash = hash_optional(hash, workload->options.topology.required);
     ARRAY_EACH (key, &workload->options.topology.preferred)
         hash = text_hash(hash, *key);
+    hash = hash_gpus(hash, &workload->options.gpus);
     hash = hash_number(hash, workload->options.hold);
     hash = hash_number(hash, workload->timing.overran);
     hash = hash_optional(hash, workload->incomplete);
@@ -122,6 +132,7 @@ struct queue_options queue_options_copy(const struct queue_options *options)
     copy.priority_class = xstrdup(options->priority_class);
     copy.topology.required = xstrdup(options->topology.required);
     copy.topology.preferred = strings_copy(&options->topology.preferred);
+    copy.gpus.models = strings_copy(&options->gpus.models);
     copy.gang = xstrdup(options->gang);
     copy.group = xstrdup(options->group);
     copy.checks = strings_copy(&options->checks);
@@ -201,6 +212,7 @@ void queue_options_free(struct queue_options *options)
 {
     free(options->gang);
     free(options->group);
+    strings_free(&options->gpus.models);
     strings_free(&options->after);
     strings_free(&options->checks);
     free(options->priority_class);

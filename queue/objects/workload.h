@@ -3,6 +3,7 @@
 #define MUSTER_QUEUE_OBJECTS_WORKLOAD_H
 
 #include "base/instant.h"
+#include "queue/objects/gpu.h"
 #include "queue/objects/pod_spec.h"
 #include "queue/objects/timing.h"
 
@@ -72,6 +73,7 @@ struct queue_options {
     uint32_t min_members;     /* 0 means all */
     enum preemptibility preemptible;
     struct topology topology;
+    struct gpu_wish gpus;
     bool hold;
 
     char *gang;           /* it starts together with the others of this name; may be NULL */

@@ -11,7 +11,7 @@ enum {
 
 /* The nodes that one thing rules out. */
 struct cause {
-    size_t filter;
+    size_t filter; /* filter_count for the bias, whose words are the culprit */
     const struct resource_amount *short_of; /* for the resource filter */
     const char *culprit;                    /* may be NULL */
     size_t nodes;
@@ -21,6 +21,20 @@ struct survey {
     ARRAY(struct cause) causes;
     uint64_t room; /* members that fit */
 };
+
+/* One need of a search that has failed. */
+struct inquest {
+    struct fit_query query; /* first, so that whoever has it can find the rest */
+    const struct node_bias *bias;
+    size_t need;
+};
+
+static const char *bias_refusal(const struct fit_query *query, const struct node *node)
+{
+    const struct inquest *inquest = (const struct inquest *)query;
+    const struct node_bias *bias = inquest->bias;
+    return bias && bias->refusal ? bias->refusal(bias, inquest->need, node) : NULL;
+}
 
 static size_t refusal_of(const struct fit_query *query, const struct node *node)
 {
@@ -32,7 +46,9 @@ static void count_cause(struct survey *survey, const struct fit_query *query,
                         const struct node *node, size_t filter)
 {
     struct cause found = {.filter = filter, .nodes = 1};
-    if (filters[filter] == &filter_resources) {
+    if (filter == filter_count) {
+        found.culprit = bias_refusal(query, node);
+    } else if (filters[filter] == &filter_resources) {
         found.short_of = scarcest_resource(query, node);
         found.culprit = found.short_of->resource->name;
     } else if (filters[filter]->culprit) {
@@ -64,8 +80,9 @@ static struct survey survey_nodes(const struct fit_query *query, uint32_t member
 {
     struct survey survey = {0};
     ARRAY_EACH (node, &query->cluster->nodes.sorted) {
-        size_t refusal = refusal_of(query, *node);
-        if (refusal == filter_count)
+        bool is_allowed = !bias_refusal(query, *node);
+        size_t refusal = is_allowed ? refusal_of(query, *node) : filter_count;
+        if (is_allowed && refusal == filter_count)
             survey.room += copies_that_fit(query, *node, members);
         else
             count_cause(&survey, query, *node, refusal);
@@ -85,7 +102,8 @@ static uint32_t place_what_fits(const struct fit_query *query, struct charge *ch
         before = placed;
         ARRAY_EACH (node, &query->cluster->nodes.sorted) {
             terms.node = *node;
-            while (placed < members && refusal_of(query, *node) == filter_count)
+            while (placed < members && !bias_refusal(query, *node) &&
+                   refusal_of(query, *node) == filter_count)
                 ledger_set(&query->cluster->ledger, &charges[placed++], &terms);
         }
     }
@@ -109,7 +127,7 @@ static amount_t most_on_one_node(const struct fit_query *query, const struct res
 {
     amount_t most = 0;
     ARRAY_EACH (node, &query->cluster->nodes.sorted) {
-        if (feasibility_refusal(query->shape, *node) == filter_count)
+        if (feasibility_refusal(query->shape, *node) == filter_count && !bias_refusal(query, *node))
             most = MAX_OF(most, node_free(*node, resource, query->view));
     }
     return most;
@@ -136,8 +154,8 @@ static bool describe_shortage(struct text *text, const struct fit_query *query,
 static bool diagnose(struct text *text, const struct fit_query *query, const struct survey *survey)
 {
     ARRAY_EACH (cause, &survey->causes) {
-        const struct filter *filter = filters[cause->filter];
-        if (filter->diagnose && filter->diagnose(text, query))
+        const struct filter *filter = cause->filter < filter_count ? filters[cause->filter] : NULL;
+        if (filter && filter->diagnose && filter->diagnose(text, query))
             return true;
     }
     return false;
@@ -155,7 +173,9 @@ static void describe_causes(struct text *text, const struct survey *survey, size
             others += cause->nodes;
             continue;
         }
-        text_printf(text, "%s%zu %s", i ? ", " : "", cause->nodes, filters[cause->filter]->cause);
+        text_printf(text, "%s%zu", i ? ", " : "", cause->nodes);
+        if (cause->filter < filter_count)
+            text_printf(text, " %s", filters[cause->filter]->cause);
         if (cause->culprit)
             text_printf(text, " %s", cause->culprit);
     }
@@ -174,20 +194,25 @@ static void describe_room(struct text *text, const struct fit_query *query,
     describe_causes(text, survey, query->cluster->nodes.sorted.count);
 }
 
-static char *explain_need(struct cluster *cluster, const struct need *need, enum view view)
+static char *explain_need(struct cluster *cluster, const struct need *need,
+                          const struct search_request *request)
 {
-    struct fit_query query = {cluster, need->shape, need->labels, view};
-    feasibility_refresh(&query);
-    struct survey survey = shape_has_pod_rules(&query) ? survey_when_full(&query, need->count)
-                                                       : survey_nodes(&query, need->count);
+    struct inquest inquest = {.query = need_query(cluster, need, request->view),
+                              .bias = request->bias,
+                              .need = request->bias ? (size_t)(need - request->needs->items) : 0};
+    const struct fit_query *query = &inquest.query;
+    feasibility_refresh(query);
+    struct survey survey = shape_has_pod_rules(query) ? survey_when_full(query, need->count)
+                                                      : survey_nodes(query, need->count);
     struct text text = {0};
-    if (survey.room || !diagnose(&text, &query, &survey))
-        describe_room(&text, &query, &survey, need->count);
+    if (survey.room || !diagnose(&text, query, &survey))
+        describe_room(&text, query, &survey, need->count);
     ARRAY_FREE(&survey.causes);
     return text_take(&text);
 }
 
-char *placement_explain(struct cluster *cluster, const struct placement *failed, enum view view)
+char *placement_explain_request(struct cluster *cluster, const struct placement *failed,
+                                const struct search_request *request)
 {
     if (!cluster->nodes.sorted.count)
         return xstrdup("the cluster has no nodes");
@@ -197,5 +222,10 @@ char *placement_explain(struct cluster *cluster, const struct placement *failed,
         return xstrdup("the search for a placement gave up; there may be one");
     if (!failed->short_need)
         return xstrdup("each role fits alone, but not all of them together");
-    return explain_need(cluster, failed->short_need, view);
+    return explain_need(cluster, failed->short_need, request);
+}
+
+char *placement_explain(struct cluster *cluster, const struct placement *failed, enum view view)
+{
+    return placement_explain_request(cluster, failed, &(struct search_request){.view = view});
 }

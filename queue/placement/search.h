@@ -26,6 +26,8 @@ static inline struct fit_query need_query(struct cluster *cluster, const struct 
 struct node_bias {
     /* Whether the members of the need with this index may use the node at all. */
     bool (*allows)(const struct node_bias *bias, size_t need, const struct node *node);
+    /* For explanations: NULL, or what completes "3 nodes are ..." for one that is not allowed. */
+    const char *(*refusal)(const struct node_bias *bias, size_t need, const struct node *node);
     /* Lower is taken first. It outranks packing and preferred topology. */
     int64_t (*tier)(const struct node_bias *bias, const struct node *node);
     /* Higher is taken first. It outranks packing, but not preferred topology. */

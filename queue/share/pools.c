@@ -4,6 +4,7 @@
 #include "queue/line.h"
 #include "queue/placement/feasibility.h"
 #include "queue/slots.h"
+#include "queue/suitability.h"
 
 bool node_could_hold(struct engine *engine, const struct need *need, const struct node *node)
 {
@@ -27,20 +28,24 @@ static const struct node *node_of_role(const struct gang *gang, size_t role)
     return NULL;
 }
 
-static struct pool_options list_options(struct engine *engine, const struct account *account,
+static struct pool_options list_options(struct engine *engine, const struct gang *gang, size_t role,
                                         const struct need *need)
 {
+    const struct account *account = gang->line->account;
+    struct suitability suitability = suitability_first(engine, gang, VIEW_NOW, false);
     struct pool_options options = {0};
     bool *usable = xcalloc(account->pools.count + 1, sizeof *usable);
     ARRAY_EACH (node, &engine->cluster.nodes.sorted) {
         size_t pool = account_pool_of(account, *node);
-        usable[pool] = usable[pool] || (need->count && node_could_hold(engine, need, *node));
+        usable[pool] = usable[pool] || (need->count && node_could_hold(engine, need, *node) &&
+                                        suitability_ever_allows(&suitability, role, *node));
     }
     for (size_t pool = 0; pool <= account->pools.count; pool++) {
         if (usable[pool] || (pool == account->pools.count && !options.count))
             ARRAY_PUSH(&options, pool);
     }
     free(usable);
+    suitability_free(&suitability);
     return options;
 }
 
@@ -55,7 +60,7 @@ struct pool_choice pool_choice_first(struct engine *engine, const struct gang *g
         if (settled)
             ARRAY_PUSH(options, account_pool_of(account, settled));
         else
-            *options = list_options(engine, account, &needs->items[role]);
+            *options = list_options(engine, gang, role, &needs->items[role]);
     }
     return choice;
 }

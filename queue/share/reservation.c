@@ -2,6 +2,7 @@
 
 #include "queue/share/earliest.h"
 #include "queue/share/pools.h"
+#include "queue/suitability.h"
 
 /* Planning costs a search or more each. The heads beyond this wait their turn to be among them. */
 enum {
@@ -52,12 +53,18 @@ static void widen_if_due(struct engine *engine, struct reservation *reservation)
     engine_review_at(engine, due);
     if (engine->now < due)
         return;
-    ARRAY_EACH (need, &reservation->ask.members) {
+    const struct needs *needs = &reservation->ask.members;
+    struct suitability suitability =
+        suitability_first(engine, reservation->ask.gang, VIEW_NOW, true);
+    for (size_t role = 0; role < needs->count; role++) {
+        const struct need *need = &needs->items[role];
         ARRAY_EACH (node, &engine->cluster.nodes.sorted) {
-            if (need->count && node_could_hold(engine, need, *node))
+            if (need->count && node_could_hold(engine, need, *node) &&
+                suitability_ever_allows(&suitability, role, *node))
                 add_spare_berth(reservation, need, *node);
         }
     }
+    suitability_free(&suitability);
 }
 
 static void show_in_outlook(const struct reservation *reservation)

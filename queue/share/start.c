@@ -70,8 +70,9 @@ static struct fit fit_for_stay(struct round *round, const struct ask *ask, const
 struct fit fit_beside_reservations(struct round *round, const struct ask *ask, bool only_inside)
 {
     struct stay stay = stay_from_now(round->engine, ask->gang);
-    return fit_for_stay(round, ask, &stay,
-                        (struct fit_options){.foreseen = true, .only_inside = only_inside});
+    return fit_for_stay(
+        round, ask, &stay,
+        (struct fit_options){.foreseen = true, .only_inside = only_inside, .only_present = true});
 }
 
 /* It will have to make way if it has not gone by the time that it said. */
@@ -122,7 +123,7 @@ static void admit(struct round *round, const struct ask *ask, const struct place
     ARRAY_EACH (role, &gang->roles)
         role->granted = 0;
     book(engine, ask, placement);
-    gang->attempt = (struct attempt){.announce = true};
+    gang->attempt = (struct attempt){.announce = true, .node_epoch = engine->cluster.nodes.epoch};
     gang_forget_outlook(gang);
     progress->admitted = engine->now;
     progress->generation = gang->workload.generation;

@@ -215,7 +215,7 @@ static void change_gates(struct random_run *run)
 
 static void add_fault(struct random_run *run)
 {
-    const char *write = write_kind_names[below(run, (int)COUNT_OF(write_kind_names))];
+    const char *write = write_kind_names[below(run, WRITE_INQUIRE + 1)];
     const char *mishap = mishap_names[1 + below(run, MISHAP_COUNT - 1)];
     step(run, "fault: {write: %s, does: %s, times: %d}", write, mishap, 1 + below(run, 2));
 }

@@ -64,6 +64,10 @@ static json_t *job_facts(struct world *world, const json_t *job)
     put_text(facts, "stamp", object_annotation(job, STAMP_STATE));
     put_text(facts, "writes", text_string(&notes->writes));
     put_text(facts, "refusal", notes->refusal.text);
+    json_int_t asked = 0;
+    EACH_ITEM (set, field(objects_request_of(&world->objects, name_of(job)), "spec.podSets"))
+        asked += field_integer(set, "count", 0);
+    put_number(facts, "asks-for", (uint64_t)asked);
     put_number(facts, "created", (uint64_t)notes->pods_made);
     put_number(facts, "succeeded", (uint64_t)notes->succeeded);
     put_number(facts, "failed", (uint64_t)notes->failed);
@@ -220,6 +224,7 @@ void play_expect_totals(struct play *play, json_t *expected)
     struct gpu_summary gpus = engine_gpu_summary(world->daemon.engine);
     put_number(facts, "gpus-in-use", (uint64_t)(gpus.in_use / AMOUNT_UNIT));
     put_number(facts, "gpus-down", (uint64_t)(gpus.down / AMOUNT_UNIT));
+    put_number(facts, "requests", json_object_size(world->objects.by_name[KIND_PROVISIONING]));
     put_number(facts, "pods", json_object_size(world->objects.by_name[KIND_POD]));
     compare(world, "the cluster", facts, expected);
 }

@@ -88,6 +88,11 @@ static const struct word job_words[] = {
     {"group", ANNOTATION MUSTER_PREFIX "group", AS_IS},
     {"group-limit", ANNOTATION MUSTER_PREFIX "group-limit", AS_TEXT},
     {"after", ANNOTATION MUSTER_PREFIX "after", AS_IS},
+    {"gpu-model", ANNOTATION MUSTER_PREFIX "gpu-model", AS_IS},
+    {"gpu-memory", ANNOTATION MUSTER_PREFIX "gpu-memory", AS_IS},
+    {"gpu-capability", ANNOTATION MUSTER_PREFIX "gpu-capability", AS_TEXT},
+    {"gpu-driver", ANNOTATION MUSTER_PREFIX "gpu-driver", AS_TEXT},
+    {"gpu-ecc", ANNOTATION MUSTER_PREFIX "gpu-ecc", AS_TEXT},
     {"submitted", ANNOTATION STAMP_SUBMITTED, AS_IS},
     {0},
 };
@@ -118,6 +123,11 @@ static const struct word job_queue_words[] = {
 static const struct word disruption_budget_words[] = {
     {"job", "spec selector matchLabels " JOB_NAME_LABEL, AS_IS},
     {"allows", "status disruptionsAllowed", AS_IS},
+    {0},
+};
+
+static const struct word queue_config_words[] = {
+    {"spec", "spec", AS_OVERLAY},
     {0},
 };
 
@@ -162,6 +172,7 @@ static const struct kind_words {
     [KIND_JOB_QUEUE] = {"queue", JOBQUEUE_API_VERSION, job_queue_words, "{'spec': {}}"},
     [KIND_DISRUPTION_BUDGET] = {"pdb", "policy/v1", disruption_budget_words,
                                 "{" IN_DEFAULT ", 'status': {'observedGeneration': 1}}"},
+    [KIND_QUEUE_CONFIG] = {"config", JOBQUEUE_API_VERSION, queue_config_words, "{'spec': {}}"},
     [KIND_JOB] = {"job", "batch/v1", job_words,
                   "{'metadata': {'namespace': 'default',"
                   " 'annotations': {'muster.dev/queued': 'true'}}, 'spec': {'parallelism': 1,"

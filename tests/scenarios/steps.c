@@ -116,6 +116,25 @@ static void lift_gates(struct play *play, json_t *value)
     }
 }
 
+/* As an autoscaler would: {a: Provisioned} gives the request of Job a that condition. */
+static void answer_requests(struct play *play, json_t *value)
+{
+    const char *job;
+    json_t *answer;
+    world_settle(play->world);
+    json_object_foreach (value, job, answer) {
+        const json_t *request = objects_request_of(&play->world->objects, job);
+        if (!request)
+            world_fail(play->world, "%s has no ProvisioningRequest", job);
+        if (text_equal(word_in(play->world, answer), "Deleted"))
+            apiserver_remove(play->world, request);
+        else
+            apiserver_set(
+                play->world, request, "status conditions",
+                json_pack("[{sO ss ss}]", "type", answer, "status", "True", "message", "so it is"));
+    }
+}
+
 static void inject(struct play *play, json_t *value)
 {
     struct world *world = play->world;
@@ -229,6 +248,7 @@ static const struct verb {
     {"succeed", succeed_pods},
     {"fail", fail_pods},
     {"disrupt", disrupt_pod},
+    {"autoscaler", answer_requests},
     {"inject", inject},
     {"lift-gates", lift_gates},
     {"wait", pass_time},

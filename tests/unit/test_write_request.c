@@ -22,6 +22,8 @@ static struct write_request request_for(struct write write)
     return write_request_for(&write);
 }
 
+static struct requirement in_rack = {"rack", REQUIRE_IN, {(char *[]){"r1"}, 1, 1}};
+
 static const struct {
     const char *name;
     struct write write;
@@ -76,7 +78,7 @@ static const struct {
      POD,
      "'metadata':{'uid':'u'},'spec':{" UNGATE "}"},
     {"confine to a domain",
-     {WRITE_UNGATE, .domain_key = "rack", .domain_value = "r1"},
+     {WRITE_UNGATE, .confinement = {&in_rack, 1, 1}},
      KUBE_STRATEGIC_PATCH,
      POD,
      "'metadata':{'uid':'u'},'spec':{" UNGATE ",'affinity':{'nodeAffinity':{"
@@ -136,8 +138,8 @@ TEST(a_domain_and_a_pin_both_follow_the_pods_own_requirements)
     struct pod_spec *spec = pod_spec_create();
     struct node_term *term = ARRAY_ADD(&spec->required_nodes);
     add_requirement(&term->labels, "gpu", REQUIRE_EXISTS, NULL);
-    struct write_request request = request_for((struct write){
-        WRITE_UNGATE, .node = "n1", .domain_key = "rack", .domain_value = "r1", .spec = spec});
+    struct write_request request = request_for(
+        (struct write){WRITE_UNGATE, .node = "n1", .confinement = {&in_rack, 1, 1}, .spec = spec});
     assert_same_json("terms", field(request.body, "spec.affinity." TERMS),
                      json_literal("[{'matchExpressions':[{'key':'gpu','operator':'Exists'},"
                                   "{'key':'rack','operator':'In','values':['r1']}],"

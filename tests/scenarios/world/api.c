@@ -1,6 +1,7 @@
 #include "tests/scenarios/world/api.h"
 
 #include "kube/names.h"
+#include "kube/provisioning.h"
 #include "kube/stamps.h"
 #include "tests/scenarios/world/model.h"
 
@@ -163,21 +164,13 @@ bool apiserver_apply(struct world *world, json_t *object, struct error *error)
     return true;
 }
 
-static void pin(json_t *pod, const char *node)
+static void confine(json_t *pod, const struct write *write)
 {
-    static const char required[] = "requiredDuringSchedulingIgnoredDuringExecution";
-    json_t *terms = field(json_object_get(field(pod, "spec.affinity.nodeAffinity"), required),
-                          "nodeSelectorTerms");
-    if (!terms) {
-        terms = json_pack("[{}]");
-        set_at(pod, "spec affinity nodeAffinity",
-               json_pack("{s:{s:o}}", required, "nodeSelectorTerms", terms));
-    }
-    EACH_ITEM (term, terms) {
-        add_to_spec(term, "matchFields",
-                    json_pack("{s:s, s:s, s:[s]}", "key", "metadata.name", "operator", "In",
-                              "values", node));
-    }
+    struct write_request request = write_request_for(write);
+    json_t *affinity = field(request.body, "spec.affinity.nodeAffinity");
+    if (affinity)
+        set_at(pod, "spec affinity nodeAffinity", json_deep_copy(affinity));
+    write_request_free(&request);
 }
 
 static void patch_job(json_t *job, const struct write *write)
@@ -193,8 +186,8 @@ static void patch(json_t *object, const struct write *write)
     if (write->kind == WRITE_NOMINATE) {
         set_at(object, "status nominatedNodeName", json_string(write->node));
     } else if (write->kind == WRITE_UNGATE) {
-        if (write->node && pod_json_is_gated(object))
-            pin(object, write->node);
+        if (pod_json_is_gated(object))
+            confine(object, write);
         apiserver_remove_gates(object, true);
     } else if (write->kind != WRITE_INQUIRE) {
         patch_job(object, write);
@@ -214,8 +207,26 @@ static enum write_result evict(struct world *world, const json_t *pod)
     return WRITE_DONE;
 }
 
+/* Its templates are left out. */
+static void write_provisioning(struct world *world, const struct write *write)
+{
+    const json_t *old = objects_find(&world->objects, KIND_PROVISIONING, write->name);
+    if (old && write->kind == WRITE_WITHDRAW_REQUEST)
+        apiserver_remove(world, old);
+    if (old || write->kind == WRITE_WITHDRAW_REQUEST)
+        return;
+    struct write_request request = provisioning_request_for(write, provisioning_steps(write) - 1);
+    set_at(request.body, "metadata namespace", json_string(write->ns));
+    apiserver_store(world, json_incref(request.body));
+    write_request_free(&request);
+}
+
 enum write_result apiserver_write(struct world *world, const struct write *write)
 {
+    if (write->order) {
+        write_provisioning(world, write);
+        return WRITE_DONE;
+    }
     enum object_kind kind = write_target_kind(write);
     const json_t *old = objects_find_uid(&world->objects, kind, write->name, write->uid);
     if (!old || (kind == KIND_JOB && write->kind != WRITE_INQUIRE &&

@@ -20,14 +20,33 @@ static void check_gpus(struct world *world)
                    (int)(summary.total / AMOUNT_UNIT), (int)least, (int)most, (int)total);
 }
 
+/* The model knows one kind of GPU, and no other device. */
+static bool is_modelled(const json_t *job)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach (field(job, "metadata.annotations"), key, value) {
+        if (text_starts_with(key, MUSTER_PREFIX "gpu-"))
+            return false;
+    }
+    const json_t *container = json_array_get(field(job, "spec.template.spec.containers"), 0);
+    json_object_foreach (field(container, "resources.limits"), key, value) {
+        if (strchr(key, '/') && !text_equal(key, "nvidia.com/gpu"))
+            return false;
+    }
+    return true;
+}
+
 /*
  * The model sizes a gang by its template and assumes that it has no pods. The engine may have
- * learnt of a sidecar, and it charges the quotas of an annotated class besides.
+ * learnt of a sidecar, and it charges the quotas of an annotated class besides. Nor does the model
+ * know one GPU from another.
  */
 static bool is_plain(const struct world *world, const json_t *job)
 {
     json_auto_t *pods = objects_owned_by(&world->objects, uid_of(job));
-    return !world->sidecar && json_array_size(pods) == 0 && field_true(job, "spec.suspend") &&
+    return is_modelled(job) && !world->sidecar && json_array_size(pods) == 0 &&
+           field_true(job, "spec.suspend") &&
            !object_annotation(job, MUSTER_PREFIX "priority-class");
 }
 
@@ -101,7 +120,7 @@ static void check_standing(struct world *world, const struct gang_report *gang)
                                  gang->last_setback, gang->estimate_note,    gang->eviction.detail};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         check_discretion(world, namespace_of(job), texts[i]);
-    if (!is_plain(world, job))
+    if (!is_plain(world, job) || tally_node_groups(world))
         return;
     bool is_excused = has_excuse(world, namespace_of(job), standing->reason);
     if (gang->position == 1 && !is_excused && tally_job_fits(world, job, TALLY_MOST))

@@ -39,8 +39,31 @@ static bool has_strayed_to(struct world *world, const char *job_uid, const char 
     return false;
 }
 
+/* A node that a group may add is called GROUP+NUMBER. */
+static bool is_prospect(struct world *world, const char *name)
+{
+    EACH_ITEM (group, tally_node_groups(world)) {
+        const char *prefix = field_text(group, "name");
+        size_t length = strlen(prefix);
+        if (text_starts_with(name, prefix) && name[length] == '+')
+            return strtol(name + length + 1, NULL, 10) <= field_integer(group, "maxNodes", 0);
+    }
+    return false;
+}
+
+static bool may_release_on_quota(struct world *world)
+{
+    EACH_ITEM (group, tally_node_groups(world)) {
+        if (field_is(group, "method", "Release"))
+            return true;
+    }
+    return false;
+}
+
 static void check_node(struct world *world, const struct gang_record *record, const char *name)
 {
+    if (is_prospect(world, name))
+        return;
     const json_t *node = objects_find(&world->watches.seen, KIND_NODE, name);
     const json_t *pod = tally_slot_pod(world, record->uid);
     if (!node || !model_accepts(node, world_notes(world, record->uid)->booked_pod))
@@ -94,7 +117,8 @@ static void check_release(struct world *world, const json_t *job)
     EACH_ITEM (pod, pods) {
         if (pod_json_is_active(pod) && !pod_json_is_gated(pod))
             return;
-        ready += pod_json_is_active(pod) && pod_json_nomination(pod) &&
+        ready += pod_json_is_active(pod) &&
+                 (pod_json_nomination(pod) || may_release_on_quota(world)) &&
                  json_array_size(field(pod, "spec.schedulingGates")) == 1;
     }
     const struct gang_record *record = muster_record(world, uid_of(job));
@@ -163,7 +187,7 @@ static void check_ungate(struct world *world, const struct write *write)
     const struct gang_record *record = muster_record(world, field_text(pod_json_owner(pod), "uid"));
     if (!record || !is_released(record))
         world_fail(world, "%s is ungated without a saved release", write->name);
-    if (is_guarded(world) && !pod_json_nomination(pod))
+    if (is_guarded(world) && !pod_json_nomination(pod) && !may_release_on_quota(world))
         world_fail(world, "%s is ungated without a nomination", write->name);
 }
 
@@ -192,6 +216,16 @@ static void check_job_write(struct world *world, const struct write *write)
         world_fail(world, "%s is written to while it only waits", write->name);
 }
 
+static void check_request(struct world *world, const struct write *write)
+{
+    const struct gang_record *record = muster_record(world, write->uid);
+    size_t asked = 0;
+    ARRAY_EACH (set, &write->order->pod_sets)
+        asked += set->count;
+    if (!record || !record_has_slots(record) || asked != record->slots.count)
+        world_fail(world, "nodes are asked for, but not for all of a saved booking");
+}
+
 void check_step(struct world *world, const struct effects *effects)
 {
     struct error error;
@@ -206,6 +240,8 @@ void check_step(struct world *world, const struct effects *effects)
             check_ungate(world, write);
         else if (write->kind == WRITE_EVICT)
             check_member_eviction(world, write);
+        else if (write->kind == WRITE_ASK_FOR_NODES)
+            check_request(world, write);
         else if (write_target_kind(write) == KIND_JOB)
             check_job_write(world, write);
     }
@@ -226,6 +262,8 @@ void check_ending(struct world *world, const struct gang_ending *ending)
 
 void check_applied_write(struct world *world, const struct write *write)
 {
+    if (write->order)
+        return;
     const char *owner = write->uid;
     if (write_target_kind(write) == KIND_POD)
         owner =

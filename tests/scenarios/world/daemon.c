@@ -9,14 +9,18 @@ const char *const mishap_names[MISHAP_COUNT] = {
     "none", "refuse", "fail", "lose-reply", "stall", "crash-before", "crash-after",
 };
 
-const char *const write_kind_names[WRITE_INQUIRE + 1] = {
-    [WRITE_RESUME] = "resume",     [WRITE_SUSPEND] = "suspend", [WRITE_STATE] = "state",
-    [WRITE_NOMINATE] = "nominate", [WRITE_UNGATE] = "ungate",   [WRITE_EVICT] = "evict",
+const char *const write_kind_names[WRITE_WITHDRAW_REQUEST + 1] = {
+    [WRITE_RESUME] = "resume",     [WRITE_SUSPEND] = "suspend",
+    [WRITE_STATE] = "state",       [WRITE_NOMINATE] = "nominate",
+    [WRITE_UNGATE] = "ungate",     [WRITE_EVICT] = "evict",
     [WRITE_INQUIRE] = "inquire",   [WRITE_MEMO] = "memo",
+    [WRITE_ASK_FOR_NODES] = "ask", [WRITE_WITHDRAW_REQUEST] = "withdraw",
 };
 
 enum object_kind write_target_kind(const struct write *write)
 {
+    if (write->order)
+        return KIND_PROVISIONING;
     return write->kind == WRITE_NOMINATE || write->kind == WRITE_UNGATE ||
                    write->kind == WRITE_EVICT
                ? KIND_POD
@@ -297,8 +301,10 @@ static const char *reply_message(struct world *world, const struct sent_write *s
         return "denied by policy";
     if (sent->result == WRITE_FAILED)
         return "connection reset";
+    if (sent->write.kind != WRITE_INQUIRE)
+        return NULL;
     const char *refusal = world_notes(world, sent->write.uid)->refusal.text;
-    return sent->write.kind == WRITE_INQUIRE && *refusal ? refusal : NULL;
+    return *refusal ? refusal : NULL;
 }
 
 /* False if Muster has crashed. */

@@ -19,7 +19,7 @@ enum mishap {
 };
 
 extern const char *const mishap_names[MISHAP_COUNT];
-extern const char *const write_kind_names[WRITE_INQUIRE + 1];
+extern const char *const write_kind_names[WRITE_WITHDRAW_REQUEST + 1];
 
 struct write_fault {
     enum write_kind kind;

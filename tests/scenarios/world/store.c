@@ -5,8 +5,9 @@
 #include "kube/names.h"
 
 const char *const object_kind_names[KIND_COUNT] = {
-    "Node",     "PriorityClass",       "RuntimeClass", "LimitRange", "ResourceQuota",
-    "JobQueue", "PodDisruptionBudget", "Job",          "Pod",
+    "Node",     "PriorityClass",       "RuntimeClass", "LimitRange",          "ResourceQuota",
+    "JobQueue", "PodDisruptionBudget", "QueueConfig",  "ProvisioningRequest", "Job",
+    "Pod",
 };
 
 struct object_store objects_create(void)
@@ -194,4 +195,15 @@ int64_t job_json_minimum(const json_t *job)
 bool job_json_preemptible_is(const json_t *job, const char *value)
 {
     return text_equal(object_annotation(job, MUSTER_PREFIX "preemptible"), value);
+}
+
+json_t *objects_request_of(const struct object_store *store, const char *job)
+{
+    const char *name;
+    json_t *request;
+    json_object_foreach (store->by_name[KIND_PROVISIONING], name, request) {
+        if (field_is(json_array_get(field(request, "metadata.ownerReferences"), 0), "name", job))
+            return request;
+    }
+    return NULL;
 }

@@ -16,6 +16,8 @@ enum object_kind {
     KIND_QUOTA,
     KIND_JOB_QUEUE, /* here it has the name of its namespace */
     KIND_DISRUPTION_BUDGET,
+    KIND_QUEUE_CONFIG,
+    KIND_PROVISIONING,
     KIND_JOB,
     KIND_POD,
     KIND_COUNT,
@@ -51,6 +53,9 @@ void objects_remove(struct object_store *store, const json_t *object);
 json_t *objects_find(const struct object_store *store, enum object_kind kind, const char *name);
 json_t *objects_find_uid(const struct object_store *store, enum object_kind kind, const char *name,
                          const char *uid);
+
+/* Borrowed: the ProvisioningRequest of the Job with this name, or NULL. */
+json_t *objects_request_of(const struct object_store *store, const char *job);
 
 /* New arrays. */
 json_t *objects_list(const struct object_store *store, enum object_kind kind);

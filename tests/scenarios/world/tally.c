@@ -190,3 +190,9 @@ int64_t tally_priority(const struct world *world, const json_t *job)
     return model_priority(&world->watches.seen,
                           class ? class : field_text(job, "spec.template.spec.priorityClassName"));
 }
+
+json_t *tally_node_groups(const struct world *world)
+{
+    return field(objects_find(&world->watches.seen, KIND_QUEUE_CONFIG, "default"),
+                 "spec.nodeGroups");
+}

@@ -59,4 +59,7 @@ bool tally_quotas_allow(struct world *world, const json_t *pod, int64_t more, en
 /* Whether a Job without pods or slots has the nodes and the quota to start. */
 bool tally_job_fits(struct world *world, const json_t *job, enum tally_mode mode);
 
+/* Those of the QueueConfig, as Muster has seen it; may be NULL. */
+json_t *tally_node_groups(const struct world *world);
+
 #endif
