@@ -373,3 +373,84 @@ metadata:
   name: muster-queue-all
   labels: {app.kubernetes.io/name: muster}
 spec: {policyName: muster-queue-all, validationActions: [Deny]}
+---
+# A named check is answered by whoever has the verb `answer` on it. docs/checks.md has the Role.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: muster-checks
+  labels: {app.kubernetes.io/name: muster}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    namespaceSelector:
+      matchExpressions:
+      - {key: kubernetes.io/metadata.name, operator: NotIn, values: [kube-system, muster-system]}
+    resourceRules:
+    - {operations: [CREATE, UPDATE], apiGroups: ["*"], apiVersions: ["*"], resources: ["*"],
+       scope: Namespaced}
+    - {operations: [UPDATE], apiGroups: ["", batch], apiVersions: [v1],
+       resources: [pods/status, jobs/status]}
+    excludeResourceRules:
+    - {operations: [CREATE, UPDATE], apiGroups: ["", batch], apiVersions: ["*"],
+       resources: [bindings, configmaps, cronjobs, endpoints, events, limitranges,
+                   persistentvolumeclaims, podtemplates, replicationcontrollers, resourcequotas,
+                   secrets, serviceaccounts, services]}
+    - {operations: [CREATE, UPDATE], apiVersions: ["*"], resources: ["*"],
+       apiGroups: [apps, autoscaling, coordination.k8s.io, discovery.k8s.io, events.k8s.io,
+                   muster.dev, networking.k8s.io, policy, rbac.authorization.k8s.io,
+                   resource.k8s.io, storage.k8s.io]}
+  matchConditions:
+  # Muster reads answers only beside this stamp, and never on the pod of a queued owner. So an
+  # operator may copy them to its children.
+  - name: is-queued
+    expression: >-
+      object.?metadata.?annotations[?'muster.dev/submitted'].hasValue() &&
+      !(request.resource.group == '' && 'muster.dev/member-of' in object.metadata.annotations)
+  variables:
+  - {name: now, expression: object.metadata.annotations}
+  - name: was
+    expression: >-
+      oldObject != null && oldObject.metadata.?annotations[?'muster.dev/submitted'].hasValue() ?
+        oldObject.metadata.annotations : {}
+  - name: changed
+    expression: >-
+      variables.now.filter(key, key.startsWith('checks.muster.dev/') &&
+        variables.was[?key] != variables.now[?key]) +
+      variables.was.filter(key, key.startsWith('checks.muster.dev/') && !(key in variables.now))
+  # One expression can afford only two questions to the authorizer.
+  - name: mayAnswer
+    expression: >-
+      authorizer.group('muster.dev').resource('checks').namespace(request.namespace)
+        .name(variables.changed.size() == 1 ? variables.changed[0].split('/')[1] : '')
+        .check('answer').allowed()
+  - name: isCopyToChild
+    expression: >-
+      oldObject != null && request.resource.group != '' &&
+      oldObject.metadata.?ownerReferences.orValue([]).exists(owner,
+        owner.?controller.orValue(false) && owner.apiVersion.split('/')[0] in
+          ['jobset.x-k8s.io', 'kubeflow.org', 'ray.io', 'trainer.kubeflow.org',
+           'leaderworkerset.x-k8s.io', 'sparkoperator.k8s.io']) &&
+      authorizer.group(request.resource.group).resource(request.resource.resource)
+        .check('create').allowed()
+  validations:
+  # Whoever creates it may be passing on a tenant's template, as the CronJob controller does.
+  - expression: "oldObject != null || variables.changed.size() == 0"
+    messageExpression: >-
+      'a workload cannot be created with the answer to a check. Take off the annotation ' +
+      variables.changed[0]
+    reason: Forbidden
+  - expression: >-
+      oldObject == null || variables.changed.size() == 0 || variables.mayAnswer ||
+      variables.isCopyToChild
+    messageExpression: >-
+      'only the controller of that check may change the annotation ' + variables.changed[0] +
+      '. It needs the verb answer on checks.muster.dev, and answers one check in each write'
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: muster-checks
+  labels: {app.kubernetes.io/name: muster}
+spec: {policyName: muster-checks, validationActions: [Deny]}
