@@ -7,6 +7,8 @@ void engine_put_config(struct engine *engine, struct queue_config *config)
     queue_config_free(&engine->settings);
     engine->settings = *config;
     *config = (struct queue_config){0};
+    engine->settings_epoch++;
+    gpu_stock_forget(&engine->gpu_stock);
     for (struct gang *gang = engine->gangs; gang; gang = gang->hh.next)
         gang_refresh(engine, gang);
     engine->rules_epoch++;

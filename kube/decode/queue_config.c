@@ -2,6 +2,7 @@
 
 #include "kube/checks.h"
 #include "kube/decode/cursor.h"
+#include "kube/decode/node_settings.h"
 
 static void decode_checks(const struct cursor *section, struct queue_config *config)
 {
@@ -26,8 +27,8 @@ static const struct section {
 } sections[CONFIG_SECTION_COUNT] = {
     [CONFIG_POLICY] = {"spec.policy", decode_policy_section},
     [CONFIG_PRESETS] = {"spec.presets", decode_presets_section},
-    [CONFIG_GPU_LABELS] = {"spec.gpuLabels", NULL},
-    [CONFIG_NODE_GROUPS] = {"spec.nodeGroups", NULL},
+    [CONFIG_GPU_LABELS] = {"spec.gpuLabels", decode_gpu_labels},
+    [CONFIG_NODE_GROUPS] = {"spec.nodeGroups", decode_node_groups},
     [CONFIG_CHECKS] = {"spec.checks", decode_checks},
 };
 
