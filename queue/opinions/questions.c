@@ -37,24 +37,34 @@ static struct asking asking_now(const struct engine *engine, instant_t now)
                            cluster->ledger.room_epoch};
 }
 
+/* Whether a search for its nodes could be made in the next step. */
 static bool needs_nodes(const struct gang *gang)
 {
     if (gang->in_line) {
         enum reason obstacle = gang_obstacle(gang);
-        return obstacle == REASON_NONE || obstacle == REASON_EXTENDER ||
-               obstacle == REASON_GROUP_LIMIT;
+        return obstacle == REASON_NONE || obstacle == REASON_EXTENDER;
     }
     ARRAY_EACH (slot, &gang->slots) {
         if (!slot_is_bound(*slot))
             return true;
     }
-    return elastic_wants_more(gang);
+    return gang->progress.phase == PHASE_STOPPING || elastic_wants_more(gang);
 }
 
-static void add_wants(struct wants *wants, const struct gang *gang, size_t *depth)
+/* These often end as room frees, which a later gang would take while this one awaited its answer.
+ */
+static bool will_need_nodes(const struct gang *gang)
+{
+    enum reason obstacle = gang_obstacle(gang);
+    return obstacle == REASON_DEPENDENCY || obstacle == REASON_GROUP_LIMIT ||
+           obstacle == REASON_CHECK || obstacle == REASON_BACK_OFF;
+}
+
+static void add_wants(struct wants *wants, const struct gang *gang,
+                      bool (*is_wanted)(const struct gang *gang), size_t *depth)
 {
     ARRAY_EACH (subject, &gang->opinions.subjects) {
-        if (!*subject || (*subject)->seen_in == (*subject)->panel->rounds || !needs_nodes(gang))
+        if (!*subject || (*subject)->seen_in == (*subject)->panel->rounds || !is_wanted(gang))
             continue;
         (*subject)->seen_in = (*subject)->panel->rounds;
         ARRAY_PUSH(wants, {*subject, (*depth)++, wants->count});
@@ -78,9 +88,11 @@ static struct wants find_wants(const struct engine *engine)
         size_t depth = 0;
         const struct gang *admitted;
         DL_FOREACH (line->others, admitted)
-            add_wants(&wants, admitted, &depth);
+            add_wants(&wants, admitted, needs_nodes, &depth);
         ARRAY_EACH (gang, &line->waiting)
-            add_wants(&wants, *gang, &depth);
+            add_wants(&wants, *gang, needs_nodes, &depth);
+        ARRAY_EACH (gang, &line->waiting)
+            add_wants(&wants, *gang, will_need_nodes, &depth);
     }
     ARRAY_SORT(&wants, compare_wants);
     return wants;
@@ -135,7 +147,7 @@ static struct strings suitable_nodes(struct cluster *cluster, struct subject *su
         .cluster = cluster, .shape = subject->shape, .labels = &subject->labels};
     struct strings names = {0};
     ARRAY_EACH (node, &cluster->nodes.sorted) {
-        if (node_suits(&query, *node))
+        if (!(*node)->is_prospect && node_suits(&query, *node))
             strings_add(&names, (*node)->info.name);
     }
     return names;

@@ -69,6 +69,7 @@ TEST(a_mistake_is_named)
         {{"--start-timeout=soon"}, "--start-timeout: \"soon\""},
         {{"--lease-duration=2s"}, "--lease-duration: must be whole seconds, from 3s"},
         {{"--lease-duration=5500ms"}, "--lease-duration: must be whole seconds"},
+        {{"--hot-percent=101"}, "--hot-percent: must be from 1 to 100"},
         {{"--max-waiting=0"}, "--max-waiting: \"0\" is not a whole number"},
         {{"--max-waiting=4294967297"}, "is not a whole number"},
         {{"--half-life=0s"}, "--half-life: must be more than zero"},

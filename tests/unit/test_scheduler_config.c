@@ -44,6 +44,9 @@ TEST(a_bad_file_is_refused_with_the_cause)
          "profiles[0].plugins.filter.disabled[0]: must be a map"},
         {HEAD "profiles: [{pluginConfig: [{name: NodeAffinity}, {name: NodeAffinity}]}]",
          "pluginConfig[1]: \"NodeAffinity\" is there twice"},
+        {HEAD "extenders: [{httpTimeout: soon}]", "extenders[0].httpTimeout: must be a duration"},
+        {HEAD "extenders: [{tlsConfig: {caData: '?'}}]", "tlsConfig.caData: is not base64"},
+        {HEAD "extenders: [{tlsConfig: {insecure: true, caFile: ca}}]", "cannot be insecure and"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct scheduler_config config;
