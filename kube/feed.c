@@ -11,6 +11,7 @@
 #include "kube/names.h"
 #include "kube/path.h"
 #include "kube/peers/collections.h"
+#include "kube/provisioning.h"
 #include "kube/workload_feed.h"
 #include "queue/cluster_events.h"
 #include "queue/config_events.h"
@@ -275,6 +276,8 @@ static const struct feed built_in[] = {
     DEVICE_FEED("ResourceSlice", "resourceslices", slice),
     DEVICE_FEED("ResourceClaimTemplate", "resourceclaimtemplates", template),
     DEVICE_FEED("ResourceClaim", "resourceclaims", claim),
+    {"ProvisioningRequest", PROVISIONING_API_VERSION, "provisioningrequests",
+     .put = provisioning_put, .remove = provisioning_remove, .is_optional = true},
 };
 
 struct feeds {

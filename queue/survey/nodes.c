@@ -190,7 +190,7 @@ static struct pool_survey describe_pool(const struct node_index *index,
     struct pool_survey pool = {.name = xstrdup(source->pool->name)};
     size_t number = (size_t)(source->pool - source->account->policy.pools.items);
     ARRAY_EACH (node, &index->engine->cluster.nodes.sorted) {
-        if (account_pool_of(source->account, *node) != number)
+        if ((*node)->is_prospect || account_pool_of(source->account, *node) != number)
             continue;
         struct node_survey *entry = index->by_id[(*node)->id];
         pool.nodes++;
@@ -221,10 +221,13 @@ void survey_add_nodes(const struct engine *engine, struct survey *survey)
 {
     const struct node_set *nodes = &engine->cluster.nodes;
     struct node_index index = {engine, xcalloc(nodes->id_limit + 1, sizeof(struct node_survey *))};
+    ARRAY_EACH (node, &nodes->sorted) {
+        if (!(*node)->is_prospect)
+            ARRAY_PUSH(&survey->nodes, describe_node(*node));
+    }
+    struct node_survey *next = survey->nodes.items;
     ARRAY_EACH (node, &nodes->sorted)
-        ARRAY_PUSH(&survey->nodes, describe_node(*node));
-    for (size_t i = 0; i < survey->nodes.count; i++)
-        index.by_id[nodes->sorted.items[i]->id] = &survey->nodes.items[i];
+        index.by_id[(*node)->id] = (*node)->is_prospect ? NULL : next++;
     note_gangs(&index);
     ARRAY_EACH (entry, &survey->nodes) {
         tidy_holders(entry);
