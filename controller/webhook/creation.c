@@ -20,10 +20,10 @@ static bool enqueue(struct hearing *hearing)
     json_t *object = hearing->object;
     if (!hearing_check_role_count(hearing))
         return false;
-    if (kind->spell_out)
-        kind->spell_out(object);
     if (kind->suspend_path)
         field_set(object, kind->suspend_path, json_true());
+    if (kind->spell_out)
+        kind->spell_out(object);
     if (kind->allow_shedding && object_annotation(object, MUSTER_PREFIX "min-members"))
         kind->allow_shedding(object, NULL);
     hearing_restore_stamps(hearing);

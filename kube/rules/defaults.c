@@ -3,6 +3,7 @@
 #include "kube/decode/pod_spec.h"
 #include "kube/json.h"
 #include "kube/managers.h"
+#include "kube/names.h"
 #include "kube/rules/additions.h"
 #include "queue/objects/scheduler_config.h"
 
@@ -89,7 +90,8 @@ static bool asks_as_before(const struct source *before, const char *role,
 struct filling {
     json_t *spec;
     const struct pod_spec *pods;
-    const json_t *earlier; /* its list in the record that came with the object */
+    const json_t *carried; /* its lists in the two earlier records */
+    const json_t *stored;
     json_t *entries;
 };
 
@@ -109,7 +111,8 @@ static bool is_open_to(const struct filling *filling, const json_t *holder,
     if (!addition_is_forestalled(holder, where, value))
         return true;
     json_t *entry = addition_entry(holder, where, value);
-    bool is_ours = lists(filling->entries, entry) || lists(filling->earlier, entry);
+    bool is_ours = lists(filling->entries, entry) || lists(filling->carried, entry) ||
+                   lists(filling->stored, entry);
     json_decref(entry);
     return is_ours;
 }
@@ -220,24 +223,33 @@ static void fill(struct filling *filling, const struct charter *charter)
     }
 }
 
+struct records {
+    json_t *carried; /* the object's own, which it has when it is reviewed a second time */
+    json_t *stored;  /* the old object's */
+};
+
 /* Returns the new record. */
 static json_t *fill_templates(const struct charter *charter, const struct source *source,
-                              const struct source *before, const json_t *earlier)
+                              const struct source *before, const struct records *earlier)
 {
     json_t *record = json_object();
     ARRAY_EACH (template, &source->templates) {
+        const char *key = additions_key(template);
         struct pod_spec *pods = pods_of(source, template);
-        json_t *entries = json_object_get(earlier, additions_key(template));
-        struct filling filling = {pointer_find(source->object, template->spec), pods, entries,
-                                  json_array()};
+        json_t *stored = json_object_get(earlier->stored, key);
+        struct filling filling = {.spec = pointer_find(source->object, template->spec),
+                                  .pods = pods,
+                                  .carried = json_object_get(earlier->carried, key),
+                                  .stored = stored,
+                                  .entries = json_array()};
         if (asks_as_before(before, template->role, pods)) {
-            additions_repeat(filling.spec, entries);
-            json_array_extend(filling.entries, entries);
+            additions_repeat(filling.spec, stored);
+            json_array_extend(filling.entries, stored);
         } else {
             fill(&filling, charter);
         }
         if (json_array_size(filling.entries))
-            json_object_set(record, additions_key(template), filling.entries);
+            json_object_set(record, key, filling.entries);
         json_decref(filling.entries);
         pod_spec_release(pods);
     }
@@ -273,25 +285,25 @@ static bool has_anything_to_add(const struct charter *charter)
 bool defaults_apply(const struct charter *charter, const struct workload_kind *kind, json_t *object,
                     const json_t *old)
 {
-    json_t *earlier = additions_read(old ? old : object);
-    if (!has_anything_to_add(charter) && !(old && earlier)) {
+    if (!has_anything_to_add(charter) && !object_annotation(old, MARK_ADDED)) {
         additions_write(kind, object, NULL);
-        json_decref(earlier);
         return true;
     }
     if (kind->spell_out)
         kind->spell_out(object);
     if (kind->restraint == RESTRAINT_BARE && !old)
         take_back_priority(charter, object);
+    struct records earlier = {additions_read(object), additions_read(old)};
     struct source source = source_open(kind, object);
     struct source before = source_open(kind, old);
     bool is_known = source.object != NULL;
-    json_t *record = is_known ? fill_templates(charter, &source, &before, earlier)
-                              : json_incref(old ? earlier : NULL);
+    json_t *record = is_known ? fill_templates(charter, &source, &before, &earlier)
+                              : json_incref(earlier.stored);
     additions_write(kind, object, record);
     json_decref(record);
     source_close(&before);
     source_close(&source);
-    json_decref(earlier);
+    json_decref(earlier.stored);
+    json_decref(earlier.carried);
     return is_known;
 }

@@ -312,7 +312,7 @@ static void submit_examples(const char *rules)
     submit(example);
 }
 
-TEST(every_kinds_pods_get_the_presets_and_the_node_selector)
+TEST(every_kinds_pods_get_what_is_added_and_run_on_under_new_rules)
 {
     submit_examples("allowedTolerations: []");
     EACH_EXAMPLE(example)
@@ -329,6 +329,14 @@ TEST(every_kinds_pods_get_the_presets_and_the_node_selector)
             assert_string_equal(variable_of(spec, "NCCL_DEBUG"), asks ? "WARN" : "");
         }
         require(with_gpus > 0);
+    }
+    set_config("policy: {maxRuntime: 1s, maxGangSize: 1, nodeSelector: {pool: b}}");
+    restart_without_database();
+    STAYS(count_pods("serve", PODS_RUNNING) == 4);
+    EACH_EXAMPLE(example)
+    {
+        assert_int_equal(count_pods(example->name, PODS_RUNNING), example->pods);
+        assert_int_equal(count_ever_bound(example->name), example->pods);
     }
 }
 
@@ -379,7 +387,7 @@ int main(void)
         cmocka_unit_test(pods_that_name_no_scheduler_get_the_default_one),
         cmocka_unit_test(
             a_preset_lets_a_job_past_the_taint_and_its_manifest_can_always_be_applied_again),
-        cmocka_unit_test(every_kinds_pods_get_the_presets_and_the_node_selector),
+        cmocka_unit_test(every_kinds_pods_get_what_is_added_and_run_on_under_new_rules),
         cmocka_unit_test(every_kind_is_stopped_at_its_maximum_even_by_a_successor_and_is_kept),
     };
     const struct testbed_options options = {.with_operators = true,

@@ -276,6 +276,7 @@ TEST(a_role_that_comes_to_ask_for_a_resource_or_stops_is_filled_anew)
     json_auto_t *first = admitted(&terms, without, NULL);
     json_auto_t *second = admitted(&terms, with, first);
     assert_true(field_is(second, "spec.template.spec.runtimeClassName", "nvidia"));
+    assert_same_json("heard again", second, admitted(&terms, second, first));
     assert_same_json("without again", first, admitted(&terms, without, second));
     terms_free(&terms);
 }
