@@ -160,8 +160,11 @@ static bool load_feed(struct loader *loader, const struct feed *feed, const stru
 static bool load_live(struct loader *loader, const struct strings *spaces, struct error *error)
 {
     bool ok = true;
-    for (size_t i = 0; ok && i < feed_count(); i++)
-        ok = load_feed(loader, feed_at(i), spaces, error);
+    for (size_t i = 0; ok && i < feed_count(); i++) {
+        /* Those say nothing of where a new gang fits. */
+        if (!text_equal(feed_kind(feed_at(i)), "ProvisioningRequest"))
+            ok = load_feed(loader, feed_at(i), spaces, error);
+    }
     for (size_t i = 0; ok && i < peer_collection_count(); i++) {
         if (loader->picture->peers.enabled[peer_collection_at(i)->peer])
             ok = load_feed(loader, feed_of_peer_collection(i), spaces, error);

@@ -363,6 +363,8 @@ struct node_verdicts what_if_on_each_node(struct engine *engine, struct workload
                               .view = VIEW_NOW};
     struct node_verdicts verdicts = {0};
     ARRAY_EACH (node, &engine->cluster.nodes.sorted) {
+        if ((*node)->is_prospect)
+            continue;
         struct node_verdict *verdict = ARRAY_ADD(&verdicts);
         verdict->node = (*node)->info.name;
         for (size_t i = 0; i < filter_count; i++) {

@@ -20,8 +20,6 @@ enum allocation deal_one_more(struct cluster *cluster, const struct shape *shape
 /* Whether the order could be met on the node if no device were in use. */
 bool deal_on_empty_node(const struct device_order *order, const struct node *node, bool roams);
 
-amount_t node_free_devices(const struct node *node, const struct resource *class, enum view view);
-
 /* Whether a claim that lingers has something that such a pod may want on the node. */
 bool deal_is_held_up(const struct shape *shape, const struct node *node);
 

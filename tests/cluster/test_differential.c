@@ -10,6 +10,7 @@
 #include <stdio.h>
 
 #include "tests/cluster/cluster.h"
+#include "tests/cluster/device_api.h"
 #include "tests/cluster/differential/jury.h"
 #include "tests/cluster/differential/stage.h"
 
@@ -102,7 +103,7 @@ TEST(the_scheduler_agrees_with_every_verdict)
     static struct run run;
     uint64_t cases = number_from_environment("CASES", DEFAULT_CASES);
     run.seed = number_from_environment("SEED", 1);
-    run.jury = jury_create(run.seed, getenv("SWITCH_OFF"));
+    run.jury = jury_create(run.seed, getenv("SWITCH_OFF"), serves_devices());
     run.grammar = grammar_read("tests/cluster/differential/grammar.yaml");
     run.objects = keep_json(json_array());
     stage_open(&run.stage, &run.grammar);

@@ -8,7 +8,7 @@ FUZZ_NAMES := $(patsubst tests/fuzz/test_%.c,%,$(wildcard tests/fuzz/test_*.c))
 SECONDS ?= 3
 
 FUZZED_SOURCES := \
-    $(call sources,base kube/decode kube/extender kube/kinds kube/peers kube/yaml cli/import) \
+    $(call sources,base queue/cel kube/decode kube/extender kube/kinds kube/peers kube/yaml cli/import) \
     quota/quantity.c queue/objects/labels.c \
     $(patsubst %,kube/%.c,annotations json manifests scheduler_config stamps) \
     $(patsubst %,kube/api/%.c,kubeconfig kubeconfig_entry scan) \

@@ -3,6 +3,7 @@
 #
 # Left out, because Muster is stricter on purpose: DaemonSets, nodes that are not Ready, sharing a
 # plain ReadWriteOnce claim, and a nominated pod's anti-affinity and its effect on other nodes.
+# So is a device selector that fails on some devices but not on others.
 #
 # A probe's namespace selector always demands some label. The scheduler of 1.34 takes one that does
 # not, such as a lone NotIn, to match every namespace (kubernetes/kubernetes#141526).
@@ -31,7 +32,8 @@ csi_node: >
 # ---- Namespaces and classes
 
 namespace_labels: >
-  {metadata: {labels: {team: <red|blue|null>, stage: <prod|null>}}}
+  {metadata: {labels: {team: <red|blue|null>, stage: <prod|null>,
+    resource.kubernetes.io/admin-access: "true"}}}
 runtime_class: >
   {apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: sandbox}, handler: sandbox,
    overhead: {podFixed: {cpu: <1|2>, memory: 1Gi}},
@@ -86,6 +88,85 @@ bound_volumes: >
   <12?{name: c, persistentVolumeClaim: {claimName: solo-<0|1|2>}},>
 faulty_volume: "{name: d, persistentVolumeClaim: {claimName: <stuck|stuck|absent>}},"
 a_waiting_volume: "{name: waiting, persistentVolumeClaim: {claimName: waiting-$index}},"
+
+# ---- Devices. The notation has no way to write <, > or |, so selectors spell them as YAML escapes.
+
+dra: "apiVersion: resource.k8s.io/v1"
+device_classes: >
+  [{$dra, kind: DeviceClass, metadata: {name: gpu.example.com},
+    spec: {selectors: [{cel: {expression: "device.driver == 'gpu.example.com'"}}]}},
+   {$dra, kind: DeviceClass, metadata: {name: choice},
+    spec: {selectors: [{cel: {expression: "device.driver == 'gpu.example.com'"}}, $gpu_selector]}},
+   {$dra, kind: DeviceClass, metadata: {name: link},
+    spec: {selectors: [{cel: {expression: "device.driver == 'link.example.com'"}}]}}]
+
+node_slices: >
+  [{$slice_head $name}, spec: {$gpu_pool 2, resourceSliceCount: 1},
+     devices: [{name: a, $gpu}, {name: b, $gpu}, <80?{name: c, $gpu}, {name: d, $gpu},>
+       <40?{name: e, $gpu}, {name: f, $gpu},>]}},
+   <30?{$slice_head $name.old}, spec: {$gpu_pool 1, resourceSliceCount: 1},
+     devices: [{name: a, $gpu}, {name: x, $gpu}, {name: z, $gpu}]}},>
+   <50?{$slice_head $name-links}, spec: {driver: link.example.com, nodeName: $name,
+     pool: {name: $name, generation: 1, resourceSliceCount: 1},
+     devices: [{name: a, $link}, <50?{name: b, $link}>]}}>]
+roaming_slice: >
+  {$slice_head $name}, spec: {driver: link.example.com,
+     <25?allNodes: true|nodeSelector: {nodeSelectorTerms: [{matchExpressions: [$node_rule]}]}>,
+     pool: {name: $name, generation: 1, resourceSliceCount: 1}, devices: [{name: a, $link}]}}
+slice_head: "$dra, kind: ResourceSlice, metadata: {name:"
+gpu_pool: "driver: gpu.example.com, nodeName: $name, pool: {name: $name, generation:"
+numa: "example.com/numa: {int: <0|1>}"
+link: "attributes: {$numa}"
+gpu: >
+  capacity: {memory: {value: <40Gi|80Gi|81920Mi|80G>}},
+  attributes: {model: {string: <A100-SXM|H100-SXM|H100-PCIe>}, index: {int: <0|1|2|3>}, <90?$numa,>
+    firmware: {version: <1.9.0|1.10.0|1.10.0-rc.2|1.10.0-rc.10|2.0.0+b1>}, <60?ecc: {bool: <true|false>},>
+    <85?<|gpu.example.com/>island: <{int: 0}|{int: 0}|{int: 1}|{string: "0"}>>}
+
+lt: \x3c
+gt: \x3e
+or: \x7c\x7c
+relation: <==|!=|$lt|$lt=|$gt|$gt=>
+a: device.attributes['gpu.example.com']
+memory: device.capacity['gpu.example.com'].memory
+size: quantity('<40Gi|80Gi|80G|0.078125Ti>')
+firmware: semver('<1.9.0|1.10.0|1.10.0-rc.3|2.0.0>')
+gpu_test: >-
+  <$memory.compareTo($size) $relation 0|$memory.<isGreaterThan|isLessThan>($size)|$memory == $size|
+   $a.firmware.compareTo($firmware) $relation 0|$a.firmware.<isGreaterThan|isLessThan>($firmware)|
+   $a.firmware <==|!=> $firmware|$a.firmware.<major|minor>() $relation <1|10>|
+   $a.index $relation <1|2>|$a['index'] % 2 == 0|$a.index in [0, <1|3>]|
+   $a.model $relation 'H100-PCIe'|$a.model in ['A100-SXM', 'H100-PCIe']|
+   $a.model.<startsWith('H')|endsWith('SXM')|contains('0-P')|lowerAscii().matches('^h[0-9]+-s.*')>|
+   (has($a.ecc) && $a.ecc)|($a.ecc $or !('ecc' in $a))|(has($a.island) ? $a.island == 0 : false)|
+   'example.com' in device.attributes|has(device.attributes['other.example.com'].x)|
+   cel.bind(g, $a, g.index != 0 && g.model != 'A100-SXM')>
+gpu_selector: '{cel: {expression: "<$gpu_test|$gpu_test|!($gpu_test)|$gpu_test <&&|$or> $gpu_test>"}}'
+gpus: "deviceClassName: <75?gpu.example.com|choice>, selectors: [<65?$gpu_selector>]"
+some_gpus: "$gpus, count: <1|1|2|2|3>"
+claim_devices: >
+  <72?{requests: [{name: one, <80?exactly: {$some_gpus}|
+         firstAvailable: [{name: first, $gpus, count: <2|4>}, {name: second, $some_gpus}]>},
+       <35?{name: two, exactly: {<30?$gpus|deviceClassName: link>}}>],
+     constraints: [<40?{requests: [one], matchAttribute: gpu.example.com/island},>
+       <25?{matchAttribute: example.com/numa}>]}|
+   {requests: [{name: one, exactly: {<$gpus, allocationMode: All|$some_gpus, adminAccess: true|
+     deviceClassName: link, count: <1|2>|deviceClassName: <gone|gpu.example.com,
+       selectors: [{cel: {expression: "$a.absent == 1"}}]>>}}]}>
+claim_template: >
+  {$dra, kind: ResourceClaimTemplate, metadata: {name: $name, namespace: $ns0},
+   spec: {spec: {devices: $claim_devices}}}
+named_claim: >
+  {$dra, kind: ResourceClaim, metadata: {name: $name, namespace: $ns0}, spec: {devices: $claim_devices}}
+
+# Little else keeps it from a node, so that its claims decide.
+device_probe: >
+  {metadata: {name: $name, labels: $labels, namespace: $ns0},
+   spec: {restartPolicy: Never, containers: [{name: main, image: main}], tolerations: [{operator: Exists}],
+     <25?nodeSelector: {$zone_key: $zone},>
+     resourceClaims: [<75?$own_claim, <20?$named_entry>|$named_entry>]}}
+own_claim: "{name: own, resourceClaimTemplateName: template-<0|1|2|3|4|5|6|7|8|9>}"
+named_entry: "{name: named, resourceClaimName: named-<0|1>}"
 
 # ---- Pods
 

@@ -20,11 +20,13 @@ static const struct blind_spot blind_spots[] = {
     {"VolumeZone", .plugin = PLUGIN_VOLUME_ZONE},
     {"PodTopologySpread", .plugin = PLUGIN_POD_TOPOLOGY_SPREAD},
     {"InterPodAffinity", .plugin = PLUGIN_INTER_POD_AFFINITY},
+    {"DynamicResources", .plugin = PLUGIN_DYNAMIC_RESOURCES},
     {"nominations", .nominations = true},
 };
 
 struct jury {
-    uint64_t dice; /* apart from the grammar's, so that verdicts do not change what is drawn */
+    uint64_t dice;   /* apart from the grammar's, so that verdicts do not change what is drawn */
+    unsigned absent; /* the plugins that this release gives nothing to do */
     struct witness muster;
     struct witness blinded[COUNT_OF(blind_spots)];
     const struct node_verdict *chosen; /* for the latest pod; NULL if it fits nowhere */
@@ -35,9 +37,10 @@ struct jury {
     unsigned *confirmed; /* by filter */
 };
 
-struct jury *jury_create(uint64_t seed, const char *switched_off)
+struct jury *jury_create(uint64_t seed, const char *switched_off, bool has_devices)
 {
     struct jury *jury = NEW(struct jury);
+    jury->absent = has_devices ? 0 : PLUGIN_DYNAMIC_RESOURCES;
     jury->dice = seed;
     jury->confirmed = xcalloc(filter_count, sizeof *jury->confirmed);
     for (size_t i = 0; i < COUNT_OF(blind_spots); i++) {
@@ -63,7 +66,7 @@ struct strings jury_feed_paths(void)
 {
     struct strings paths = {0};
     for (size_t i = 0; i < feed_count(); i++) {
-        if (!feed_is_optional(feed_at(i)))
+        if (!feed_is_optional(feed_at(i)) || feed_is_about_devices(feed_at(i)))
             ARRAY_PUSH(&paths, feed_path(feed_at(i)));
     }
     return paths;
@@ -83,10 +86,23 @@ void jury_tell(struct jury *jury, const json_t *objects)
         witness_tell(&jury->blinded[i], objects);
 }
 
-/* The index of the filter that alone refuses the node, or filter_count. */
-static size_t sole_refuser(const struct node_verdict *verdict)
+static bool fits_but_for_devices(const struct jury *jury, const struct node_verdict *verdict)
 {
-    for (size_t i = 0; verdict->causes.count == 1 && i < filter_count; i++) {
+    const struct witness *blinded = jury->blinded;
+    while (blinded->blind_spot.plugin != PLUGIN_DYNAMIC_RESOURCES)
+        blinded++;
+    return !blinded->verdicts.items[verdict - jury->muster.verdicts.items].causes.count;
+}
+
+/*
+ * The index of the filter that alone refuses the node, or filter_count. Each filter of devices
+ * implies the later ones, so among those it is the first.
+ */
+static size_t sole_refuser(const struct jury *jury, const struct node_verdict *verdict)
+{
+    size_t causes = verdict->causes.count;
+    bool is_sole = causes == 1 || (causes && fits_but_for_devices(jury, verdict));
+    for (size_t i = 0; is_sole && i < filter_count; i++) {
         if (text_equal(filters[i]->cause, verdict->causes.items[0]))
             return i;
     }
@@ -104,7 +120,7 @@ static const struct node_verdict *choose_node(struct jury *jury)
     const struct node_verdict *chosen = NULL;
     uint64_t best = UINT64_MAX;
     ARRAY_EACH (verdict, &jury->muster.verdicts) {
-        size_t refuser = sole_refuser(verdict);
+        size_t refuser = sole_refuser(jury, verdict);
         uint64_t rank = dice_roll(&jury->dice, 1000) + 1;
         any_fits |= !verdict->causes.count;
         if (wants_refusal && refuser < filter_count)
@@ -138,7 +154,7 @@ static void count_agreement(struct jury *jury, const struct node_verdict *chosen
     for (size_t i = 0; i < filter_count; i++) {
         bool confirmed = false;
         ARRAY_EACH (verdict, &jury->muster.verdicts)
-            confirmed |= (!chosen || verdict == chosen) && sole_refuser(verdict) == i;
+            confirmed |= (!chosen || verdict == chosen) && sole_refuser(jury, verdict) == i;
         jury->confirmed[i] += confirmed;
     }
 }
@@ -184,8 +200,8 @@ bool jury_has_seen_all(const struct jury *jury)
 {
     bool all = jury->fits && jury->refusals && jury->no_fits;
     for (size_t i = 0; i < filter_count; i++)
-        all = all && (jury->confirmed[i] || !filters[i]->plugin);
+        all = all && (jury->confirmed[i] || !(filters[i]->plugin & ~jury->absent));
     for (size_t i = 0; i < COUNT_OF(jury->blinded); i++)
-        all = all && jury->blinded[i].disagreements;
+        all = all && (jury->blinded[i].disagreements || (blind_spots[i].plugin & jury->absent));
     return all;
 }

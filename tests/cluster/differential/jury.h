@@ -12,7 +12,7 @@
 struct jury;
 
 /* `switched_off` names a rule that Muster itself is to overlook, or is NULL or empty. */
-struct jury *jury_create(uint64_t seed, const char *switched_off);
+struct jury *jury_create(uint64_t seed, const char *switched_off, bool has_devices);
 void jury_destroy(struct jury *jury);
 
 /* The API paths of all that the engine is fed. The caller frees them. */

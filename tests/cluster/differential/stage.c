@@ -3,6 +3,8 @@
 #include "kube/decode/parts.h"
 #include "kube/path.h"
 #include "tests/cluster/cluster.h"
+#include "tests/cluster/device_api.h"
+#include "tests/cluster/differential/claims.h"
 #include "tests/testbed/internal.h"
 #include "tests/unit/dice.h"
 
@@ -13,6 +15,10 @@ enum {
     SHARED_VOLUMES = 7,
     SOLO_VOLUMES = 3,
     NOMINEES = 4,
+    CLAIM_TEMPLATES = 10,
+    NAMED_CLAIMS = 2,
+    ROAMING_SLICES = 2,
+    PERCENT_DEVICE_PROBES = 20,
 };
 
 static struct kube_client *admin(void)
@@ -114,8 +120,10 @@ static void on_object(const json_t *object, void *context)
             note_landing(stage, object, object_annotation(object, SELECTED_NODE));
     } else if (field_is(stage->probe, "metadata.name", name)) {
         note_landing(stage, object, field_text(object, "spec.nodeName"));
-        stage->judged |=
-            field_is(find_condition(object, "PodScheduled"), "reason", "Unschedulable");
+        const json_t *verdict = find_condition(object, "PodScheduled");
+        const char *message = field_text(verdict, "message");
+        stage->judged |= field_is(verdict, "reason", "Unschedulable") ||
+                         (message && strstr(message, "CEL runtime error"));
     }
 }
 
@@ -163,12 +171,24 @@ static void remove_finalizers(struct stage *stage, const char *kind)
     json_decref(objects);
 }
 
+static void clear_devices(struct stage *stage)
+{
+    static const char *const kinds[] = {"DeviceClass", "ResourceSlice", "ResourceClaim",
+                                        "ResourceClaimTemplate"};
+    remove_finalizers(stage, "ResourceClaim");
+    settle(stage);
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        send_to(stage, KUBE_DELETE, TARGET(kinds[i], stage->spaces[0]), delete_at_once());
+}
+
 static void clear(struct stage *stage)
 {
     static const char *const kinds[] = {"Node", "CSINode", "StorageClass", "PersistentVolume",
                                         "PersistentVolumeClaim"};
     stop_watches(stage);
     kill_component(SCHEDULER);
+    if (stage->has_devices)
+        clear_devices(stage);
     remove_finalizers(stage, "PersistentVolume");
     remove_finalizers(stage, "PersistentVolumeClaim");
     settle(stage);
@@ -186,6 +206,8 @@ static void build_nodes(struct stage *stage)
         create_named(stage, "node", "node", i);
         if (chance(stage, 90))
             create_named(stage, "csi_node", "node", i);
+        if (stage->has_devices && chance(stage, 70))
+            create_named(stage, "node_slices", "node", i);
         if (!chance(stage, 50))
             continue;
         create_named(stage, "local_volume", "node", i);
@@ -206,6 +228,17 @@ static void build_storage(struct stage *stage)
         create_named(stage, "solo_volume", "solo", i);
     for (unsigned i = 0; i < stage->waiting_claims; i++)
         create_named(stage, "waiting_claim", "waiting", i);
+}
+
+static void build_devices(struct stage *stage)
+{
+    create(stage, grammar_generate(stage->grammar, "device_classes"));
+    for (unsigned i = 0; i < ROAMING_SLICES; i++)
+        create_named(stage, "roaming_slice", "roaming", i);
+    for (unsigned i = 0; i < CLAIM_TEMPLATES; i++)
+        create_named(stage, "claim_template", "template", i);
+    for (unsigned i = 0; i < NAMED_CLAIMS; i++)
+        create_named(stage, "named_claim", "named", i);
 }
 
 /* Some have ended, and some are being deleted, which without a kubelet lasts for good. */
@@ -270,6 +303,9 @@ void stage_build(struct stage *stage, unsigned probes)
     build_nodes(stage);
     build_residents(stage);
     settle(stage);
+    if (stage->has_devices)
+        build_devices(stage);
+    settle(stage);
     start_scheduler(stage);
     if (has_nominees)
         nominate_bystanders(stage);
@@ -283,7 +319,8 @@ json_t *stage_draw_probe(struct stage *stage, unsigned number)
     grammar_set(grammar, "label_demanded", "$some_label");
     grammar_set(grammar, "index", "%u", stage->waiting_claims_used);
     grammar_set(grammar, "waiting_volume", "%s", has_spare ? "$a_waiting_volume" : "");
-    json_t *pod = grammar_generate(grammar, "probe");
+    bool asks_for_devices = stage->has_devices && chance(stage, PERCENT_DEVICE_PROBES);
+    json_t *pod = grammar_generate(grammar, asks_for_devices ? "device_probe" : "probe");
     const json_t *volumes = field(pod, "spec.volumes");
     for (size_t i = 0; i < json_array_size(volumes); i++)
         stage->waiting_claims_used += field_is(json_array_get(volumes, i), "name", "waiting");
@@ -328,6 +365,7 @@ void stage_schedule(struct stage *stage, json_t *pod, const char *node)
         manifest_merge(pod, "{spec: {schedulingGates: [{name: " MUSTER_GATE "}]}}");
     const char *ns = field_text(pod, "metadata.namespace");
     json_t *stored = answer_to(KUBE_CREATE, TARGET("Pod", ns), json_incref(pod));
+    claims_make_for(stored);
     if (node) {
         send_to(stage, KUBE_MERGE_PATCH, target_of("Pod", pod, "/status"),
                 json_pack("{s{ss}}", "status", "nominatedNodeName", node));
@@ -346,6 +384,8 @@ void stage_schedule(struct stage *stage, json_t *pod, const char *node)
         json_object_set_new(field(stored, "spec"), "nodeName", json_string(stage->landed));
         json_array_append(stage->changed, stored);
     }
+    if (stage->landed)
+        claims_list_of(stored, stage->changed);
     json_decref(stored);
 }
 
@@ -357,6 +397,7 @@ void stage_open(struct stage *stage, struct grammar *grammar)
         stage->spaces[i] = make_namespace("stage", ADMIN);
         grammar_set(grammar, rules[i], "%s", stage->spaces[i]);
     }
+    stage->has_devices = serves_devices();
     kill_component(CONTROLLER_MANAGER);
     kill_component(KUBELET);
     create(stage, grammar_generate(grammar, "runtime_class"));

@@ -18,6 +18,7 @@ struct stage {
     struct kube_watch *watches[3];
     size_t unanswered;
     struct error failure; /* of a request that was not waited for */
+    bool has_devices;     /* the API server serves resource.k8s.io/v1 */
     unsigned waiting_claims;
     unsigned waiting_claims_used;
 
