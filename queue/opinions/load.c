@@ -12,7 +12,7 @@ void load_readings_free(struct load_readings *readings)
 static uint8_t percent_used(const struct node *node, const char *resource, amount_t used)
 {
     amount_t whole = resources_get(&node->info.allocatable, resource_named(resource));
-    return whole > 0 ? (uint8_t)MIN_OF(used * 100 / whole, 100) : 0;
+    return (uint8_t)(whole > 0 ? MIN_OF(used * 100 / whole, 100) : 0);
 }
 
 static struct node_load load_of(const struct node *node, const struct load_reading *reading,
