@@ -83,6 +83,8 @@ static void print_answer(struct console *console, const struct fit *fit, size_t 
         print_line_ahead(console, answer);
     else if (answer->obstacle.reason == REASON_RESERVED)
         present_fact(console, "Line", "kept", answer->obstacle.message);
+    if (answer->obstacle.reason == REASON_CHECK || answer->obstacle.reason == REASON_CHECK_FAILED)
+        present_fact(console, "Check", "held", answer->obstacle.message);
     if (answer->obstacle.reason == REASON_PREEMPTING)
         present_fact(console, "Evict", "yes", answer->obstacle.message);
     if (answer->unverified)
