@@ -8,11 +8,12 @@ FUZZ_NAMES := $(patsubst tests/fuzz/test_%.c,%,$(wildcard tests/fuzz/test_*.c))
 SECONDS ?= 3
 
 FUZZED_SOURCES := \
-    $(call sources,base queue/cel kube/decode kube/extender kube/kinds kube/peers kube/yaml cli/import) \
-    quota/quantity.c queue/objects/labels.c \
+    $(call sources,base queue/cel kube/decode kube/extender kube/kinds kube/peers kube/rules) \
+    $(call sources,kube/yaml cli/import) \
+    quota/quantity.c queue/objects/labels.c queue/rules/breach.c \
     $(patsubst %,kube/%.c,annotations json manifests scheduler_config stamps) \
     $(patsubst %,kube/api/%.c,kubeconfig kubeconfig_entry scan) \
-    $(patsubst %,controller/webhook/%.c,creation cron_job hearing json_patch review update) \
+    $(patsubst %,controller/webhook/%.c,creation cron_job hearing json_patch review rules update) \
     $(patsubst %,cli/simulation/%.c,csv sheet swf trace values) cli/status/filter.c \
     $(filter-out tests/fuzz/test_%,$(call sources,tests/fuzz))
 

@@ -2,6 +2,7 @@
 #include "cli/import/kueue.h"
 #include "kube/decode/decode.h"
 #include "kube/decode/policy.h"
+#include "kube/decode/queue_config.h"
 #include "kube/decode/storage.h"
 #include "kube/json.h"
 #include "kube/kinds/companions.h"
@@ -33,6 +34,7 @@ static void decode_policies(const json_t *object)
     DECODE_AS(object, "LimitRange", limit_range, decode_limit_range);
     DECODE_AS(object, "PriorityClass", priority_class, decode_priority_class);
     DECODE_AS(object, "JobQueue", queue_policy, decode_queue_policy);
+    DECODE_AS(object, "QueueConfig", queue_config, decode_queue_config);
     DECODE_AS(object, "PodDisruptionBudget", disruption_budget, decode_disruption_budget);
 }
 

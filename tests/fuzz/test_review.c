@@ -1,9 +1,11 @@
 /*
  * The input is an AdmissionReview, or manifests: the first is created, and each later one updates
- * it. Every patch must apply, and a review of its result must find nothing left to do.
+ * it. Every patch must apply, and a review of its result must find nothing left to do. Half of
+ * the inputs meet rules and presets.
  */
 #include "base/base64.h"
 #include "controller/webhook/review.h"
+#include "kube/feed.h"
 #include "kube/json.h"
 #include "kube/yaml.h"
 #include "tests/fuzz/fuzz.h"
@@ -62,9 +64,31 @@ static json_t *admit_twice(const struct review_terms *terms, json_t *object, jso
     return stored;
 }
 
-static void admit_in_turn(const json_t *documents, bool queues_all)
+static const struct rulebook *example_rules(void)
 {
-    const struct review_terms terms = {1700000000 * SECOND, queues_all, peers_all()};
+    static const char text[] =
+        "{metadata: {name: default}, spec: {policy: {defaultPriorityClass: low, "
+        "defaultSchedulerName: packer, nodeSelector: {pool: a}, allowedTolerations: [{key: spot}], "
+        "allowedAntiAffinityKeys: [], maxGangSize: 99}, presets: [{resource: nvidia.com/gpu, "
+        "env: [{name: A}], volumes: [{name: v}], volumeMounts: [{name: v, mountPath: /v}]}]}}";
+    static struct rulebook *rules;
+    if (rules)
+        return rules;
+    struct error error;
+    struct engine_config config = engine_default_config();
+    struct engine *engine = engine_create(&config);
+    json_t *documents = yaml_read_text(text, strlen(text), &error);
+    HOLDS(feed_put(feed_for_kind("QueueConfig"), engine, json_array_get(documents, 0), &error));
+    rules = engine_rulebook(engine);
+    json_decref(documents);
+    engine_destroy(engine);
+    return rules;
+}
+
+static void admit_in_turn(const json_t *documents, bool queues_all, bool has_rules)
+{
+    const struct review_terms terms = {1700000000 * SECOND, queues_all, peers_all(),
+                                       .rules = has_rules ? example_rules() : NULL};
     json_t *stored = NULL;
     for (size_t i = 0; i < json_array_size(documents); i++) {
         json_t *object = json_array_get(documents, i);
@@ -90,7 +114,7 @@ int fuzz_one(const char *bytes, size_t length)
     answer_as_sent(bytes, length);
     struct error error;
     json_t *documents = yaml_read_text(bytes, length, &error);
-    admit_in_turn(documents, length % 2 == 1);
+    admit_in_turn(documents, length % 2 == 1, length % 4 >= 2);
     json_decref(documents);
     return 0;
 }

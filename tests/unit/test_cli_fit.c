@@ -421,9 +421,38 @@ TEST(size_gives_a_script_no_totals_unless_all_can_be_sized)
     check_rows("size", rows, COUNT_OF(rows));
 }
 
+#define CONFIG(spec) "---\n{kind: QueueConfig, metadata: {name: default}, spec: {" spec "}}\n"
+#define TAINTED_NODE                                                                               \
+    "---\n{kind: Node, metadata: {name: big}, spec: {taints: [{key: nvidia.com/gpu, effect: "      \
+    "NoSchedule}]}, status: {allocatable: {nvidia.com/gpu: 16, pods: 9}}}\n"
+
+TEST(fit_and_size_apply_presets_and_rules)
+{
+    static const struct row fit_rows[] = {
+        {"no preset", JOB(1, 16), TAINTED_NODE, .code = EXIT_FAILED, .says = {"Blocked"}},
+        {"a preset", JOB(1, 16), TAINTED_NODE CONFIG("presets: [{resource: nvidia.com/gpu}]"),
+         .says = {"big (1)"}},
+        {"a node selector", JOB(1, 1),
+         CONFIG("policy: {nodeSelector: {kubernetes.io/hostname: h100-1}}"),
+         .says = {"h100-1 (1)"}},
+        {"a class that is neither read nor allowed",
+         JOB_OF("name: t", 1, POD_OF(1, "priorityClassName: high, ")),
+         CONFIG("policy: {allowedPriorityClasses: []}"), .code = EXIT_FAILED,
+         .says = {"would be Blocked", "policy.allowedPriorityClasses"}},
+    };
+    check_rows("fit", fit_rows, COUNT_OF(fit_rows));
+    static const struct row size_rows[] = {
+        {"a breach", JOB(2, 8) CONFIG("policy: {maxGangSize: 1}"),
+         .says = {"Job train would be refused: policy.maxGangSize"}},
+        {"a default", JOB(2, 8) CONFIG("policy: {nodeSelector: {pool: a}}"), .never = "refused"},
+    };
+    check_rows("size", size_rows, COUNT_OF(size_rows));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(fit_and_size_apply_presets_and_rules),
         cmocka_unit_test(fit_says_yes_and_where),
         cmocka_unit_test(fit_says_no_and_what_would_fit),
         cmocka_unit_test(fit_counts_only_the_gangs_that_would_go_first),
