@@ -44,8 +44,8 @@ static struct opinion index_answer(const struct node_set *nodes, const struct st
                                    const struct extender_answer *answer)
 {
     struct opinion fresh = {.node_epoch = nodes->epoch};
-    while (fresh.by_node.count < nodes->id_limit)
-        (void)ARRAY_ADD(&fresh.by_node);
+    fresh.by_node.items = xcalloc(nodes->id_limit + 1, sizeof *fresh.by_node.items);
+    fresh.by_node.count = fresh.by_node.capacity = nodes->id_limit;
     for (size_t i = 0; i < MIN_OF(names->count, answer->nodes.count); i++) {
         const struct node *node = nodes_find(nodes, names->items[i]);
         const struct node_opinion *said = &answer->nodes.items[i];

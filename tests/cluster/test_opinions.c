@@ -123,7 +123,7 @@ static void assert_cannot_be_forged(void)
     /* The CronJob controller would create a tenant's Job with such rights. */
     assert_refused(try_to_create(ADMIN, manifest_job(&forged)), at_creation);
     assert_refused(answer_as(BOB, "checks.muster.dev/licence=Ready"), "only the controller");
-    assert_refused(kubectl(BOB, "annotate", "--overwrite", "job/train", ANSWER "=Ready",
+    assert_refused(kubectl(BOB, "annotate", "--overwrite", "job/train", (ANSWER "=Ready"),
                            "checks.muster.dev/licence=Ready"),
                    "one check in each write");
     assert_refused(
