@@ -3,12 +3,12 @@
 #include "kube/checks.h"
 #include "kube/decode/cursor.h"
 #include "kube/decode/node_settings.h"
+#include "kube/decode/rules.h"
 
 static void decode_checks(const struct cursor *section, struct queue_config *config)
 {
     config->checks = decode_check_rules(section);
 }
-#include "kube/decode/rules.h"
 
 static void decode_policy_section(const struct cursor *section, struct queue_config *config)
 {
@@ -39,7 +39,7 @@ static bool decode_section(const json_t *object, const struct section *section,
     if (!text_equal(cursor_text(&root, "metadata.name", NULL), QUEUE_CONFIG_NAME))
         cursor_complain(&root, "metadata.name: must be \"" QUEUE_CONFIG_NAME "\"");
     struct cursor at = cursor_at(&root, section->path);
-    if (at.value && section->decode)
+    if (at.value)
         section->decode(&at, config);
     return cursor_ok(&root);
 }

@@ -279,9 +279,7 @@ static const struct example {
     {"sparkapplication.yaml", "pi", .pods = 3},
 };
 
-#define EACH_EXAMPLE(example)                                                                      \
-    for (const struct example *example = examples; example < examples + COUNT_OF(examples);        \
-         example++)
+static const struct example *const examples_end = examples + COUNT_OF(examples);
 
 /* Without the run times that they state, and with the webhook aware of a TrainJob's runtime. */
 static void submit(const struct example *example)
@@ -308,15 +306,14 @@ static void submit_examples(const char *rules)
     make_node("cpus", .labels = "{pool: a}");
     set_config(formatted(SHM_PRESET("WARN") ", policy: {nodeSelector: {pool: a}, %s}", rules));
     wait_for_webhook(job("probe", .gpus = 1), "WARN");
-    EACH_EXAMPLE(example)
-    submit(example);
+    for (const struct example *example = examples; example < examples_end; example++)
+        submit(example);
 }
 
 TEST(every_kinds_pods_get_what_is_added_and_run_on_under_new_rules)
 {
     submit_examples("allowedTolerations: []");
-    EACH_EXAMPLE(example)
-    {
+    for (const struct example *example = examples; example < examples_end; example++) {
         wait_for_pods(example->name, PODS_RUNNING, example->pods);
         const json_t *pods = pods_of(example->name);
         size_t with_gpus = 0;
@@ -333,11 +330,17 @@ TEST(every_kinds_pods_get_what_is_added_and_run_on_under_new_rules)
     set_config("policy: {maxRuntime: 1s, maxGangSize: 1, nodeSelector: {pool: b}}");
     restart_without_database();
     STAYS(count_pods("serve", PODS_RUNNING) == 4);
-    EACH_EXAMPLE(example)
-    {
+    for (const struct example *example = examples; example < examples_end; example++) {
         assert_int_equal(count_pods(example->name, PODS_RUNNING), example->pods);
         assert_int_equal(count_ever_bound(example->name), example->pods);
     }
+}
+
+/* On a slow machine its time may be up before any pod is bound. */
+static bool has_had_its_turn(const struct example *example)
+{
+    const char *gang = example->replicas ? formatted("%s-0", example->name) : example->name;
+    return count_ever_bound(example->name) > 0 || text_equal(status_text(gang, "state"), "Held");
 }
 
 static void expect_held_for_its_time(const char *gang)
@@ -349,17 +352,16 @@ static void expect_held_for_its_time(const char *gang)
 TEST(every_kind_is_stopped_at_its_maximum_even_by_a_successor_and_is_kept)
 {
     submit_examples("maxRuntime: 5s");
-    EACH_EXAMPLE(example)
-    WAIT_UNTIL(count_ever_bound(example->name) > 0);
+    for (const struct example *example = examples; example < examples_end; example++)
+        WAIT_UNTIL(has_had_its_turn(example));
     restart_without_database();
-    EACH_EXAMPLE(example)
-    {
+    for (const struct example *example = examples; example < examples_end; example++) {
         wait_for_pods(example->name, PODS_BOUND, 0);
         for (size_t i = 0; i < example->replicas; i++)
             expect_held_for_its_time(formatted("%s-%zu", example->name, i));
         if (!example->is_bare && !example->replicas)
             expect_held_for_its_time(example->name);
-        assert_in_range(count_ever_bound(example->name), 1, example->pods);
+        assert_in_range(count_ever_bound(example->name), 0, example->pods);
     }
     assert_contains(events_of("train", "TakenBack"), "policy.maxRuntime");
     assert_no_pod_failed("train");

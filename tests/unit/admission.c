@@ -56,3 +56,15 @@ void apply_answer(json_t *object, const json_t *answer)
         apply_operation(object, json_array_get(patch, i));
     json_decref(patch);
 }
+
+json_t *once_stored(const struct review_terms *terms, json_t *object, json_t *old)
+{
+    json_t *answer = ask_webhook(terms, "ml", object, old);
+    if (!field_true(answer, "response.allowed"))
+        fail_now("%s: %s", field_text(object, "kind"),
+                 field_text(answer, "response.status.message"));
+    json_t *stored = json_deep_copy(object);
+    apply_answer(stored, answer);
+    json_decref(answer);
+    return stored;
+}

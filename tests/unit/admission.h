@@ -13,4 +13,7 @@ json_t *patch_of(const json_t *answer);
 
 void apply_answer(json_t *object, const json_t *answer);
 
+/* What the API server would store. A refusal fails the test. */
+json_t *once_stored(const struct review_terms *terms, json_t *object, json_t *old);
+
 #endif

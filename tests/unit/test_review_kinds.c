@@ -14,19 +14,6 @@
 static const struct review_terms ordinary = {.now = DAY};
 static const struct review_terms queue_all = {.now = DAY, .queues_all = true};
 
-/* What the API server would store. */
-static json_t *admitted(const struct review_terms *terms, json_t *object, json_t *old)
-{
-    json_t *answer = ask_webhook(terms, "ml", object, old);
-    if (!field_true(answer, "response.allowed"))
-        fail_now("%s: %s", field_text(object, "kind"),
-                 field_text(answer, "response.status.message"));
-    json_t *stored = json_deep_copy(object);
-    apply_answer(stored, answer);
-    json_decref(answer);
-    return stored;
-}
-
 /* `path` is "response.status.message" or "response.warnings". */
 static void assert_told(json_t *object, json_t *old, const char *path, const char *words)
 {
@@ -60,10 +47,10 @@ TEST(every_kind_is_restrained_and_can_be_replaced_by_its_manifest)
     for (size_t i = 0; i < workload_kind_count(); i++) {
         const struct workload_kind *kind = workload_kind_at(i);
         json_t *manifest = queued_example(kind);
-        json_t *stored = admitted(&ordinary, manifest, NULL);
+        json_t *stored = once_stored(&ordinary, manifest, NULL);
         assert_restrained(kind, stored);
-        assert_same_json(kind->name, stored, admitted(&ordinary, stored, NULL));
-        assert_same_json(kind->name, stored, admitted(&ordinary, manifest, stored));
+        assert_same_json(kind->name, stored, once_stored(&ordinary, stored, NULL));
+        assert_same_json(kind->name, stored, once_stored(&ordinary, manifest, stored));
         json_decref(stored);
         json_decref(manifest);
     }
@@ -75,10 +62,10 @@ TEST(every_kind_that_opts_out_is_queued_only_where_all_are)
         const struct workload_kind *kind = workload_kind_at(i);
         json_t *manifest = plain_example_of(kind);
         object_annotate(manifest, ANNOTATION_QUEUED, "false");
-        assert_same_json(kind->name, manifest, admitted(&ordinary, manifest, NULL));
-        json_t *stored = admitted(&queue_all, manifest, NULL);
+        assert_same_json(kind->name, manifest, once_stored(&ordinary, manifest, NULL));
+        json_t *stored = once_stored(&queue_all, manifest, NULL);
         assert_restrained(kind, stored);
-        assert_same_json(kind->name, stored, admitted(&ordinary, manifest, stored));
+        assert_same_json(kind->name, stored, once_stored(&ordinary, manifest, stored));
         json_decref(stored);
         json_decref(manifest);
     }
@@ -88,9 +75,9 @@ TEST(an_unqueued_copy_of_any_kind_loses_the_gate_and_the_marks)
 {
     for (size_t i = 0; i < workload_kind_count(); i++) {
         json_t *manifest = queued_example(workload_kind_at(i));
-        json_t *stored = admitted(&ordinary, manifest, NULL);
+        json_t *stored = once_stored(&ordinary, manifest, NULL);
         object_annotate(stored, ANNOTATION_QUEUED, NULL);
-        json_t *copy = admitted(&ordinary, stored, NULL);
+        json_t *copy = once_stored(&ordinary, stored, NULL);
         char *text = json_dumps(copy, 0);
         if (strstr(text, MUSTER_GATE) || strstr(text, MARK_MEMBER_OF) ||
             strstr(text, STAMP_SUBMITTED))
@@ -109,8 +96,8 @@ TEST(a_child_is_left_alone_even_where_all_are_queued)
         object_annotate(child, MUSTER_PREFIX "unknown", "key");
         field_set(child, "metadata.ownerReferences",
                   json_literal(OWNED_BY("jobset.x-k8s.io/v1alpha2", "JobSet")));
-        assert_same_json("created", child, admitted(&queue_all, child, NULL));
-        assert_same_json("updated", child, admitted(&ordinary, child, child));
+        assert_same_json("created", child, once_stored(&queue_all, child, NULL));
+        assert_same_json("updated", child, once_stored(&ordinary, child, child));
         json_decref(child);
     }
 }
@@ -123,7 +110,7 @@ TEST(a_new_child_loses_the_stamps_that_would_count_once_it_is_orphaned)
         json_t *stamped = json_deep_copy(child);
         for (const char *const *stamp = annotation_stamps; *stamp; stamp++)
             object_annotate(stamped, *stamp, "1");
-        assert_same_json("created", child, admitted(&ordinary, stamped, NULL));
+        assert_same_json("created", child, once_stored(&ordinary, stamped, NULL));
         json_decref(stamped);
         json_decref(child);
     }
@@ -134,9 +121,9 @@ TEST(a_workload_with_a_controller_stays_queued_when_it_is_heard_again)
     const struct workload_kind *kind = workload_kind_find("PyTorchJob", NULL);
     json_t *job = queued_example(kind);
     field_set(job, "metadata.ownerReferences", json_literal(OWNED_BY("example.com/v1", "Trial")));
-    json_t *first = admitted(&ordinary, job, NULL);
+    json_t *first = once_stored(&ordinary, job, NULL);
     assert_non_null(object_annotation(first, STAMP_SUBMITTED));
-    assert_same_json("second review", first, admitted(&ordinary, first, NULL));
+    assert_same_json("second review", first, once_stored(&ordinary, first, NULL));
     json_decref(first);
     json_decref(job);
 }
@@ -146,7 +133,7 @@ TEST(a_cron_jobs_job_is_no_child)
     const struct workload_kind *kind = workload_kind_find("Job", NULL);
     json_t *job = queued_example(kind);
     field_set(job, "metadata.ownerReferences", json_literal(OWNED_BY("batch/v1", "CronJob")));
-    json_t *stored = admitted(&ordinary, job, NULL);
+    json_t *stored = once_stored(&ordinary, job, NULL);
     assert_restrained(kind, stored);
     json_decref(stored);
     json_decref(job);
@@ -156,11 +143,11 @@ TEST(a_template_that_is_added_later_is_gated_and_marked)
 {
     const struct workload_kind *kind = workload_kind_find("RayCluster", NULL);
     json_t *manifest = queued_example(kind);
-    json_t *old = admitted(&ordinary, manifest, NULL);
+    json_t *old = once_stored(&ordinary, manifest, NULL);
     json_t *group = json_deep_copy(pointer_find(manifest, "/spec/workerGroupSpecs/0"));
     field_set(group, "groupName", json_string("added"));
     json_array_insert_new(field(manifest, "spec.workerGroupSpecs"), 0, group);
-    json_t *stored = admitted(&ordinary, manifest, old);
+    json_t *stored = once_stored(&ordinary, manifest, old);
     assert_restrained(kind, stored);
     size_t index;
     assert_true(gate_find(pointer_find(stored, "/spec/workerGroupSpecs/0/template/spec"), &index));
@@ -172,9 +159,9 @@ TEST(a_template_that_is_added_later_is_gated_and_marked)
 TEST(a_released_pod_is_not_gated_again)
 {
     json_t *manifest = queued_example(workload_kind_find("Pod", NULL));
-    json_t *released = admitted(&ordinary, manifest, NULL);
+    json_t *released = once_stored(&ordinary, manifest, NULL);
     gate_remove(field(released, "spec"));
-    assert_same_json("replaced", released, admitted(&ordinary, manifest, released));
+    assert_same_json("replaced", released, once_stored(&ordinary, manifest, released));
     json_decref(released);
     json_decref(manifest);
 }
@@ -205,8 +192,8 @@ TEST(a_peers_label_queues_only_if_that_peer_is_enabled)
     const struct workload_kind *kind = workload_kind_find("Job", NULL);
     json_t *job = plain_example_of(kind);
     field_set(job, "metadata.labels", json_literal("{'kueue.x-k8s.io/queue-name':'q'}"));
-    assert_same_json("off", job, admitted(&ordinary, job, NULL));
-    json_t *stored = admitted(&(struct review_terms){.peers = peers_all()}, job, NULL);
+    assert_same_json("off", job, once_stored(&ordinary, job, NULL));
+    json_t *stored = once_stored(&(struct review_terms){.peers = peers_all()}, job, NULL);
     assert_restrained(kind, stored);
     json_decref(stored);
     json_decref(job);
@@ -240,7 +227,7 @@ TEST(a_cron_jobs_template_follows_its_annotations)
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         json_t *old = rows[i].old ? cron_job(rows[i].old, rows[i].old) : NULL;
         json_t *sent = cron_job(rows[i].own, rows[i].sent);
-        json_t *stored = admitted(&ordinary, sent, old);
+        json_t *stored = once_stored(&ordinary, sent, old);
         assert_same_json(rows[i].name, stored, cron_job(rows[i].own, rows[i].stored));
         json_decref(stored);
         json_decref(sent);

@@ -71,17 +71,6 @@ static json_t *job_of(const char *annotations, int pods, const char *pod_spec)
     return job;
 }
 
-static json_t *admitted(const struct review_terms *terms, json_t *object, json_t *old)
-{
-    json_auto_t *answer = ask_webhook(terms, "ml", object, old);
-    if (!field_true(answer, "response.allowed"))
-        fail_now("%s: %s", field_text(object, "kind"),
-                 field_text(answer, "response.status.message"));
-    json_t *stored = json_deep_copy(object);
-    apply_answer(stored, answer);
-    return stored;
-}
-
 /* NULL words mean that it is allowed. */
 static void expect_verdict(const struct review_terms *terms, json_t *object, json_t *old,
                            const char *words)
@@ -202,7 +191,7 @@ TEST(an_edit_is_refused_only_for_what_it_makes_worse)
         {NULL, 8, "nodeSelector: {pool: b}", "pool=b"},
     };
     json_auto_t *manifest = job_of(NULL, 8, "tolerations: [{key: old}]");
-    json_auto_t *stored = admitted(&(struct review_terms){.now = DAY}, manifest, NULL);
+    json_auto_t *stored = once_stored(&(struct review_terms){.now = DAY}, manifest, NULL);
     struct review_terms terms = terms_of("", "maxGangSize: 2, allowedTolerations: [], "
                                              "allowedPriorityClasses: [], nodeSelector: {pool: a}");
     for (size_t i = 0; i < COUNT_OF(edits); i++) {
@@ -260,7 +249,7 @@ TEST(a_preset_adds_only_where_the_user_has_nothing)
     struct review_terms terms = terms_of(PRESET, "");
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         json_auto_t *job = job_of(NULL, 1, rows[i][0]);
-        json_auto_t *stored = admitted(&terms, job, NULL);
+        json_auto_t *stored = once_stored(&terms, job, NULL);
         json_t *spec = field(stored, "spec.template.spec");
         json_object_del(spec, "schedulingGates");
         assert_same_json(rows[i][0], spec, yaml_of("{%s}", rows[i][rows[i][1] != NULL]));
@@ -273,11 +262,11 @@ TEST(a_role_that_comes_to_ask_for_a_resource_or_stops_is_filled_anew)
     struct review_terms terms = terms_of(PRESET, "allowedTolerations: []");
     json_auto_t *without = job_of(NULL, 1, NULL);
     json_auto_t *with = job_of(NULL, 1, WITH_GPU);
-    json_auto_t *first = admitted(&terms, without, NULL);
-    json_auto_t *second = admitted(&terms, with, first);
+    json_auto_t *first = once_stored(&terms, without, NULL);
+    json_auto_t *second = once_stored(&terms, with, first);
     assert_true(field_is(second, "spec.template.spec.runtimeClassName", "nvidia"));
-    assert_same_json("heard again", second, admitted(&terms, second, first));
-    assert_same_json("without again", first, admitted(&terms, without, second));
+    assert_same_json("heard again", second, once_stored(&terms, second, first));
+    assert_same_json("without again", first, once_stored(&terms, without, second));
     terms_free(&terms);
 }
 
@@ -330,12 +319,12 @@ TEST(every_kind_is_completed_once_and_keeps_that_whatever_the_presets_become)
     for (size_t i = 0; i < workload_kind_count(); i++) {
         const struct workload_kind *kind = workload_kind_at(i);
         json_auto_t *manifest = example_of(kind);
-        json_auto_t *stored = admitted(&first, manifest, NULL);
+        json_auto_t *stored = once_stored(&first, manifest, NULL);
         assert_completed(kind, stored);
-        assert_same_json(kind->name, stored, admitted(&first, stored, NULL));
-        assert_same_json(kind->name, stored, admitted(&first, manifest, stored));
-        assert_same_json(kind->name, stored, admitted(&changed, manifest, stored));
-        assert_same_json(kind->name, stored, admitted(&none, manifest, stored));
+        assert_same_json(kind->name, stored, once_stored(&first, stored, NULL));
+        assert_same_json(kind->name, stored, once_stored(&first, manifest, stored));
+        assert_same_json(kind->name, stored, once_stored(&changed, manifest, stored));
+        assert_same_json(kind->name, stored, once_stored(&none, manifest, stored));
     }
     companions_clear();
     terms_free(&changed);
@@ -366,7 +355,7 @@ TEST(a_train_job_says_when_it_misses_presets_and_notices_a_changed_record)
                     "gets no defaults");
 
     know_the_example_runtime();
-    json_auto_t *stored = admitted(&terms, manifest, NULL);
+    json_auto_t *stored = once_stored(&terms, manifest, NULL);
     json_object_set_new(field(stored, "spec.annotations"), MARK_ADDED, json_string("{}"));
     struct workload workload = workload_decode(kind, stored);
     assert_contains(workload.problem, MARK_ADDED);
