@@ -185,6 +185,8 @@ const char *suitability_refusal(const struct suitability *suitability, size_t ro
 bool suitability_ever_allows(const struct suitability *suitability, size_t role,
                              const struct node *node)
 {
+    if (!node->is_prospect && !opinions_allow(suitability->gang, role, node, suitability->view))
+        return false;
     if (!binds_role(suitability, role))
         return true;
     ARRAY_EACH (model, &suitability->models) {

@@ -39,7 +39,7 @@ bool suitability_narrows(const struct suitability *suitability);
 /* Under the present alternative: NULL, or what completes "3 nodes are ...". */
 const char *suitability_refusal(const struct suitability *suitability, size_t role,
                                 const struct node *node);
-/* Whether the node has GPUs that would do under some alternative. */
+/* Whether the node would do under some alternative, by its GPUs and by the extenders. */
 bool suitability_ever_allows(const struct suitability *suitability, size_t role,
                              const struct node *node);
 
