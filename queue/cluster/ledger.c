@@ -57,8 +57,10 @@ static void count_on_node(struct ledger *ledger, struct charge *charge, int64_t 
         link_charge(ledger, charge);
     else
         unlink_charge(ledger, charge);
-    if (terms->shape->claims.count)
+    if (terms->shape->claims.count) {
         shape_claims_count(terms, (int32_t)sign);
+        ledger->claimer_moves++;
+    }
     if (ledger->censuses)
         censuses_count(ledger, terms, (int32_t)sign);
 }

@@ -65,6 +65,7 @@ struct ledger {
     size_t awaiting_company;   /* shapes that a further pod could make fit */
 
     uint64_t revision;       /* moves with any change */
+    uint64_t claimer_moves;  /* counts changes of `claimers`, in trials too */
     uint64_t room_epoch;     /* moves when what did not fit might */
     uint64_t standing_epoch; /* moves when the standing view changes */
 };

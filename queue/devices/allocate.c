@@ -157,9 +157,11 @@ static uint32_t devices_for(const struct hunt *hunt, const struct device_order *
     uint32_t matching = 0;
     uint32_t unused = 0;
     ARRAY_EACH (offer, hunt->offers) {
-        bool matches = order_matches(order, option, offer->device) == TRUTH_YES;
-        matching += matches;
-        unused += matches && (!offer->is_taken || option->is_admin);
+        bool is_free = !offer->is_taken || option->is_admin;
+        if ((!is_free && option->count) || order_matches(order, option, offer->device) != TRUTH_YES)
+            continue;
+        matching++;
+        unused += is_free;
         if (option->count && unused == option->count)
             return unused;
     }

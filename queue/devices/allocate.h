@@ -21,12 +21,6 @@ struct order_list {
     ARRAY_FIELDS(struct device_order *);
 };
 
-enum allocation {
-    ALLOCATION_MADE,
-    ALLOCATION_IMPOSSIBLE,
-    ALLOCATION_TOO_HARD,
-};
-
 /* Changes the offers only if it is made. */
 enum allocation allocate(struct offers *offers, const struct order_list *orders);
 

@@ -9,6 +9,11 @@ struct deal {
     enum view view;
     uint64_t number; /* with which it marks what it has given out */
 
+    /* As the latest charge left them. The next is often on the same node. */
+    struct offers offers;
+    const struct node *offered_on;
+    bool offers_roam;
+
     size_t left_short; /* charges that got nothing */
     size_t reserved;   /* devices that reservations hold */
     bool is_mixed;     /* some charge wants other devices than the pod in question */
@@ -80,25 +85,29 @@ static void give_out(const struct deal *deal, const struct order_list *orders,
             continue;
         offer->device->tag->dealt_in = deal->number;
         ARRAY_PUSH(&orders->items[offer->taker - 1]->dealt, offer->device);
+        offer->taker = 0;
     }
 }
 
-static enum allocation serve(const struct deal *deal, const struct charge_terms *terms)
+static enum allocation serve(struct deal *deal, const struct charge_terms *terms)
 {
     struct order_list orders = open_orders(deal, terms);
     if (!orders.count)
         return ALLOCATION_MADE;
-    struct offers offers =
-        offers_on(&deal->cluster->stock, deal, terms->node, terms->shape->claims.roams);
-    enum allocation outcome = allocate(&offers, &orders);
+    if (deal->offered_on != terms->node || deal->offers_roam != terms->shape->claims.roams) {
+        ARRAY_FREE(&deal->offers);
+        deal->offered_on = terms->node;
+        deal->offers_roam = terms->shape->claims.roams;
+        deal->offers = offers_on(&deal->cluster->stock, deal, terms->node, deal->offers_roam);
+    }
+    enum allocation outcome = allocate(&deal->offers, &orders);
     if (outcome == ALLOCATION_MADE)
-        give_out(deal, &orders, &offers);
-    ARRAY_FREE(&offers);
+        give_out(deal, &orders, &deal->offers);
     ARRAY_FREE(&orders);
     return outcome;
 }
 
-static void reserve(const struct deal *deal, struct offer *offer)
+static void reserve(const struct deal *deal, const struct offer *offer)
 {
     offer->device->tag->dealt_in = deal->number;
 }
@@ -145,6 +154,7 @@ static void serve_reservation(struct deal *deal, const struct charge_terms *term
     ARRAY_EACH (offer, &offers)
         deal->reserved += is_newly_taken(deal, offer);
     ARRAY_FREE(&offers);
+    deal->offered_on = NULL;
 }
 
 static bool want_the_same(const struct shape *a, const struct shape *b)
@@ -168,6 +178,26 @@ static void serve_charge(struct deal *deal, const struct charge_terms *terms,
         deal->left_short += serve(deal, terms) == ALLOCATION_IMPOSSIBLE;
 }
 
+/* The caller frees the array. */
+static struct shelves roaming_to(const struct stock *stock, const struct node *node)
+{
+    struct shelves shelves = {0};
+    ARRAY_EACH (shelf, &stock->roaming) {
+        if (shelf_reaches(*shelf, node))
+            ARRAY_PUSH(&shelves, *shelf);
+    }
+    return shelves;
+}
+
+static bool any_reaches(const struct shelves *shelves, const struct node *node)
+{
+    ARRAY_EACH (shelf, shelves) {
+        if (shelf_reaches(*shelf, node))
+            return true;
+    }
+    return false;
+}
+
 static void serve_charges(struct deal *deal, const struct node *node, const struct shape *asking)
 {
     const struct charge *charge;
@@ -176,10 +206,14 @@ static void serve_charges(struct deal *deal, const struct node *node, const stru
             serve_charge(deal, &charge->terms, asking);
         return;
     }
+    struct shelves contested = roaming_to(&deal->cluster->stock, node);
     DL_FOREACH2 (deal->cluster->ledger.claimers, charge, next_claimer) {
-        if (charge->terms.node == node || charge->terms.shape->claims.roams)
-            serve_charge(deal, &charge->terms, asking);
+        const struct charge_terms *terms = &charge->terms;
+        if (terms->node == node ||
+            (terms->shape->claims.roams && any_reaches(&contested, terms->node)))
+            serve_charge(deal, terms, asking);
     }
+    ARRAY_FREE(&contested);
 }
 
 /* After the charges are served: one that was given nothing here has its pods on another node. */
@@ -197,26 +231,78 @@ static bool shared_claim_reaches(const struct deal *deal, const struct device_or
     return true;
 }
 
-enum allocation deal_one_more(struct cluster *cluster, const struct shape *shape,
-                              const struct node *node, enum view view)
+static bool shared_claims_reach(const struct deal *deal, const struct shape *shape,
+                                const struct node *node)
 {
-    struct deal last = deal_begin(cluster, view);
-    serve_charges(&last, node, shape);
     ARRAY_EACH (claim, &shape->claims) {
         if (claim->order && !claim->entry->is_template &&
-            !shared_claim_reaches(&last, claim->order, node))
-            return ALLOCATION_IMPOSSIBLE;
+            !shared_claim_reaches(deal, claim->order, node))
+            return false;
     }
+    return true;
+}
+
+static enum allocation deal_afresh(struct cluster *cluster, const struct shape *shape,
+                                   const struct node *node, enum view view)
+{
     struct charge_terms own = {.shape = (struct shape *)shape, .node = (struct node *)node};
-    enum allocation outcome = serve(&last, &own);
+    struct deal last = deal_begin(cluster, view);
+    serve_charges(&last, node, shape);
+    enum allocation outcome =
+        shared_claims_reach(&last, shape, node) ? serve(&last, &own) : ALLOCATION_IMPOSSIBLE;
+    ARRAY_FREE(&last.offers);
     if (outcome != ALLOCATION_MADE || !last.is_mixed)
         return outcome;
+
     struct deal first = deal_begin(cluster, view);
     serve(&first, &own);
     serve_charges(&first, node, shape);
+    ARRAY_FREE(&first.offers);
     return first.left_short <= last.left_short && first.reserved >= last.reserved
                ? ALLOCATION_MADE
                : ALLOCATION_IMPOSSIBLE;
+}
+
+static bool only_roams(const struct stock *stock, const struct shape *shape,
+                       const struct node *node)
+{
+    if (!shape->claims.roams || shape_shares_a_claim(shape))
+        return false;
+    bool wants_own = false;
+    struct device_list own = devices_in_reach(stock, node, false);
+    ARRAY_EACH (device, &own)
+        wants_own = wants_own || shape_may_take(shape, *device);
+    ARRAY_FREE(&own);
+    return !wants_own;
+}
+
+static bool answers(const struct roaming_answer *known, const struct roaming_answer *wanted)
+{
+    bool same = known->shape == wanted->shape && known->view == wanted->view &&
+                known->ledger_moves == wanted->ledger_moves &&
+                known->shelves.count == wanted->shelves.count;
+    for (size_t i = 0; same && i < known->shelves.count; i++)
+        same = known->shelves.items[i] == wanted->shelves.items[i];
+    return same;
+}
+
+/* When a pool that all nodes share runs out, every one of them is asked the same question. */
+enum allocation deal_one_more(struct cluster *cluster, const struct shape *shape,
+                              const struct node *node, enum view view)
+{
+    struct stock *stock = &cluster->stock;
+    if (!only_roams(stock, shape, node))
+        return deal_afresh(cluster, shape, node, view);
+    struct roaming_answer answer = {.shape = shape,
+                                    .shelves = roaming_to(stock, node),
+                                    .ledger_moves =
+                                        cluster->ledger.revision + cluster->ledger.claimer_moves,
+                                    .view = view};
+    answer.outcome = answers(&stock->answer, &answer) ? stock->answer.outcome
+                                                      : deal_afresh(cluster, shape, node, view);
+    ARRAY_FREE(&stock->answer.shelves);
+    stock->answer = answer;
+    return answer.outcome;
 }
 
 bool deal_on_empty_node(const struct device_order *order, const struct node *node, bool roams)
@@ -232,6 +318,7 @@ amount_t node_free_devices(const struct node *node, const struct resource *class
 {
     struct deal deal = deal_begin(node->host->cluster, view);
     serve_charges(&deal, node, NULL);
+    ARRAY_FREE(&deal.offers);
     amount_t unused = 0;
     struct device_list devices = devices_in_reach(&deal.cluster->stock, node, false);
     ARRAY_EACH (device, &devices)

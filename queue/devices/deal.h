@@ -4,7 +4,7 @@
  * rest out afresh to the ledger's charges that still await theirs.
  *
  * A question costs an allocation for each such charge on the node or, if the shape may take a
- * roaming device, for each in the cluster that may too.
+ * roaming device, for each that may take one from the same slices.
  */
 #ifndef MUSTER_QUEUE_DEVICES_DEAL_H
 #define MUSTER_QUEUE_DEVICES_DEAL_H

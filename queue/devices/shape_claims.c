@@ -29,6 +29,8 @@ void shape_claims_resolve(struct cluster *cluster, struct shape *shape,
 
 void shape_claims_release(struct cluster *cluster, struct shape *shape)
 {
+    if (cluster->stock.answer.shape == shape)
+        cluster->stock.answer.shape = NULL;
     cluster->claims.shapes -= shape->claims.count > 0;
     ARRAY_EACH (claim, &shape->claims)
         order_release(cluster, claim->order);

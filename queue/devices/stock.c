@@ -269,6 +269,7 @@ void stock_remove_slice(struct cluster *cluster, const char *name)
         ARRAY_FREE(&device->classes);
     }
     ARRAY_FREE(&shelf->devices);
+    ARRAY_FREE(&shelf->reach);
     device_slice_free(&shelf->slice);
     free(shelf);
 }
@@ -311,6 +312,7 @@ void stock_free(struct cluster *cluster)
         stock_remove_slice(cluster, stock->shelves->slice.name);
     FREE_NAMED(&stock->classes, device_class_free);
     ARRAY_FREE(&stock->roaming);
+    ARRAY_FREE(&stock->answer.shelves);
     ARRAY_FREE(&stock->spare_ids);
     resources_free(&stock->roaming_counts);
     resources_free(&stock->most_on_a_node);
@@ -322,6 +324,18 @@ static bool slice_reaches(const struct device_slice *slice, const struct node *n
                        : node_terms_match(&slice->nodes, &node->info);
 }
 
+bool shelf_reaches(struct shelf *shelf, const struct node *node)
+{
+    if (shelf->node || !shelf->slice.nodes.count || !node->exists)
+        return shelf->is_current && slice_reaches(&shelf->slice, node);
+    while (shelf->reach.count <= node->id)
+        ARRAY_PUSH(&shelf->reach, 0);
+    uint64_t *known = &shelf->reach.items[node->id];
+    if (*known >> 1 != node->changed_at)
+        *known = node->changed_at << 1 | slice_reaches(&shelf->slice, node);
+    return shelf->is_current && *known & 1;
+}
+
 bool device_reaches(const struct device *device, const struct node *node)
 {
     return slice_reaches(device->slice, node);
@@ -331,7 +345,7 @@ static void add_devices(struct device_list *list, const struct shelves *shelves,
                         const struct node *node)
 {
     ARRAY_EACH (shelf, shelves) {
-        if (!(*shelf)->is_current || !slice_reaches(&(*shelf)->slice, node))
+        if (!shelf_reaches(*shelf, node))
             continue;
         ARRAY_EACH (device, &(*shelf)->devices)
             ARRAY_PUSH(list, device);

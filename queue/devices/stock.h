@@ -46,6 +46,7 @@ struct shelf {
     struct device_pool *pool;
     struct node *node;
     bool is_current;
+    ARRAY(uint64_t) reach; /* by node id: the node's changed_at, and in the lowest bit the answer */
     UT_hash_handle hh;
 };
 
@@ -56,6 +57,21 @@ struct shelves {
 struct device_host {
     struct cluster *cluster;
     struct shelves shelves; /* by driver, pool and name, as are the roaming ones */
+};
+
+enum allocation {
+    ALLOCATION_MADE,
+    ALLOCATION_IMPOSSIBLE,
+    ALLOCATION_TOO_HARD,
+};
+
+/* Kept by deal: the latest answer that holds for every node which these shelves reach. */
+struct roaming_answer {
+    const struct shape *shape; /* NULL if there is none */
+    struct shelves shelves;
+    uint64_t ledger_moves;
+    enum view view;
+    enum allocation outcome;
 };
 
 struct stock {
@@ -70,6 +86,7 @@ struct stock {
     size_t id_limit;
     uint64_t serials;
     uint64_t deals;
+    struct roaming_answer answer;
 
     uint64_t most_epoch; /* moves with most_on_a_node */
     uint64_t odd_epoch;  /* moves with the classes, and with slices that roam or have gaps */
@@ -94,6 +111,7 @@ void tag_release(struct stock *stock, struct device_tag *tag);
 /* In the order in which the scheduler is likeliest to try them. The caller frees the array. */
 struct device_list devices_in_reach(const struct stock *stock, const struct node *node,
                                     bool roaming_too);
+bool shelf_reaches(struct shelf *shelf, const struct node *node);
 bool device_reaches(const struct device *device, const struct node *node);
 
 /* The first answer that is not yes, except that an unknown does not hide a later no. */

@@ -20,6 +20,12 @@ static bool shares_devices(const struct shape *shape)
     return shape->claims.is_checked && shape_shares_a_claim(shape);
 }
 
+/* Filling each node in turn from devices that they all share would take long, and prove little. */
+static bool takes_nodes_own_devices(const struct shape *shape)
+{
+    return shape->claims.is_checked && !shape->claims.roams;
+}
+
 static bool has_company(const struct census *census, enum view view)
 {
     ARRAY_EACH (counts, &census->attracting) {
@@ -51,7 +57,7 @@ struct ties ties_of(const struct fit_query *query)
     return (struct ties){
         .any = true,
         .limits_itself = spec->rules.ports.count || spec->rules.anti_affinity.count ||
-                         pod_has_claims(&spec->volumes) || query->shape->claims.is_checked,
+                         pod_has_claims(&spec->volumes) || takes_nodes_own_devices(query->shape),
         .spreads = census->spread.count && shape_obeys(query->shape, filter_spread.plugin),
         .follows = follows(query->shape),
         .first_binds_rest = (follows(query->shape) && !has_company(census, query->view)) ||
@@ -121,8 +127,8 @@ struct bond ties_find_bond(struct cluster *cluster, const struct search_request 
 {
     ARRAY_EACH (need, request->needs) {
         struct fit_query query = need_query(cluster, need, request->view);
-        if (need->count > 1 && (shares_a_volume(&query) ||
-                                (shares_devices(need->shape) && !need->shape->claims.roams)))
+        if (need->count > 1 && (shares_a_volume(&query) || (shares_devices(need->shape) &&
+                                                            takes_nodes_own_devices(need->shape))))
             return bond_by_node(cluster, request->needs);
         if (need->count && follows(need->shape))
             return bond_by_affinity(cluster, request, need);

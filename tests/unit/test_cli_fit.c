@@ -294,6 +294,61 @@ TEST(capacity_refuses_a_shape_that_is_unclear)
     check_rows("capacity", rows, COUNT_OF(rows));
 }
 
+#define CLAIMING(entries) JOB_OF("name: t", 3, "{resourceClaims: [" entries "], containers: [{}]}")
+#define CLAIM_SPEC(class, more)                                                                    \
+    "{devices: {requests: [{name: r, exactly: {deviceClassName: " class ", " more "}}]}}"
+#define TEMPLATE(class, more)                                                                      \
+    "---\n{kind: ResourceClaimTemplate, metadata: {name: own}, spec: {spec: " CLAIM_SPEC(          \
+        class, more) "}}\n"
+#define OWN "{name: a, resourceClaimTemplateName: own}"
+#define ISLANDS "-f", "examples/devices/islands.yaml"
+#define WITH_DEVICES "--snapshot", "examples/snapshots/devices.yaml"
+
+TEST(size_counts_the_devices_of_claims_in_the_files)
+{
+    static const struct row rows[] = {
+        {"the example", .words = {ISLANDS}, .says = {"islands     2     4"}},
+        {"other devices", CLAIMING(OWN) TEMPLATE("nic", "count: 2"), .says = {"6 nic devices"}},
+        {"a shared claim",
+         CLAIMING("{name: a, resourceClaimName: ours}") "---\n{kind: ResourceClaim, metadata: "
+                                                        "{name: ours}, spec: " CLAIM_SPEC(
+                                                            "nic", ) "}",
+         .says = {"1 nic device\n"}},
+        {"all", CLAIMING(OWN) TEMPLATE("nic", "allocationMode: All"), .says = {"count as one"}},
+        {"no template", CLAIMING(OWN), .words = {"-o", "json"},
+         .says = {"ResourceClaimTemplate own, which is not in the files"}},
+        {"a bad template", CLAIMING(OWN) TEMPLATE("nic", "count: none"), .code = 1,
+         .says = {"requests[0].exactly.count"}},
+    };
+    check_rows("size", rows, COUNT_OF(rows));
+}
+
+TEST(fit_places_claims_where_it_sees_devices)
+{
+    static const struct row rows[] = {
+        {"the example", .words = {ISLANDS, WITH_DEVICES},
+         .says = {"would start now. It asks for 2 pods, 4 GPUs", "dra-0 (2)"}, .never = "skipped"},
+        {"no slices", .words = {ISLANDS}, .says = {"4 GPUs", "Unverified", "were not read"}},
+        {"no template", CLAIMING(OWN), .words = {WITH_DEVICES}, .code = 1,
+         .says = {"would be Blocked", "\"own\" does not exist"}},
+        {"a template to come",
+         CLAIMING(OWN) "---\n{kind: ComputeDomain, metadata: {name: d},"
+                       " spec: {channel: {resourceClaimTemplate: {name: own}}}}",
+         .words = {WITH_DEVICES}, .says = {"would start now", "ComputeDomain is yet to make"}},
+        {"all of a node's", CLAIMING(OWN) TEMPLATE("gpu.example.com", "allocationMode: All"),
+         .words = {WITH_DEVICES}, .code = 1, .says = {"3 pods, 12 GPUs", "room for 1 of 3"}},
+        {"a quota on claims", CLAIMING(OWN) TEMPLATE("gpu.example.com", ),
+         "{kind: ResourceQuota, metadata: {name: q, namespace: speech},"
+         " spec: {hard: {count/resourceclaims.resource.k8s.io: 3}}}",
+         .words = {WITH_DEVICES, "-n", "speech"}, .code = 1, .says = {"has 2 of 3 left"}},
+        {"a quota with a scope", CLAIMING(OWN) TEMPLATE("gpu.example.com", ),
+         "{kind: ResourceQuota, metadata: {name: q}, spec: {scopes: [NotTerminating],"
+         " hard: {gpu.example.com.deviceclass.resource.k8s.io/devices: 1}}}",
+         .words = {WITH_DEVICES}, .says = {"would start now"}},
+    };
+    check_rows("fit", rows, COUNT_OF(rows));
+}
+
 TEST(fit_takes_every_kind)
 {
     static const struct row rows[] = {
@@ -461,6 +516,8 @@ int main(void)
         cmocka_unit_test(fit_as_json_has_every_key),
         cmocka_unit_test(capacity_counts_and_says_what_runs_out),
         cmocka_unit_test(capacity_refuses_a_shape_that_is_unclear),
+        cmocka_unit_test(size_counts_the_devices_of_claims_in_the_files),
+        cmocka_unit_test(fit_places_claims_where_it_sees_devices),
         cmocka_unit_test(fit_takes_every_kind),
         cmocka_unit_test(size_has_a_row_for_each_workload),
         cmocka_unit_test(size_reads_described_kinds_from_a_file_or_their_config_map),
