@@ -158,6 +158,24 @@ TEST(a_namespace_replaces_the_clusters_rules_one_by_one_and_tenants_only_read_th
     assert_contains(kubectl(ALICE, "delete", "queueconfig", "default").err, "forbidden");
 }
 
+TEST(the_schema_takes_the_example_and_refuses_mistakes)
+{
+    static const char *const mistakes[][2] = {
+        {"metadata: {name: other}", "must be \"default\""},
+        {"metadata: {name: default}, spec: {policy: {maxRuntime: 2 days}}", "policy.maxRuntime"},
+        {"metadata: {name: default}, spec: {presets: [{resource: r, volumeMounts: [{name: v, "
+         "mountPath: /v}]}]}",
+         "must name one of its volumes"},
+    };
+    output_of(kubectl(ADMIN, "create", "namespace", "vision"));
+    output_of(kubectl(ADMIN, "apply", "--dry-run=server", "-f", "examples/policy.yaml"));
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
+        const char *yaml = formatted(
+            "---\n{apiVersion: " JOBQUEUE_API_VERSION ", kind: QueueConfig, %s}", mistakes[i][0]);
+        assert_contains(try_apply(ADMIN, yaml).err, mistakes[i][1]);
+    }
+}
+
 TEST(a_later_rule_blocks_what_waits_and_spares_what_runs)
 {
     make_node("node", .gpus = 2);
@@ -384,6 +402,7 @@ int main(void)
         cmocka_unit_test(a_run_time_above_the_maximum_is_refused_and_the_default_gives_an_estimate),
         cmocka_unit_test(
             a_namespace_replaces_the_clusters_rules_one_by_one_and_tenants_only_read_them),
+        cmocka_unit_test(the_schema_takes_the_example_and_refuses_mistakes),
         cmocka_unit_test(a_later_rule_blocks_what_waits_and_spares_what_runs),
         cmocka_unit_test(a_bare_pod_gets_its_defaults_despite_what_kubernetes_has_filled_in),
         cmocka_unit_test(pods_that_name_no_scheduler_get_the_default_one),
