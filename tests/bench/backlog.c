@@ -4,9 +4,8 @@
  */
 #include "base/clock.h"
 #include "base/text.h"
-#include "kube/json.h"
 #include "tests/bench/bench.h"
-#include "tests/testbed/session.h"
+#include "tests/bench/meters.h"
 
 #define WAITING 5000
 #define MEMBERS 4
@@ -23,32 +22,28 @@ enum {
 
 static double writes_about_jobs(const struct trial *trial)
 {
-    json_t *writes = testbed_muster_writes(trial->bed);
-    double count = 0;
-    for (size_t i = 0; i < json_array_size(writes); i++) {
-        const json_t *object = field(json_array_get(writes, i), "objectRef");
-        count += field_is(object, "resource", "jobs") || field_is(object, "resource", "events");
-    }
-    json_decref(writes);
-    return count;
+    return muster_writes(trial, "jobs") + muster_writes(trial, "events");
 }
 
 static void build_backlog(struct trial *trial)
 {
-    struct process_usage before = trial_await_quiet(trial);
-    double writes = trial_api_writes(trial);
+    double *figures = trial->results.figures;
+    struct process_usage before = await_quiet(trial);
+    json_t *writes = api_writes(trial);
     double about_jobs = writes_about_jobs(trial);
     struct work_plan plan = {.name = "waiting", .members = MEMBERS, .gpus = 8};
-    plan.overlay = trial->with_muster ? NULL : "{spec: {suspend: true}}";
+    plan.overlay = trial->controller ? NULL : "{spec: {suspend: true}}";
     trial_submit_many(trial, plan, WAITING);
-    struct process_usage after = trial_await_quiet(trial);
+    struct process_usage after = await_quiet(trial);
 
-    trial->results[WRITES] = (trial_api_writes(trial) - writes) / WAITING;
-    if (trial->with_muster) {
-        trial->results[CPU] = (double)(after.cpu - before.cpu) / SECOND;
-        trial->results[PEAK] = after.peak_mib;
-        trial->results[WRITES_TO_WAITING] = writes_about_jobs(trial) - about_jobs;
+    trial->results.breakdown = api_writes_per_gang(trial, writes, WAITING);
+    figures[WRITES] = sum_of(trial->results.breakdown);
+    if (trial->controller) {
+        figures[CPU] = (double)(after.cpu - before.cpu) / SECOND;
+        figures[PEAK] = after.peak_mib;
     }
+    if (trial->contender == &muster_contender)
+        figures[WRITES_TO_WAITING] = writes_about_jobs(trial) - about_jobs;
 }
 
 /* Only one gang fits at a time, so it is that of the newest pod. */
@@ -74,17 +69,17 @@ static duration_t hand_over(struct trial *trial, int round, bool with_kill)
     const char *running = newest_gang(trial);
     /* Killed first, or it might admit the next gang before it dies. */
     if (with_kill)
-        testbed_kill(trial->bed, MUSTERD);
+        trial->contender->kill(trial);
     trial_finish(trial, running);
     duration_t succeeded = clock_monotonic();
     if (with_kill)
-        testbed_launch_muster(trial->bed, NULL);
-    if (!trial->with_muster)
+        trial->contender->launch(trial);
+    if (!trial->controller)
         resume_by_hand(trial, round);
 
-    struct patience patience = {.what = "the next gang"};
+    struct patience patience = {.what = "the next gang", .limit = LONG_WAIT};
     while (text_equal(newest_gang(trial), running))
-        trial_require(trial, testbed_keep_waiting(trial->bed, &patience, &trial->error));
+        trial_require(trial, trial_keep_waiting(trial, &patience));
     return trial_await_bound(trial, newest_gang(trial), MEMBERS) - succeeded;
 }
 
@@ -93,7 +88,7 @@ static double median_hand_over(struct trial *trial, bool with_kill)
     duration_t samples[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
         samples[round] = hand_over(trial, round, with_kill);
-        trial_await_quiet(trial);
+        await_quiet(trial);
     }
     return median_milliseconds(samples, ROUNDS);
 }
@@ -103,9 +98,9 @@ static void run(struct trial *trial)
     trial_submit(trial, (struct work_plan){.name = "first", .members = MEMBERS, .gpus = 8});
     trial_await_bound(trial, "first", MEMBERS);
     build_backlog(trial);
-    trial->results[HAND_OVER] = median_hand_over(trial, false);
-    if (trial->with_muster)
-        trial->results[KILL_TO_START] = median_hand_over(trial, true);
+    trial->results.figures[HAND_OVER] = median_hand_over(trial, false);
+    if (trial->controller)
+        trial->results.figures[KILL_TO_START] = median_hand_over(trial, true);
 }
 
 const struct benchmark backlog_benchmark = {
@@ -115,11 +110,12 @@ const struct benchmark backlog_benchmark = {
     .run = run,
     .figures =
         {
-            [CPU] = {.label = "musterd CPU until quiet, s"},
-            [PEAK] = {.label = "musterd peak memory, MiB", .goal = GOAL_VALUE, .limit = 30},
-            [WRITES] = {.label = "everyone's API writes per gang"},
-            [WRITES_TO_WAITING] = {.label = "Muster's writes to waiting Jobs", .goal = GOAL_VALUE},
-            [HAND_OVER] = {.label = "hand-over, median ms"},
-            [KILL_TO_START] = {.label = "kill -9 to next start, median ms"},
+            [CPU] = {"controller's CPU until quiet, s", {{PART_OF_KUEUE, 15}}},
+            [PEAK] = {"controller's peak memory, MiB", {{PART_OF_KUEUE, 10}, {AT_MOST, 30}}},
+            [WRITES] = {"everyone's API writes per gang", {{OVER_FLOOR, 0.05}}},
+            [WRITES_TO_WAITING] = {"Muster's writes to waiting Jobs", {{AT_MOST, 0}}},
+            [HAND_OVER] = {"hand-over, median ms", {{PART_OF_KUEUE, 10}}},
+            [KILL_TO_START] = {"kill -9 to next start, median ms", {{PART_OF_KUEUE, 3}}},
         },
+    .breakdown = "Everyone's API writes per waiting gang",
 };

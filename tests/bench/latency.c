@@ -1,6 +1,7 @@
 /* What the queue adds to a gang's start on an idle cluster. */
 #include "base/clock.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/meters.h"
 
 #define GANGS 40
 #define MEMBERS 8
@@ -14,7 +15,7 @@ enum {
 
 static void run(struct trial *trial)
 {
-    struct process_usage before = trial_muster_usage(trial);
+    struct process_usage before = controller_usage(trial);
     duration_t samples[GANGS];
     for (int i = 0; i < GANGS; i++) {
         char *name = xasprintf("gang-%d", i);
@@ -24,11 +25,11 @@ static void run(struct trial *trial)
         free(name);
         testbed_pause(trial->bed, GAP);
     }
-    trial->results[MEDIAN] = median_milliseconds(samples, GANGS);
-    if (trial->with_muster) {
-        struct process_usage after = trial_muster_usage(trial);
-        trial->results[CPU] = (double)(after.cpu - before.cpu) / SECOND;
-        trial->results[PEAK] = after.peak_mib;
+    trial->results.figures[MEDIAN] = median_milliseconds(samples, GANGS);
+    if (trial->controller) {
+        struct process_usage after = controller_usage(trial);
+        trial->results.figures[CPU] = (double)(after.cpu - before.cpu) / SECOND;
+        trial->results.figures[PEAK] = after.peak_mib;
     }
 }
 
@@ -39,8 +40,8 @@ const struct benchmark latency_benchmark = {
     .run = run,
     .figures =
         {
-            [MEDIAN] = {.label = "sent to bound, median ms", .goal = GOAL_RATIO, .limit = 2.2},
-            [CPU] = {.label = "musterd CPU, s"},
-            [PEAK] = {.label = "musterd peak memory, MiB"},
+            [MEDIAN] = {"sent to bound, median ms", {{TIMES_FLOOR, 2}, {TIMES_KUEUE, 1}}},
+            [CPU] = {.label = "controller's CPU, s"},
+            [PEAK] = {.label = "controller's peak memory, MiB"},
         },
 };

@@ -1,50 +1,69 @@
 /* Runs the benchmarks that are named, or all. A missed target is reported, and is no failure. */
-#include <math.h>
 #include <stdio.h>
 
+#include "base/clock.h"
 #include "base/text.h"
-#include "tests/bench/bench.h"
+#include "tests/bench/report.h"
 
-static const struct benchmark *const benchmarks[] = {&latency_benchmark, &backlog_benchmark,
-                                                     &status_benchmark};
+enum {
+    DEFAULT_RUNS = 3,
+    MOST_RUNS = 100,
+};
 
-static void print_number(double number)
+static const struct benchmark *const benchmarks[] = {
+    &latency_benchmark, &burst_benchmark, &backlog_benchmark,
+    &churn_benchmark,   &idle_benchmark,  &status_benchmark,
+};
+
+static const struct contender *const contenders[COLUMN_COUNT] = {
+    [FLOOR_COLUMN] = &no_queue_contender,
+    [MUSTER_COLUMN] = &muster_contender,
+    [KUEUE_COLUMN] = &kueue_contender,
+    [TOPOLOGY_COLUMN] = &topology_aware_kueue_contender,
+};
+
+struct settings {
+    long runs;
+    bool with_kueue;
+};
+
+static void run_trial(const struct benchmark *benchmark, struct column *columns,
+                      enum column_place place)
 {
-    if (isfinite(number))
-        printf(" %9.2f", number);
-    else
-        printf(" %9s", "-");
-}
+    duration_t began = clock_monotonic();
+    struct trial trial;
+    trial_start(&trial, contenders[place], benchmark->nodes, benchmark->namespaces);
+    benchmark->run(&trial);
+    trial_stop(&trial);
 
-static void print_figure(const struct figure *figure, double no_queue, double muster)
-{
-    printf("  %-34s", figure->label);
-    print_number(no_queue);
-    print_number(muster);
-    print_number(muster / no_queue);
-    if (figure->goal != GOAL_NONE) {
-        bool ratio = figure->goal == GOAL_RATIO;
-        printf("  %sat most %g: %s", ratio ? "ratio " : "", figure->limit,
-               (ratio ? muster / no_queue : muster) <= figure->limit ? "met" : "MISSED");
+    columns[place].name = contenders[place]->name;
+    ARRAY_PUSH(&columns[place].runs, trial.results);
+    if (benchmark->rival) {
+        columns[FLOOR_COLUMN].name = benchmark->rival;
+        ARRAY_PUSH(&columns[FLOOR_COLUMN].runs, trial.rival_results);
     }
-    putchar('\n');
+    printf("  run %zu with %s took %.0f s\n", columns[place].runs.count, columns[place].name,
+           (double)(clock_monotonic() - began) / SECOND);
 }
 
-static void compare(const struct benchmark *benchmark)
+/* One run of each contender in turn, so that a machine's drift hits all alike. */
+static void compare(const struct benchmark *benchmark, struct settings settings)
 {
     printf("%s: %s\n", benchmark->name, benchmark->summary);
-    struct trial no_queue = {.with_muster = false};
-    struct trial muster = {.with_muster = true};
-    if (!benchmark->rival)
-        trial_run(&no_queue, benchmark);
-    trial_run(&muster, benchmark);
+    struct column columns[COLUMN_COUNT] = {0};
+    enum column_place last = settings.with_kueue ? TOPOLOGY_COLUMN : MUSTER_COLUMN;
+    if (benchmark->is_solo)
+        run_trial(benchmark, columns, MUSTER_COLUMN);
+    for (long run = 0; !benchmark->is_solo && run < settings.runs; run++)
+        for (enum column_place place = 0; place <= last; place++)
+            run_trial(benchmark, columns, place);
+    report_print(benchmark, columns);
 
-    const double *floors = benchmark->rival ? muster.rival_results : no_queue.results;
-    printf("  %-34s %9s %9s %9s  %s\n", "", benchmark->rival ? benchmark->rival : "no queue",
-           "Muster", "ratio", "target");
-    for (size_t i = 0; i < MAX_FIGURES && benchmark->figures[i].label; i++)
-        print_figure(&benchmark->figures[i], floors[i], muster.results[i]);
-    putchar('\n');
+    for (enum column_place place = 0; place < COLUMN_COUNT; place++) {
+        ARRAY_EACH (run, &columns[place].runs)
+            json_decref(run->breakdown);
+        ARRAY_FREE(&columns[place].runs);
+    }
 }
 
 static const struct benchmark *find_benchmark(const char *name)
@@ -58,12 +77,29 @@ static const struct benchmark *find_benchmark(const char *name)
     exit(EXIT_FAILURE);
 }
 
+static long runs_asked_for(void)
+{
+    const char *text = getenv("RUNS");
+    if (!text || !*text)
+        return DEFAULT_RUNS;
+    char *end;
+    long runs = strtol(text, &end, 10);
+    if (!*end && runs >= 1 && runs <= MOST_RUNS)
+        return runs;
+    fprintf(stderr, "RUNS must be a number from 1 to %d, not \"%s\".\n", MOST_RUNS, text);
+    exit(EXIT_FAILURE);
+}
+
 int main(int argc, char **argv)
 {
     setvbuf(stdout, NULL, _IOLBF, 0);
+    struct settings settings = {runs_asked_for(), kueue_is_given()};
+    /* A misspelt name should not wait for those before it. */
     for (int i = 1; i < argc; i++)
-        compare(find_benchmark(argv[i]));
+        find_benchmark(argv[i]);
+    for (int i = 1; i < argc; i++)
+        compare(find_benchmark(argv[i]), settings);
     for (size_t i = 0; argc == 1 && i < COUNT_OF(benchmarks); i++)
-        compare(benchmarks[i]);
+        compare(benchmarks[i], settings);
     return EXIT_SUCCESS;
 }

@@ -6,6 +6,7 @@
 #include "kube/json.h"
 #include "kube/names.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/meters.h"
 
 #define WAITING 5000
 #define MEMBERS 4
@@ -39,12 +40,6 @@ static duration_t children_cpu(void)
            usage.ru_stime.tv_usec;
 }
 
-static duration_t server_cpu(const struct trial *trial)
-{
-    return process_usage(testbed_process(trial->bed, API_SERVER)).cpu +
-           process_usage(testbed_process(trial->bed, ETCD)).cpu;
-}
-
 static struct tool_run run_tool(struct trial *trial, enum tool tool, const char *const *words)
 {
     struct invocation invocation = {.tool = tool, .arguments = words, .ns = BENCH_NAMESPACE};
@@ -72,14 +67,14 @@ static void race(struct trial *trial, int figure, const char *const *for_kubectl
         sample(trial, KUBECTL, for_kubectl, &kubectl, round);
         sample(trial, MUSTER, for_muster, &muster, round);
     }
-    trial->rival_results[figure] = median_milliseconds(kubectl.wall, ROUNDS);
-    trial->results[figure] = median_milliseconds(muster.wall, ROUNDS);
+    trial->rival_results.figures[figure] = median_milliseconds(kubectl.wall, ROUNDS);
+    trial->results.figures[figure] = median_milliseconds(muster.wall, ROUNDS);
     if (figure != WALL)
         return;
-    trial->rival_results[CLIENT_CPU] = median_milliseconds(kubectl.client, ROUNDS);
-    trial->results[CLIENT_CPU] = median_milliseconds(muster.client, ROUNDS);
-    trial->rival_results[SERVER_CPU] = median_milliseconds(kubectl.server, ROUNDS);
-    trial->results[SERVER_CPU] = median_milliseconds(muster.server, ROUNDS);
+    trial->rival_results.figures[CLIENT_CPU] = median_milliseconds(kubectl.client, ROUNDS);
+    trial->results.figures[CLIENT_CPU] = median_milliseconds(muster.client, ROUNDS);
+    trial->rival_results.figures[SERVER_CPU] = median_milliseconds(kubectl.server, ROUNDS);
+    trial->results.figures[SERVER_CPU] = median_milliseconds(muster.server, ROUNDS);
 }
 
 static json_t *json_from(struct trial *trial, enum tool tool, const char *const *words)
@@ -130,9 +125,9 @@ static void run(struct trial *trial)
     trial_await_bound(trial, "first", MEMBERS);
     plan.name = "waiting";
     trial_submit_many(trial, plan, WAITING);
-    trial_await_quiet(trial);
+    await_quiet(trial);
 
-    trial->results[MISPLACED] = count_misplaced(trial);
+    trial->results.figures[MISPLACED] = count_misplaced(trial);
     race(trial, WALL, WORDS("get", "jobs"), WORDS("status"));
     race(trial, UNFOLDED_WALL, WORDS("get", "jobs"), WORDS("status", "--unfold"));
     race(trial, JSON_WALL, WORDS("get", "jobs", "-o", "json"), WORDS("status", "-o", "json"));
@@ -141,16 +136,17 @@ static void run(struct trial *trial)
 const struct benchmark status_benchmark = {
     .name = "status",
     .summary = "`muster status` and `kubectl get jobs`, with 5,000 waiting Jobs",
+    .is_solo = true,
     .rival = "kubectl",
     .nodes = 4,
     .run = run,
     .figures =
         {
-            [WALL] = {.label = "the table, median ms", .goal = GOAL_RATIO, .limit = 1},
+            [WALL] = {.label = "the table, median ms", .goals = {{TIMES_FLOOR, 1}}},
             [CLIENT_CPU] = {.label = "  its own CPU, ms"},
             [SERVER_CPU] = {.label = "  API server's and etcd's CPU, ms"},
-            [UNFOLDED_WALL] = {.label = "with --unfold, median ms", .goal = GOAL_RATIO, .limit = 1},
-            [JSON_WALL] = {.label = "with -o json, median ms", .goal = GOAL_RATIO, .limit = 1},
-            [MISPLACED] = {.label = "rows with a wrong position", .goal = GOAL_VALUE},
+            [UNFOLDED_WALL] = {.label = "with --unfold, median ms", .goals = {{TIMES_FLOOR, 1}}},
+            [JSON_WALL] = {.label = "with -o json, median ms", .goals = {{TIMES_FLOOR, 1}}},
+            [MISPLACED] = {.label = "rows with a wrong position", .goals = {{AT_MOST, 0}}},
         },
 };

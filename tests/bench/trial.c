@@ -1,15 +1,13 @@
+#include "tests/bench/trial.h"
+
 #include <math.h>
 #include <stdio.h>
 
-#include "base/text.h"
-#include "tests/bench/bench.h"
+#include "tests/bench/flood.h"
+#include "tests/bench/meters.h"
 #include "tests/testbed/kubelet.h"
-#include "tests/testbed/session.h"
 
-#define CLIENTS 8
-#define LONG_WAIT (15 * MINUTE)
-#define QUIET_SPELL (3 * SECOND)
-#define IDLE_CPU (QUIET_SPELL / 100)
+#define NODES_PER_RACK 8
 
 void trial_require(struct trial *trial, bool ok)
 {
@@ -17,8 +15,18 @@ void trial_require(struct trial *trial, bool ok)
         return;
     if (trial->bed)
         testbed_show_logs(trial->bed);
-    fprintf(stderr, "The benchmark failed: %s\n", trial->error.text);
+    if (trial->bed && trial->guest_log)
+        file_show_tail(trial->guest_log, 20);
+    fprintf(stderr, "The benchmark failed with %s: %s\n", trial->contender->name,
+            trial->error.text);
     exit(EXIT_FAILURE);
+}
+
+bool trial_keep_waiting(struct trial *trial, struct patience *patience)
+{
+    if (trial->guest.pid && !process_is_running(&trial->guest))
+        return FAIL(&trial->error, "its controller ended with status %d", trial->guest.status);
+    return testbed_keep_waiting(trial->bed, patience, &trial->error);
 }
 
 static struct kube_client *admin_of(const struct trial *trial)
@@ -26,96 +34,88 @@ static struct kube_client *admin_of(const struct trial *trial)
     return testbed_client(trial->bed, ADMIN);
 }
 
-static void add_nodes(struct trial *trial, int count)
+static json_t *racked_node(const struct flood *flood, struct target node, int index)
 {
-    for (int i = 0; i < count; i++) {
-        char *name = xasprintf("node-%d", i);
-        json_t *node = manifest_node(&(struct node_plan){.name = name, .gpus = 8});
-        free(name);
-        trial_require(trial, session_create(admin_of(trial), node, &trial->error));
-    }
+    (void)flood;
+    char *labels = xasprintf("{" RACK_LABEL ": rack-%d}", index / NODES_PER_RACK);
+    json_t *object = manifest_node(
+        &(struct node_plan){.name = node.name, .gpus = GPUS_PER_NODE, .labels = labels});
+    free(labels);
+    return object;
 }
 
-void trial_run(struct trial *trial, const struct benchmark *benchmark)
+static void add_namespaces(struct trial *trial, int count)
 {
+    strings_add(&trial->namespaces, BENCH_NAMESPACE);
+    for (int i = 1; i < count; i++)
+        ARRAY_PUSH(&trial->namespaces, xasprintf(BENCH_NAMESPACE "-%d", i));
+    ARRAY_EACH (ns, &trial->namespaces)
+        trial_require(trial, testbed_add_namespace(trial->bed, *ns, ADMIN, &trial->error));
+}
+
+void trial_start(struct trial *trial, const struct contender *contender, int nodes, int namespaces)
+{
+    *trial = (struct trial){.contender = contender, .nodes = nodes};
     for (size_t i = 0; i < MAX_FIGURES; i++)
-        trial->results[i] = trial->rival_results[i] = NAN;
-    struct testbed_options options = {.without_muster = !trial->with_muster};
+        trial->results.figures[i] = trial->rival_results.figures[i] = NAN;
+    struct testbed_options options = {.without_muster = contender != &muster_contender};
     trial->bed = testbed_start(&options, &trial->error);
     trial_require(trial, trial->bed);
     trial->history = history_start(trial->bed, &trial->error);
     trial_require(trial, trial->history);
-    trial_require(trial, testbed_add_namespace(trial->bed, BENCH_NAMESPACE, ADMIN, &trial->error));
-    add_nodes(trial, benchmark->nodes);
+    add_namespaces(trial, namespaces);
+    flood_run((struct flood){"Node", "node", nodes, .body = racked_node, .trial = trial});
+    if (contender->install)
+        contender->install(trial);
 
     trial_submit(trial, (struct work_plan){.name = "warm-up", .gpus = 1});
     trial_await_bound(trial, "warm-up", 1);
     trial_finish(trial, "warm-up");
-    trial_await_quiet(trial);
+    await_quiet(trial);
+}
 
-    benchmark->run(trial);
-
+void trial_stop(struct trial *trial)
+{
     history_stop(trial->history);
+    process_kill(&trial->guest);
+    strings_free(&trial->namespaces);
     bool stopped = testbed_stop(trial->bed, &trial->error);
     trial->bed = NULL;
     trial_require(trial, stopped);
 }
 
-static struct work_plan complete_plan(const struct trial *trial, struct work_plan plan)
+static json_t *enrolled_job(const struct trial *trial, struct work_plan plan)
 {
     plan.ns = plan.ns ? plan.ns : BENCH_NAMESPACE;
-    plan.unqueued = !trial->with_muster;
-    return plan;
+    plan.unqueued = true;
+    json_t *job = manifest_job(&plan);
+    if (trial->contender->enrol)
+        trial->contender->enrol(job);
+    return job;
 }
 
 void trial_submit(struct trial *trial, struct work_plan plan)
 {
-    plan = complete_plan(trial, plan);
-    trial_require(trial, session_create(admin_of(trial), manifest_job(&plan), &trial->error));
+    trial_require(trial, session_create(admin_of(trial), enrolled_job(trial, plan), &trial->error));
 }
 
-struct flood {
-    struct trial *trial;
-    struct work_plan plan;
-    int count;
-    int sent;
-    int answered;
-};
-
-static kube_reply_fn on_submitted;
-
-static void submit_next(struct flood *flood)
+static json_t *planned_job(const struct flood *flood, struct target job, int index)
 {
-    if (flood->sent == flood->count)
-        return;
-    struct work_plan plan = flood->plan;
-    char *name = xasprintf("%s-%d", plan.name, flood->sent++);
-    plan.name = name;
-    session_send(admin_of(flood->trial), KUBE_CREATE, TARGET("Job", .ns = plan.ns),
-                 manifest_job(&plan), on_submitted, flood);
-    free(name);
-}
-
-static void on_submitted(const struct kube_response *response, void *context)
-{
-    struct flood *flood = context;
-    flood->trial->error = response->error;
-    trial_require(flood->trial, kube_succeeded(response));
-    flood->answered++;
-    submit_next(flood);
+    (void)index;
+    struct work_plan plan = *flood->plan;
+    plan.ns = job.ns;
+    plan.name = job.name;
+    return enrolled_job(flood->trial, plan);
 }
 
 void trial_submit_many(struct trial *trial, struct work_plan plan, int count)
 {
-    struct flood flood = {.trial = trial, .plan = complete_plan(trial, plan), .count = count};
-    for (int i = 0; i < CLIENTS; i++)
-        submit_next(&flood);
-    struct patience patience = {.what = "the Jobs to be accepted", .limit = LONG_WAIT};
-    while (flood.answered < count)
-        trial_require(trial, testbed_keep_waiting(trial->bed, &patience, &trial->error));
+    flood_run((struct flood){"Job", plan.name, count, .body = planned_job, .plan = &plan,
+                             .trial = trial});
 }
 
-duration_t trial_bound_at(const struct trial *trial, const char *job, size_t members)
+/* 0 until enough are bound. */
+static duration_t last_bound_at(const struct trial *trial, const char *job, size_t members)
 {
     struct pod_stories stories = history_find(trial->history, NULL, job);
     duration_t last = 0;
@@ -130,10 +130,10 @@ duration_t trial_bound_at(const struct trial *trial, const char *job, size_t mem
 
 duration_t trial_await_bound(struct trial *trial, const char *job, size_t members)
 {
-    struct patience patience = {.what = job};
-    while (!trial_bound_at(trial, job, members))
-        trial_require(trial, testbed_keep_waiting(trial->bed, &patience, &trial->error));
-    return trial_bound_at(trial, job, members);
+    struct patience patience = {.what = job ? job : "all pods", .limit = job ? 0 : LONG_WAIT};
+    while (!last_bound_at(trial, job, members))
+        trial_require(trial, trial_keep_waiting(trial, &patience));
+    return last_bound_at(trial, job, members);
 }
 
 void trial_finish(struct trial *trial, const char *job)
@@ -147,64 +147,4 @@ void trial_finish(struct trial *trial, const char *job)
         json_decref(object);
     }
     ARRAY_FREE(&stories);
-}
-
-static bool counts_writes(const char *metric)
-{
-    static const char *const verbs[] = {"verb=\"POST\"", "verb=\"PUT\"", "verb=\"PATCH\"",
-                                        "verb=\"APPLY\"", "verb=\"DELETE\""};
-    if (!text_starts_with(metric, "apiserver_request_total{") ||
-        strstr(metric, "resource=\"leases\"") || strstr(metric, "dry_run=\"All\""))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(verbs); i++)
-        if (strstr(metric, verbs[i]))
-            return true;
-    return false;
-}
-
-double trial_api_writes(struct trial *trial)
-{
-    struct invocation scrape = {.tool = KUBECTL, .arguments = WORDS("get", "--raw", "/metrics")};
-    struct tool_run metrics = testbed_run(trial->bed, &scrape);
-    trial_require(trial, metrics.status == 0 || FAIL(&trial->error, "%s", metrics.err));
-    double writes = 0;
-    char *rest = metrics.out;
-    for (const char *line; (line = strsep(&rest, "\n"));)
-        if (counts_writes(line))
-            writes += strtod(strrchr(line, ' '), NULL);
-    tool_run_free(&metrics);
-    return writes;
-}
-
-struct process_usage trial_muster_usage(const struct trial *trial)
-{
-    return process_usage(testbed_process(trial->bed, MUSTERD));
-}
-
-struct process_usage trial_await_quiet(struct trial *trial)
-{
-    struct patience patience = {.what = "the cluster to go quiet", .limit = LONG_WAIT};
-    for (;;) {
-        double writes = trial_api_writes(trial);
-        struct process_usage usage = trial_muster_usage(trial);
-        testbed_pause(trial->bed, QUIET_SPELL);
-        if (trial_muster_usage(trial).cpu - usage.cpu <= IDLE_CPU &&
-            trial_api_writes(trial) == writes)
-            return usage;
-        trial_require(trial, testbed_keep_waiting(trial->bed, &patience, &trial->error));
-    }
-}
-
-static int compare_durations(const void *left, const void *right)
-{
-    duration_t a = *(const duration_t *)left;
-    duration_t b = *(const duration_t *)right;
-    return (a > b) - (a < b);
-}
-
-double median_milliseconds(duration_t *samples, size_t count)
-{
-    qsort(samples, count, sizeof *samples, compare_durations);
-    duration_t middle_pair = samples[(count - 1) / 2] + samples[count / 2];
-    return (double)middle_pair / 2 / MILLISECOND;
 }
