@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "kube/api/quick_json.h"
 
 json_t *json_read_served(const char *bytes, size_t length, json_error_t *problem)
 {
@@ -10,7 +11,9 @@ json_t *json_read_served(const char *bytes, size_t length, json_error_t *problem
     static const char replacement[] = "\\ufffd";
     json_error_t unwanted;
     problem = problem ? problem : &unwanted;
-    json_t *parsed = json_loadb(bytes, length, JSON_ALLOW_NUL, problem);
+    json_t *parsed = quick_json_read(bytes, length);
+    if (!parsed)
+        parsed = json_loadb(bytes, length, JSON_ALLOW_NUL, problem);
     if (parsed || json_error_code(problem) != json_error_null_byte_in_key)
         return parsed;
     struct text copy = {0};

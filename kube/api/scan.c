@@ -7,27 +7,30 @@ enum {
     LARGEST_FRAME_MIB = 32 /* far beyond what etcd stores, even with every character escaped */
 };
 
-static bool is_space(char byte)
-{
-    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
-}
-
 static const char *skip_separators(const char *at, const char *end)
 {
-    while (at < end && (is_space(*at) || *at == ',' || *at == ':'))
+    while (at < end && (is_json_space(*at) || *at == ',' || *at == ':'))
         at++;
     return at;
 }
 
+/* The quote that ends a string, or NULL. `inside` is not in the middle of an escape. */
+static const char *closing_quote(const char *inside, const char *end)
+{
+    for (const char *at = inside; (at = memchr(at, '"', (size_t)(end - at))); at++) {
+        const char *slashes = at;
+        while (slashes > inside && slashes[-1] == '\\')
+            slashes--;
+        if ((at - slashes) % 2 == 0)
+            return at;
+    }
+    return NULL;
+}
+
 static const char *skip_string(const char *at, const char *end)
 {
-    for (at++; at < end; at++) {
-        if (*at == '"')
-            return at + 1;
-        if (*at == '\\' && at + 1 < end)
-            at++;
-    }
-    return end;
+    const char *quote = closing_quote(at + 1, end);
+    return quote ? quote + 1 : end;
 }
 
 static const char *skip_value(const char *at, const char *end)
@@ -36,7 +39,7 @@ static const char *skip_value(const char *at, const char *end)
     while (at < end) {
         char byte = *at;
         bool closes = byte == '}' || byte == ']';
-        if (!depth && (closes || byte == ',' || is_space(byte)))
+        if (!depth && (closes || byte == ',' || is_json_space(byte)))
             break;
         at = byte == '"' ? skip_string(at, end) : at + 1;
         depth += byte == '{' || byte == '[';
@@ -45,6 +48,12 @@ static const char *skip_value(const char *at, const char *end)
             break;
     }
     return at;
+}
+
+struct span span_first_value(struct span text)
+{
+    const char *end = skip_value(text.start, text.start + text.length);
+    return (struct span){text.start, (size_t)(end - text.start)};
 }
 
 struct span span_member(struct span object, const char *key)
@@ -123,7 +132,7 @@ static bool step_outside(struct framer *framer, char byte)
     if (between_frames && byte != ']') {
         framer->in_frame = byte == '{';
         framer->depth += framer->in_frame;
-        return framer->in_frame || byte == ',' || is_space(byte);
+        return framer->in_frame || byte == ',' || is_json_space(byte);
     }
     if (!framer->in_string && (byte == '{' || byte == '['))
         framer->in_array = byte == '[' && framer->depth + 1 == framer->frame_depth;
@@ -153,7 +162,13 @@ bool framer_feed(struct framer *framer, const char *bytes, size_t length, struct
             start = i;
             continue;
         }
-        track(framer, bytes[i]);
+        const char *quote = bytes[i] == '"' && !framer->in_string
+                                ? closing_quote(bytes + i + 1, bytes + length)
+                                : NULL;
+        if (quote)
+            i = (size_t)(quote - bytes);
+        else
+            track(framer, bytes[i]);
         if (framer->depth == framer->frame_depth &&
             !end_frame(framer, (struct span){bytes + start, i + 1 - start}, error))
             return false;

@@ -14,6 +14,14 @@ struct span {
     size_t length;
 };
 
+static inline bool is_json_space(char byte)
+{
+    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
+}
+
+/* The value with which the text begins. */
+struct span span_first_value(struct span text);
+
 /* The value of a member of an object, which need not be complete beyond that member. */
 struct span span_member(struct span object, const char *key);
 
