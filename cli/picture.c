@@ -126,6 +126,9 @@ static bool do_without_feed(struct loader *loader, int status, struct error *err
                     "the Job and ask `%s why`",
                     refusal.text, loader->console->program, loader->console->program);
     strings_add(&loader->picture->unread, kind);
+    /* Only a workload with claims misses these, and its answer then says so. */
+    if (status == 403 && feed_is_about_devices(loader->feed))
+        return true;
     if (status == 403 && feed_is_optional(loader->feed)) {
         text_separate(&loader->refused, ", ");
         text_add(&loader->refused, kind);
