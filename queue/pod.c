@@ -276,6 +276,7 @@ void pod_put(struct engine *engine, struct pod_info *info)
     if (pod->slot && !info->node && scheduler_has_nominated(pod, info))
         slot_move(engine, pod->slot, info->nominated_node);
     replace_info(engine, pod, info);
+    outbox_note_change(&pod->outbox);
     if (pod->info.spec->claims.count && !pod->claimant)
         pod->claimant = claimant_acquire(&engine->cluster.claims, pod->info.uid);
     if (pod->claimant)

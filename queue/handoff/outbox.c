@@ -1,6 +1,7 @@
 #include "queue/handoff/outbox.h"
 
 #define WATCH_GRACE (2 * SECOND)
+#define SLOWEST_WATCH (30 * SECOND) /* after which the write is taken to have changed nothing */
 #define FIRST_RETRY (100 * MILLISECOND)
 enum {
     MOST_DOUBLINGS = 6
@@ -20,7 +21,10 @@ instant_t outbox_wait(const struct outbox *outbox, uint64_t subject, instant_t n
 {
     if (outbox->in_flight)
         return INSTANT_NEVER;
-    return subject == outbox->subject && now < outbox->repeat_at ? outbox->repeat_at : 0;
+    instant_t repeat_at = outbox->repeat_at;
+    if (outbox->was_applied && outbox->awaits_watch)
+        repeat_at = MAX_OF(repeat_at, outbox->sent_at + SLOWEST_WATCH);
+    return subject == outbox->subject && now < repeat_at ? repeat_at : 0;
 }
 
 void outbox_sent(struct outbox *outbox, uint64_t subject, instant_t now)
@@ -32,12 +36,14 @@ void outbox_sent(struct outbox *outbox, uint64_t subject, instant_t now)
     outbox->subject = subject;
     outbox->sent_at = now;
     outbox->in_flight = true;
+    outbox->was_applied = outbox->awaits_watch = false;
     replace_string(&outbox->refusal, NULL);
 }
 
 void outbox_finished(struct outbox *outbox, enum write_result result, const char *message)
 {
     outbox->in_flight = false;
+    outbox->was_applied = result == WRITE_DONE;
     outbox->may_have_applied |= result == WRITE_DONE || result == WRITE_FAILED;
     duration_t pause = result == WRITE_FAILED ? FIRST_RETRY : WATCH_GRACE;
     outbox->repeat_at = outbox->sent_at + (pause << outbox->failures);
@@ -45,6 +51,16 @@ void outbox_finished(struct outbox *outbox, enum write_result result, const char
         outbox->failures++;
     if (result == WRITE_REFUSED)
         replace_string(&outbox->refusal, message ? message : "no reason was given");
+}
+
+void outbox_await_watch(struct outbox *outbox)
+{
+    outbox->awaits_watch = true;
+}
+
+void outbox_note_change(struct outbox *outbox)
+{
+    outbox->awaits_watch = false;
 }
 
 bool outbox_last_sent(const struct outbox *outbox, enum write_kind kind, const char *node)

@@ -13,6 +13,8 @@ struct outbox {
     instant_t repeat_at;
     uint8_t failures;
     bool in_flight;
+    bool was_applied;      /* the latest write */
+    bool awaits_watch;     /* see outbox_await_watch */
     bool may_have_applied; /* some write about this subject */
     char *refusal;         /* the server's message, if it refused the latest */
 };
@@ -28,6 +30,13 @@ instant_t outbox_wait(const struct outbox *outbox, uint64_t subject, instant_t n
 
 void outbox_sent(struct outbox *outbox, uint64_t subject, instant_t now);
 void outbox_finished(struct outbox *outbox, enum write_result result, const char *message);
+
+/*
+ * For the write just sent. If it is applied, sending it again helps nobody until the watch has
+ * shown some change to the object, and would only add to the load that makes the watch slow.
+ */
+void outbox_await_watch(struct outbox *outbox);
+void outbox_note_change(struct outbox *outbox);
 
 bool outbox_last_sent(const struct outbox *outbox, enum write_kind kind, const char *node);
 

@@ -31,11 +31,13 @@ static bool take_turn(struct engine *engine, struct gang *gang, struct outbox *o
                       uint64_t subject)
 {
     instant_t wait = outbox_wait(outbox, subject, engine->now);
-    if (wait)
+    if (wait) {
         gang_wake_at(engine, gang, wait);
-    else
-        outbox_sent(outbox, subject, engine->now);
-    return !wait;
+        return false;
+    }
+    outbox_sent(outbox, subject, engine->now);
+    outbox_await_watch(outbox);
+    return true;
 }
 
 /* What one object needs. WRITE_MEMO means nothing but the memo that goes with any write. */

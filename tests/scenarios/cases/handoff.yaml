@@ -255,3 +255,11 @@ steps:
 - pod: {name: intruder, gpu: 4, node: n1}
 - wait: 1s
 - expect: {a: {is: Running, nodes: [n2, n2], evictions: 0}}
+---
+name: a write that was applied is not sent again because its watch is slow
+steps:
+- node: {name: "n", count: 2, gpu: 4}
+- lag: {Pod: 5s, Job: 5s}
+- job: {name: a, pods: 2, gpu: 4}
+- wait: 40s
+- expect: {a: {is: Running, writes: resume nominate nominate ungate ungate state}}
