@@ -36,7 +36,7 @@ static void build_backlog(struct trial *trial)
     trial_submit_many(trial, plan, WAITING);
     struct process_usage after = await_quiet(trial);
 
-    trial->results.breakdown = api_writes_per_gang(trial, writes, WAITING);
+    trial->results.breakdown = api_writes_since(trial, writes, WAITING);
     figures[WRITES] = sum_of(trial->results.breakdown);
     if (trial->controller) {
         figures[CPU] = (double)(after.cpu - before.cpu) / SECOND;

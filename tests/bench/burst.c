@@ -31,7 +31,7 @@ static void run(struct trial *trial)
     figures[SERVER_CPU] = (double)(server_cpu(trial) - server_before) / SECOND;
 
     struct process_usage after = await_quiet(trial);
-    trial->results.breakdown = api_writes_per_gang(trial, writes, GANGS);
+    trial->results.breakdown = api_writes_since(trial, writes, GANGS);
     figures[WRITES] = sum_of(trial->results.breakdown);
     if (trial->controller) {
         figures[CPU] = (double)(after.cpu - before.cpu) / SECOND;

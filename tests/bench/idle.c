@@ -6,7 +6,7 @@
 
 #define ROUNDS 4
 #define PERIOD (10 * SECOND)
-#define SETTLING (10 * SECOND) /* for the reports on the two gangs */
+#define SETTLING (65 * SECOND) /* the usage record of a start may follow it by a minute */
 
 enum {
     PASSES,
@@ -29,6 +29,7 @@ static void run(struct trial *trial)
     duration_t cpu = await_quiet(trial).cpu;
     double passes = muster_metric(trial, "muster_passes_total");
     double writes = muster_writes(trial, NULL);
+    json_t *everyones = api_writes(trial);
     duration_t began = clock_monotonic();
     for (int round = 1; round <= ROUNDS; round++) {
         fleet_send_heartbeats(trial, round);
@@ -39,6 +40,7 @@ static void run(struct trial *trial)
         100 * (double)(controller_usage(trial).cpu - cpu) / (double)(clock_monotonic() - began);
     figures[PASSES] = muster_metric(trial, "muster_passes_total") - passes;
     figures[WRITES] = muster_writes(trial, NULL) - writes;
+    trial->results.breakdown = api_writes_since(trial, everyones, 1);
 }
 
 const struct benchmark idle_benchmark = {
@@ -53,4 +55,5 @@ const struct benchmark idle_benchmark = {
             [WRITES] = {"musterd's writes, the Lease aside", {{AT_MOST, 0}}},
             [CPU] = {.label = "musterd's CPU, % of a core"},
         },
+    .breakdown = "Everyone's API writes",
 };

@@ -53,14 +53,14 @@ json_t *api_writes(struct trial *trial)
     return writes;
 }
 
-json_t *api_writes_per_gang(struct trial *trial, json_t *before, int gangs)
+json_t *api_writes_since(struct trial *trial, json_t *before, int divisor)
 {
     json_t *writes = api_writes(trial);
     const char *name;
     json_t *count;
     json_object_foreach (writes, name, count) {
         double earlier = json_real_value(json_object_get(before, name));
-        json_real_set(count, (json_real_value(count) - earlier) / gangs);
+        json_real_set(count, (json_real_value(count) - earlier) / divisor);
     }
     json_decref(before);
     return writes;

@@ -10,8 +10,8 @@
  */
 json_t *api_writes(struct trial *trial);
 
-/* The same since `before`, which it takes, and divided by `gangs`. */
-json_t *api_writes_per_gang(struct trial *trial, json_t *before, int gangs);
+/* The same since `before`, which it takes, and each divided by `divisor`. */
+json_t *api_writes_since(struct trial *trial, json_t *before, int divisor);
 
 double sum_of(json_t *numbers);
 
