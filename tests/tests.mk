@@ -64,7 +64,7 @@ test-cluster: ## tests on a real control plane only (ONLY=platform, TEST_FILTER=
 demo: ## set up, then show a queue moving on a local control plane (KEEP=1 leaves it running)
 	+@$(call set_up_and_make,build cluster,run-$@)
 
-bench: ## compare Muster with no queue (ONLY=latency)
+bench: ## compare Muster with no queue, and with Kueue (ONLY=latency, RUNS, KUEUE, KUEUE_CONFIG)
 	+@$(call set_up_and_make,build cluster,run-$@)
 
 lint: ## clang-format, clang-tidy and shellcheck
@@ -99,6 +99,7 @@ run-lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	@clang-format --dry-run --Werror $(C_FILES)
 	@shellcheck .ci/run $(wildcard scripts/*.sh)
 
+include tests/bench/engine/engine.mk
 include tests/bench/placement/placement.mk
 include tests/bench/simulation/simulation.mk
 include tests/chaos/chaos.mk
