@@ -1,31 +1,57 @@
-/* Which gangs a step must look at. One that just waits, or just runs, is not on the agenda. */
+/*
+ * Which gangs a step must look at. One that just waits, or just runs, is not on the agenda. Those
+ * with a wake-up time form a heap, so that a step does not pay for the ones that are not due.
+ */
 #include <utlist.h>
 
 #include "queue/gang.h"
 
-static void join_agenda(struct engine *engine, struct gang *gang)
+static void put_at(struct gang_list *heap, size_t index, struct gang *gang)
 {
-    if (gang->on_agenda)
-        return;
-    gang->on_agenda = true;
-    gang->wake_at = INSTANT_NEVER;
-    DL_APPEND2(engine->agenda, gang, prev_due, next_due);
+    heap->items[index] = gang;
+    gang->agenda_place = index + 1;
+}
+
+static void sift(struct gang_list *heap, size_t index)
+{
+    struct gang *gang = heap->items[index];
+    for (; index && gang->wake_at < heap->items[(index - 1) / 2]->wake_at; index = (index - 1) / 2)
+        put_at(heap, index, heap->items[(index - 1) / 2]);
+    for (size_t child; (child = 2 * index + 1) < heap->count; index = child) {
+        child += child + 1 < heap->count &&
+                 heap->items[child + 1]->wake_at < heap->items[child]->wake_at;
+        if (gang->wake_at <= heap->items[child]->wake_at)
+            break;
+        put_at(heap, index, heap->items[child]);
+    }
+    put_at(heap, index, gang);
 }
 
 void gang_leave_agenda(struct engine *engine, struct gang *gang)
 {
-    if (gang->on_agenda)
-        DL_DELETE2(engine->agenda, gang, prev_due, next_due);
-    gang->on_agenda = false;
+    struct gang_list *heap = &engine->agenda;
+    if (gang->watchful)
+        DL_DELETE2(engine->watchful, gang, prev_watchful, next_watchful);
     gang->watchful = false;
+    if (!gang->agenda_place)
+        return;
+    size_t index = gang->agenda_place - 1;
+    heap->items[index] = heap->items[--heap->count];
+    if (index < heap->count)
+        sift(heap, index);
+    gang->agenda_place = 0;
 }
 
 void gang_wake_at(struct engine *engine, struct gang *gang, instant_t when)
 {
-    if (when == INSTANT_NEVER)
+    if (when == INSTANT_NEVER || (gang->agenda_place && gang->wake_at <= when))
         return;
-    join_agenda(engine, gang);
-    gang->wake_at = MIN_OF(gang->wake_at, when);
+    if (!gang->agenda_place) {
+        ARRAY_PUSH(&engine->agenda, gang);
+        gang->agenda_place = engine->agenda.count;
+    }
+    gang->wake_at = when;
+    sift(&engine->agenda, gang->agenda_place - 1);
 }
 
 void gang_wake(struct engine *engine, struct gang *gang)
@@ -35,7 +61,8 @@ void gang_wake(struct engine *engine, struct gang *gang)
 
 void gang_stay_watchful(struct engine *engine, struct gang *gang)
 {
-    join_agenda(engine, gang);
+    if (!gang->watchful)
+        DL_APPEND2(engine->watchful, gang, prev_watchful, next_watchful);
     gang->watchful = true;
 }
 
@@ -46,4 +73,30 @@ void gangs_wake_on_node(struct engine *engine, const struct node *node)
         if (charge->terms.booker)
             gang_wake(engine, charge->terms.booker);
     }
+}
+
+static void list_due_below(const struct engine *engine, size_t index, struct gang_list *due)
+{
+    if (index >= engine->agenda.count || engine->agenda.items[index]->wake_at > engine->now)
+        return;
+    ARRAY_PUSH(due, engine->agenda.items[index]);
+    list_due_below(engine, 2 * index + 1, due);
+    list_due_below(engine, 2 * index + 2, due);
+}
+
+struct gang_list agenda_list_due(const struct engine *engine, bool watchful_too)
+{
+    struct gang_list due = {0};
+    list_due_below(engine, 0, &due);
+    struct gang *gang;
+    DL_FOREACH2 (watchful_too ? engine->watchful : NULL, gang, next_watchful) {
+        if (!gang->agenda_place || gang->wake_at > engine->now)
+            ARRAY_PUSH(&due, gang);
+    }
+    return due;
+}
+
+instant_t agenda_next(const struct engine *engine)
+{
+    return engine->agenda.count ? engine->agenda.items[0]->wake_at : INSTANT_NEVER;
 }

@@ -2,7 +2,9 @@
 
 #include <assert.h>
 
+#include "queue/chores.h"
 #include "queue/line.h"
+#include "queue/share/account.h"
 #include "queue/suitability.h"
 
 static char *demand_key(const struct engine *engine, const struct ask *ask)
@@ -115,9 +117,36 @@ const struct verdict *demand_verdict(struct engine *engine, struct gang *gang, e
     return verdict;
 }
 
+bool demand_is_inside(struct engine *engine, struct gang *gang)
+{
+    struct demand *demand = demand_of(engine, gang);
+    const struct account *account = gang->line->account;
+    uint64_t as_of = account->space->held_revision + 1;
+    if (demand->inside_as_of != as_of || account->pools.count || account_has_budgets(account)) {
+        struct ask ask = ask_to_start(gang);
+        demand->is_inside = fit_is_inside(engine, &ask);
+        demand->inside_as_of = as_of;
+        ask_free(&ask);
+    }
+    return demand->is_inside;
+}
+
 bool demand_is_blocked(struct engine *engine, struct gang *gang)
 {
     return blocks(demand_verdict(engine, gang, VIEW_STANDING)->reason);
+}
+
+bool demand_seems_blocked(struct engine *engine, struct gang *gang)
+{
+    struct demand *demand = demand_of(engine, gang);
+    const struct verdict *verdict = &demand->verdicts[VIEW_STANDING];
+    if (!verdict->known || verdict->as_of == engine->cluster.ledger.standing_epoch)
+        return demand_is_blocked(engine, gang);
+    if (chore_begin(engine, &demand->reviewed_in)) {
+        demand_verdict(engine, gang, VIEW_STANDING);
+        chore_end(engine);
+    }
+    return blocks(verdict->reason);
 }
 
 bool demand_was_blocked(const struct gang *gang)

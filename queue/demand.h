@@ -23,6 +23,9 @@ struct demand {
     enum reason failure; /* of the latest try, if the ledger's room epoch is still this: */
     uint64_t failure_epoch;
 
+    uint64_t reviewed_in;  /* the lap of chores in which its standing verdict last was */
+    uint64_t inside_as_of; /* its namespace's held_revision, plus one */
+    bool is_inside;
     uint64_t fitted_in_pass;
 
     /* In this pass, reservations kept out a like gang with this run time. */
@@ -47,9 +50,14 @@ struct fit demand_try(struct engine *engine, const struct ask *ask);
 /* The current verdict in words, from the cache if it can be. */
 const struct verdict *demand_verdict(struct engine *engine, struct gang *gang, enum view view);
 
+/* As fit_is_inside says. Not within a trial. */
+bool demand_is_inside(struct engine *engine, struct gang *gang);
+
 /* Whether it could not run even if all queued work ended. */
 bool demand_is_blocked(struct engine *engine, struct gang *gang);
 
+/* For a pass, which may have to go by an earlier answer; see chores.h. */
+bool demand_seems_blocked(struct engine *engine, struct gang *gang);
 /* The same as it was last worked out, with no search; false if it never was. */
 bool demand_was_blocked(const struct gang *gang);
 

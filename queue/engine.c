@@ -38,13 +38,16 @@ struct engine_config engine_default_config(void)
                                   .half_life = DAY,
                                   .widen_after = 12 * HOUR,
                                   .overstay_grace = 5 * SECOND,
-                                  .stop_margin = MINUTE};
+                                  .stop_margin = MINUTE,
+                                  .pass_effort = 50000};
 }
 
 struct engine *engine_create(const struct engine_config *config)
 {
     struct engine *engine = NEW(struct engine);
     engine->config = *config;
+    if (config->handoff == HANDOFF_INSTANT)
+        engine->config.pass_effort = 0;
     engine->paused = true;
     engine->next_review = engine->next_usage_save = engine->next_withdrawal = INSTANT_NEVER;
     return engine;
@@ -66,6 +69,7 @@ void engine_destroy(struct engine *engine)
     resources_free(&engine->capacity);
     ARRAY_FREE(&engine->windows);
     ARRAY_FREE(&engine->stopping);
+    ARRAY_FREE(&engine->agenda);
     gang_records_free(&engine->restored);
     strings_free(&engine->unseen_kinds);
     gpu_stock_forget(&engine->gpu_stock);
@@ -145,21 +149,19 @@ instant_t engine_next_step(const struct engine *engine)
     if (engine->changed || pass_is_due(engine))
         return 0;
     instant_t next = MIN_OF(engine->next_review, engine->next_usage_save);
+    if (engine->chores.due_at > engine->now)
+        next = MIN_OF(next, engine->chores.due_at);
     instant_t for_growth = prospects_next_change(engine);
     next = MIN_OF(next, MIN_OF(for_growth, engine->next_withdrawal));
     if (engine->config.handoff != HANDOFF_INSTANT && engine_has_queued_gangs(engine))
         next = MIN_OF(next, engine->next_full_pass);
-    const struct gang *gang;
-    DL_FOREACH2 (engine->agenda, gang, next_due)
-        next = MIN_OF(next, gang->wake_at);
-    return next;
+    return MIN_OF(next, agenda_next(engine));
 }
 
 bool engine_has_deadlines(const struct engine *engine)
 {
-    const struct gang *gang;
-    DL_FOREACH2 (engine->agenda, gang, next_due) {
-        if (gang_is_admitted(gang))
+    ARRAY_EACH (gang, &engine->agenda) {
+        if (gang_is_admitted(*gang))
             return !engine->paused;
     }
     return false;
@@ -168,12 +170,7 @@ bool engine_has_deadlines(const struct engine *engine)
 /* Best rank first, since they may be after the same room. False if none was due. */
 static bool advance_due(struct engine *engine, bool watchful_too)
 {
-    struct gang_list due = {0};
-    struct gang *gang;
-    DL_FOREACH2 (engine->agenda, gang, next_due) {
-        if (gang->wake_at <= engine->now || (watchful_too && gang->watchful))
-            ARRAY_PUSH(&due, gang);
-    }
+    struct gang_list due = agenda_list_due(engine, watchful_too);
     gang_list_sort(&due);
     ARRAY_EACH (each, &due) {
         if ((*each)->is_new)

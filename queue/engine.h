@@ -45,6 +45,8 @@ struct engine_config {
     duration_t overstay_grace; /* past its run time, before a gang in reserved room must yield */
     duration_t
         stop_margin; /* past its grace period, after which a victim's room is not counted on */
+    uint64_t
+        pass_effort; /* that one pass spends on what can wait (queue/chores.h); 0 is no limit */
     bool defragment;
 };
 

@@ -11,7 +11,9 @@
 #include "queue/suitability.h"
 
 enum {
-    MOST_POOL_CHOICES = 256
+    MOST_POOL_CHOICES = 256,
+    SMALLEST_SAMPLE = 16,
+    EFFORT_OF_A_FIT = 200, /* beside its search */
 };
 
 static void add_need(struct ask *ask, size_t index, uint32_t members, uint32_t unborn)
@@ -187,10 +189,28 @@ static struct search_request request_for(struct fitting *fitting, bool within_te
                                    .anchors = fitting->anchors.count ? &fitting->anchors : NULL};
 }
 
+/* Where any placement will do, a few nodes nearly always hold one. 0 if they would not be few. */
+static size_t sample_size(const struct fitting *fitting)
+{
+    size_t sample = SMALLEST_SAMPLE;
+    ARRAY_EACH (need, &fitting->ask->members)
+        sample += 2 * (size_t)need->count;
+    return fitting->options->view == VIEW_STANDING &&
+                   sample < fitting->engine->cluster.nodes.sorted.count / 2
+               ? sample
+               : 0;
+}
+
 static void search(struct fitting *fitting, bool within_terms, struct placement *placement)
 {
     struct search_request request = request_for(fitting, within_terms);
     fitting->engine->counters.placements++;
+    placement_free(placement);
+    request.most_candidates = sample_size(fitting);
+    *placement = placement_search(&fitting->engine->cluster, &request);
+    if (placement->result == SEARCH_FOUND || !request.most_candidates)
+        return;
+    request.most_candidates = 0;
     placement_free(placement);
     *placement = placement_search(&fitting->engine->cluster, &request);
 }
@@ -289,6 +309,7 @@ static void find_nodes(struct engine *engine, const struct ask *ask,
 struct fit fit_find(struct engine *engine, const struct ask *ask, const struct fit_options *options)
 {
     const struct line *line = ask->gang->line;
+    engine->cluster.ledger.effort += EFFORT_OF_A_FIT;
     struct fit fit = {.quota.ok = true, .placement.result = SEARCH_NO_FIT};
     if (options->view == VIEW_NOW) {
         struct refusal refusal = allowance_for_gangs(line, !gang_is_admitted(ask->gang));

@@ -8,8 +8,11 @@
 #include "queue/standing.h"
 
 #define HORIZON (90 * DAY)
+#define COARSE_STEP (30 * SECOND) /* where passes cannot keep up with their chores */
 enum {
-    MOST_STEPS = 20000
+    MOST_STEPS = 20000,
+    MOST_EFFORT = 200000000, /* some seconds of a core */
+    LONGER_PASSES = 20,      /* than the daemon's, since no loop waits for them */
 };
 
 /* A gang whose start is wanted. It may end during the forecast, so it is found by UID. */
@@ -22,6 +25,7 @@ struct forecast {
     struct engine *engine;
     struct subject *subjects;
     size_t unstarted;
+    bool is_cut_short;
 };
 
 bool engine_has_waiting_gangs(const struct engine *engine)
@@ -66,6 +70,8 @@ static instant_t end_pods(struct engine *engine, instant_t then)
 static void leave_the_cluster(struct engine *engine, instant_t now)
 {
     engine->config.handoff = HANDOFF_INSTANT;
+    engine->config.pass_effort *= LONGER_PASSES;
+    engine->chores.has_arrears = false;
     end_pods(engine, now);
     for (struct space *space = engine->cluster.spaces; space; space = space->hh.next) {
         ARRAY_EACH (quota, &space->quotas)
@@ -188,7 +194,9 @@ static struct estimates collect(struct forecast *forecast)
         struct subject *next = subject->hh.next;
         struct gang *gang = gang_find(forecast->engine, subject->estimate.uid);
         if (gang && gang->in_line && !subject->estimate.start)
-            subject->estimate.note = explain_unknown(forecast->engine, gang);
+            subject->estimate.note = forecast->is_cut_short
+                                         ? xstrdup("it is too far off to be worked out")
+                                         : explain_unknown(forecast->engine, gang);
         ARRAY_PUSH(&estimates, subject->estimate);
         free(subject);
         subject = next;
@@ -203,9 +211,14 @@ struct estimates engine_forecast(struct engine *engine, instant_t now, size_t de
     engine_catch_up(engine);
     choose_subjects(&forecast, depth);
     leave_the_cluster(engine, now);
-    for (int steps = 0; forecast.unstarted && steps < MOST_STEPS; steps++) {
+    uint64_t last_effort = engine->cluster.ledger.effort + MOST_EFFORT;
+    for (int steps = 0; forecast.unstarted && !forecast.is_cut_short; steps++) {
         step(&forecast, now);
-        now = MAX_OF(now, MIN_OF(end_gangs(engine, now), engine_next_step(engine)));
+        instant_t next_end = end_gangs(engine, now);
+        instant_t next = MIN_OF(next_end, engine_next_step(engine));
+        now = MAX_OF(engine->chores.has_arrears ? now + COARSE_STEP : now, next);
+        forecast.is_cut_short =
+            now <= horizon && (steps == MOST_STEPS || engine->cluster.ledger.effort > last_effort);
         if (now > horizon)
             break;
         end_gangs(engine, now);

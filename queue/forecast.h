@@ -20,8 +20,8 @@ bool engine_has_waiting_gangs(const struct engine *engine);
 
 /*
  * Supposes that nothing more arrives, and that every gang ends when it said. Covers the first
- * `depth` Waiting gangs of each line. THE ENGINE IS USED UP: afterwards it can only be destroyed,
- * so the daemon calls this in a forked child.
+ * `depth` Waiting gangs of each line, as far as a few seconds of work reach. THE ENGINE IS USED UP:
+ * afterwards it can only be destroyed, so the daemon calls this in a forked child.
  */
 struct estimates engine_forecast(struct engine *engine, instant_t now, size_t depth);
 

@@ -86,12 +86,21 @@ void gang_forget_record(struct gang *gang)
     gang->restored = NULL;
 }
 
+void kept_plan_free(struct kept_plan *plan)
+{
+    ARRAY_EACH (berth, &plan->berths)
+        resources_free(&berth->slack);
+    ARRAY_FREE(&plan->berths);
+    plan->lap = 0;
+}
+
 void gang_forget_outlook(struct gang *gang)
 {
     struct outlook *outlook = gang->outlook;
     if (!outlook)
         return;
     strings_free(&outlook->reserved_nodes);
+    kept_plan_free(&outlook->plan);
     free(outlook->eviction.detail);
     free(outlook->senior_ns);
     free(outlook->note);

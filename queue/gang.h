@@ -31,6 +31,25 @@ struct attempt {
     char *no_room; /* why its displaced members fit nowhere */
 };
 
+/* A reservation between passes, for those that have no time to plan it afresh. */
+struct kept_berth {
+    size_t node;      /* its id */
+    uint64_t came_at; /* which tells it from a later node with that id */
+    size_t role;
+    struct resources slack;
+};
+
+struct kept_plan {
+    ARRAY(struct kept_berth) berths;
+    uint64_t lap; /* in which it was made, or 0 */
+    uint64_t likeness;
+    instant_t start;
+    instant_t end;
+    bool wants_nodes;
+};
+
+void kept_plan_free(struct kept_plan *plan);
+
 /* What passes and forecasts have found out about a queued gang. Most have none. */
 struct outlook {
     uint64_t pass; /* the latest in which it was a head that reserved; the next four are of it */
@@ -38,6 +57,11 @@ struct outlook {
     struct check eviction;
     char *senior_ns;      /* whose reservation is the senior one, if not its own */
     instant_t owed_since; /* since when it has lacked only room inside its guarantee, or 0 */
+
+    struct kept_plan plan;
+    uint64_t planned_in; /* laps of chores */
+    uint64_t sought_room_in;
+    uint64_t backfilled_in;
 
     uint64_t forecast; /* which one the rest is from */
     instant_t start;
@@ -100,10 +124,10 @@ struct gang {
     bool is_new;                  /* no step has seen it yet */
     bool unsaved;
 
-    bool on_agenda;
-    bool watchful; /* it waits for something that any event may bring */
+    bool watchful;       /* it waits for something that any event may bring */
+    size_t agenda_place; /* its index there plus one, or 0 */
     instant_t wake_at;
-    struct gang *prev_due, *next_due;
+    struct gang *prev_watchful, *next_watchful;
     UT_hash_handle hh;
 };
 
@@ -157,6 +181,9 @@ void gang_wake_at(struct engine *engine, struct gang *gang, instant_t when);
 void gang_stay_watchful(struct engine *engine, struct gang *gang);
 void gang_leave_agenda(struct engine *engine, struct gang *gang);
 
+/* In no particular order. The caller frees the list. */
+struct gang_list agenda_list_due(const struct engine *engine, bool watchful_too);
+instant_t agenda_next(const struct engine *engine);
 /* Wakes those with a slot that awaits its pod on this node. */
 void gangs_wake_on_node(struct engine *engine, const struct node *node);
 

@@ -11,15 +11,17 @@ enum {
 
 void gpu_stock_forget(struct gpu_stock *stock)
 {
-    ARRAY_EACH (model, &stock->models)
+    ARRAY_EACH (model, &stock->models) {
         free(model->name);
+        ARRAY_FREE(&model->kinds);
+    }
     ARRAY_FREE(&stock->models);
     free(stock->by_node);
     stock->by_node = NULL;
 }
 
 /* Takes the name. */
-static size_t file_model(struct gpu_stock *stock, char *name, const struct gpu_traits *traits)
+static size_t file_model(struct gpu_stock *stock, char *name)
 {
     for (size_t i = 0; i < stock->models.count; i++) {
         if (text_equal(stock->models.items[i].name, name)) {
@@ -27,8 +29,18 @@ static size_t file_model(struct gpu_stock *stock, char *name, const struct gpu_t
             return i;
         }
     }
-    ARRAY_PUSH(&stock->models, (struct gpu_model){name, *traits});
+    ARRAY_PUSH(&stock->models, (struct gpu_model){.name = name});
     return stock->models.count - 1;
+}
+
+static void file_kind(struct gpu_model *model, const struct gpu_traits *traits)
+{
+    ARRAY_EACH (kind, &model->kinds) {
+        if (gpu_shortfall(kind, traits) == GPU_ATTRIBUTE_COUNT &&
+            gpu_shortfall(traits, kind) == GPU_ATTRIBUTE_COUNT)
+            return;
+    }
+    ARRAY_PUSH(&model->kinds, *traits);
 }
 
 void gpu_stock_refresh(struct gpu_stock *stock, const struct node_set *nodes,
@@ -42,7 +54,8 @@ void gpu_stock_refresh(struct gpu_stock *stock, const struct node_set *nodes,
     ARRAY_EACH (node, &nodes->sorted) {
         struct node_gpus *own = &stock->by_node[(*node)->id];
         char *name = gpu_labels_read(map, &(*node)->info.labels, &own->traits);
-        own->model = file_model(stock, name, &own->traits);
+        own->model = file_model(stock, name);
+        file_kind(&stock->models.items[own->model], &own->traits);
     }
 }
 
@@ -61,30 +74,32 @@ static bool goes_before(const struct gpu_wish *wish, const struct gpu_model *a,
 {
     if (preference_for(wish, a) != preference_for(wish, b))
         return preference_for(wish, a) < preference_for(wish, b);
-    if (a->traits.memory != b->traits.memory)
-        return a->traits.memory < b->traits.memory;
+    if (a->kinds.items->memory != b->kinds.items->memory)
+        return a->kinds.items->memory < b->kinds.items->memory;
     return strcmp(a->name, b->name) < 0;
 }
 
-struct model_list gpu_stock_offers(const struct gpu_stock *stock, const struct node_set *nodes,
-                                   const struct gpu_wish *wish)
+static bool is_enough(const struct gpu_model *model, const struct gpu_wish *wish)
 {
-    bool *is_enough = xcalloc(stock->models.count + 1, sizeof *is_enough);
-    ARRAY_EACH (node, &nodes->sorted) {
-        const struct node_gpus *own = &stock->by_node[(*node)->id];
-        is_enough[own->model] |= gpu_shortfall(&own->traits, &wish->least) == GPU_ATTRIBUTE_COUNT;
+    ARRAY_EACH (kind, &model->kinds) {
+        if (gpu_shortfall(kind, &wish->least) == GPU_ATTRIBUTE_COUNT)
+            return true;
     }
+    return false;
+}
+
+struct model_list gpu_stock_offers(const struct gpu_stock *stock, const struct gpu_wish *wish)
+{
     struct model_list offers = {0};
     const struct gpu_model *models = stock->models.items;
     for (size_t model = 0; model < stock->models.count; model++) {
-        if (!is_enough[model] || preference_for(wish, &models[model]) == SIZE_MAX)
+        if (!is_enough(&models[model], wish) || preference_for(wish, &models[model]) == SIZE_MAX)
             continue;
         size_t place = offers.count;
         while (place && goes_before(wish, &models[model], &models[offers.items[place - 1]]))
             place--;
         ARRAY_INSERT(&offers, place, model);
     }
-    free(is_enough);
     return offers;
 }
 
@@ -94,7 +109,7 @@ static void describe_model(struct text *text, const struct gpu_model *model,
 {
     struct text traits = {0};
     if (!gpu_wish_is_empty(&(struct gpu_wish){.least = wish->least}))
-        gpu_traits_describe(&traits, &model->traits);
+        gpu_traits_describe(&traits, model->kinds.items);
     text_printf(text, traits.length ? "%s (%s)" : "%s%s", model->name, text_string(&traits));
     text_free(&traits);
 }

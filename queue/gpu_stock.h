@@ -6,8 +6,8 @@
 #include "queue/objects/gpu.h"
 
 struct gpu_model {
-    char *name;               /* "" for the nodes that state none */
-    struct gpu_traits traits; /* of its first node */
+    char *name;                     /* "" for the nodes that state none */
+    ARRAY(struct gpu_traits) kinds; /* those that its nodes have, each once */
 };
 
 struct node_gpus {
@@ -31,8 +31,7 @@ void gpu_stock_refresh(struct gpu_stock *stock, const struct node_set *nodes,
 void gpu_stock_forget(struct gpu_stock *stock);
 
 /* The models of which some node meets the wish: in its order, then those with less memory first. */
-struct model_list gpu_stock_offers(const struct gpu_stock *stock, const struct node_set *nodes,
-                                   const struct gpu_wish *wish);
+struct model_list gpu_stock_offers(const struct gpu_stock *stock, const struct gpu_wish *wish);
 /* Why there are none. The caller frees it. */
 char *gpu_stock_describe_lack(const struct gpu_stock *stock, const struct gpu_wish *wish);
 

@@ -108,6 +108,7 @@ static void advance_in_cluster(struct engine *engine, struct gang *gang)
 void lifecycle_advance(struct engine *engine, struct gang *gang)
 {
     engine->counters.revision++;
+    gang->line->is_classified = false;
     if (gang->workload.outcome != OUTCOME_NONE) {
         end(engine, gang);
         return;

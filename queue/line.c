@@ -44,6 +44,8 @@ size_t line_position(const struct gang *gang)
     const struct line *line = gang->line;
     size_t low = 0;
     size_t high = line->waiting.count;
+    if (high && line->waiting.items[0] == gang)
+        return 0;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
         if (gang_compare(line->waiting.items[middle], gang) < 0)
@@ -73,6 +75,7 @@ void line_join(struct engine *engine, struct gang *gang)
 {
     if (gang->progress.phase == PHASE_STOPPING)
         ARRAY_PUSH(&engine->stopping, gang);
+    gang->line->is_classified = false;
     gang->in_line = gang->progress.phase == PHASE_QUEUED;
     if (gang->in_line) {
         ARRAY_INSERT(&gang->line->waiting, line_position(gang), gang);

@@ -11,8 +11,10 @@ struct line {
     struct gang_list waiting; /* every queued gang, Held and Blocked ones too, by rank */
     struct gang *others;
     struct demand *demands;
-    struct group *groups; /* by name: those of which some gang is not in line */
-    bool takes_turns;     /* some gang may be waiting for its turn to be resumed */
+    struct group *groups;   /* by name: those of which some gang is not in line */
+    uint64_t classified_at; /* for borrowing_classify, as is the next */
+    bool is_classified;
+    bool takes_turns; /* some gang may be waiting for its turn to be resumed */
     UT_hash_handle hh;
 };
 

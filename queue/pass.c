@@ -1,5 +1,6 @@
 #include "queue/pass.h"
 
+#include "queue/chores.h"
 #include "queue/share/account.h"
 #include "queue/share/backfill.h"
 #include "queue/share/defragment.h"
@@ -11,6 +12,7 @@
 /* Sorted with the best last. */
 struct heads {
     ARRAY_FIELDS(struct precedence);
+    bool is_sorted; /* false while the first are being gathered */
 };
 
 /* Held and Blocked gangs block nobody, nor does one whose budget is spent. */
@@ -19,7 +21,8 @@ static bool is_passed_over(struct engine *engine, struct gang *gang)
     if (gang_obstacle(gang) != REASON_NONE)
         return true;
     enum reason failure = demand_known_failure(engine, gang);
-    return failure == REASON_BUDGET || (failure != REASON_NONE && demand_is_blocked(engine, gang));
+    return failure == REASON_BUDGET ||
+           (failure != REASON_NONE && demand_seems_blocked(engine, gang));
 }
 
 static bool has_waiting_taker(struct engine *engine, const struct gang *moved)
@@ -59,10 +62,15 @@ static bool steps_aside(struct engine *engine, struct gang *gang)
     return true;
 }
 
+static int compare_heads(const void *left, const void *right)
+{
+    return precedence_compare(right, left);
+}
+
 static void insert_head(struct heads *heads, struct precedence head)
 {
     size_t place = heads->count;
-    while (place > 0 && precedence_compare(&heads->items[place - 1], &head) < 0)
+    while (heads->is_sorted && place > 0 && compare_heads(&heads->items[place - 1], &head) > 0)
         place--;
     ARRAY_INSERT(heads, place, head);
 }
@@ -124,6 +132,16 @@ static bool would_start_outside(struct engine *engine, struct gang *gang)
     return would;
 }
 
+/* Begins the chore. A head that has evicted must keep up its claim. */
+static bool room_is_worth_a_look(struct engine *engine, struct gang *gang)
+{
+    uint64_t *done_in = &gang_outlook(gang)->sought_room_in;
+    if (!gang->progress.claimed_at)
+        return chore_begin(engine, done_in);
+    chore_insist(engine, done_in);
+    return true;
+}
+
 static void try_head(struct round *round, struct heads *heads, const struct precedence *head)
 {
     struct engine *engine = round->engine;
@@ -146,16 +164,24 @@ static void try_head(struct round *round, struct heads *heads, const struct prec
         offer_head(engine, heads, gang->line, position);
         return;
     }
-    make_room(round, gang, head->inside || head->may_reclaim);
+    if (room_is_worth_a_look(engine, gang)) {
+        make_room(round, gang, head->inside || head->may_reclaim);
+        chore_end(engine);
+    }
     if (!round->interrupted)
         reserve(round, head, failure);
 }
 
-bool pass_is_due(const struct engine *engine)
+static bool has_news(const struct engine *engine)
 {
     const struct ledger *ledger = &engine->cluster.ledger;
-    if (!engine->lines_changed && ledger->room_epoch == engine->passed_room_epoch &&
-        ledger->standing_epoch == engine->passed_standing_epoch)
+    return engine->lines_changed || ledger->room_epoch != engine->passed_room_epoch ||
+           ledger->standing_epoch != engine->passed_standing_epoch;
+}
+
+bool pass_is_due(const struct engine *engine)
+{
+    if (!has_news(engine) && !(engine->chores.due_at && engine->chores.due_at <= engine->now))
         return false;
     return (engine->growth_wanted || engine_has_queued_gangs(engine)) &&
            !opinions_are_awaited(engine);
@@ -167,6 +193,8 @@ static void run_round(struct round *round)
     struct heads heads = {0};
     for (struct line *line = engine->lines; line; line = line->hh.next)
         offer_head(engine, &heads, line, 0);
+    ARRAY_SORT(&heads, compare_heads);
+    heads.is_sorted = true;
     while (heads.count && !round->interrupted) {
         struct precedence best = heads.items[--heads.count];
         try_head(round, &heads, &best);
@@ -190,8 +218,10 @@ bool pass_run(struct engine *engine)
     struct round round = {.engine = engine};
     engine->counters.passes++;
     engine->counters.revision++;
+    chores_begin_pass(engine, has_news(engine));
     run_round(&round);
     round_free(&round);
+    chores_end_pass(engine);
 
     engine->lines_changed = round.interrupted;
     engine->passed_room_epoch = engine->cluster.ledger.room_epoch;

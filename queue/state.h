@@ -40,6 +40,18 @@ struct seniority {
     instant_t submitted;
 };
 
+/* Kept by chores. */
+struct chores {
+    uint64_t lap;
+    uint64_t spent;    /* in this pass, by those that have ended */
+    uint64_t began_at; /* the ledger's effort when the outermost began */
+    unsigned depth;
+    bool is_resumed; /* this pass is not the first of its lap */
+    bool has_arrears;
+    bool has_missed_news;
+    instant_t due_at; /* when a pass must go on with them, or 0 */
+};
+
 struct engine {
     struct engine_config config;
     struct queue_config settings;
@@ -50,7 +62,8 @@ struct engine {
     struct family *families; /* by their pods' owner */
     struct gang *gangs;      /* by UID */
     struct line *lines;      /* by namespace */
-    struct gang *agenda;     /* the gangs that have a wake-up time or are watchful */
+    struct gang_list agenda; /* the gangs that have a wake-up time */
+    struct gang *watchful;
 
     struct assembly *assemblies; /* by their gang's UID */
     struct assembly *stale_assemblies;
@@ -89,6 +102,7 @@ struct engine {
     instant_t now;       /* of the latest step */
     bool changed;        /* something was recorded since */
 
+    struct chores chores;
     bool lines_changed;
     uint64_t passed_room_epoch; /* the ledger's epochs at the end of the latest pass */
     uint64_t passed_standing_epoch;

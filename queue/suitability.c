@@ -58,8 +58,7 @@ static void list_models(struct engine *engine, struct suitability *suitability)
     if (precedent)
         ARRAY_PUSH(&suitability->models, engine->gpu_stock.by_node[precedent->id].model);
     else
-        suitability->models =
-            gpu_stock_offers(&engine->gpu_stock, nodes, &gang->workload.options.gpus);
+        suitability->models = gpu_stock_offers(&engine->gpu_stock, &gang->workload.options.gpus);
 }
 
 struct suitability suitability_first(struct engine *engine, const struct gang *gang, enum view view,

@@ -130,3 +130,22 @@ void resource_quota_free(struct resource_quota *quota)
     resources_free(&quota->used);
     *quota = (struct resource_quota){0};
 }
+
+static bool rules_equal(const struct scope_rule *a, const struct scope_rule *b)
+{
+    bool equal = a->scope == b->scope && a->op == b->op && a->values.count == b->values.count;
+    for (size_t i = 0; equal && i < a->values.count; i++)
+        equal = text_equal(a->values.items[i], b->values.items[i]);
+    return equal;
+}
+
+bool resource_quota_has_same_terms(const struct resource_quota *a, const struct resource_quota *b)
+{
+    bool equal = a->rules.count == b->rules.count && a->hard.count == b->hard.count;
+    for (size_t i = 0; equal && i < a->hard.count; i++)
+        equal = a->hard.items[i].resource == b->hard.items[i].resource &&
+                a->hard.items[i].amount == b->hard.items[i].amount;
+    for (size_t i = 0; equal && i < a->rules.count; i++)
+        equal = rules_equal(&a->rules.items[i], &b->rules.items[i]);
+    return equal;
+}

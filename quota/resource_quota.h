@@ -52,6 +52,9 @@ struct resources pod_quota_cost(const struct pod_resources *pod);
 const struct resource *resource_quota_unstated(const struct resource_quota *quota,
                                                const struct pod_resources *pod);
 
+/* Whether the two differ at most in what is used. */
+bool resource_quota_has_same_terms(const struct resource_quota *a, const struct resource_quota *b);
+
 void resource_quota_free(struct resource_quota *quota);
 
 #endif

@@ -197,3 +197,12 @@ struct quantity_text resource_format_rounded(const struct resource *resource, am
 {
     return quantity_format_rounded(amount, resource->in_bytes);
 }
+
+bool resources_exceed(const struct resources *some, const struct resources *other)
+{
+    ARRAY_EACH (entry, some) {
+        if (entry->amount > resources_get(other, entry->resource))
+            return true;
+    }
+    return false;
+}

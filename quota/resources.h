@@ -61,7 +61,8 @@ void resources_fill(struct resources *resources, const struct resources *default
 /* Rounds up to whole units, CPU aside, as kube-scheduler does for each pod and node. */
 void resources_round_up(struct resources *resources);
 
-/* A missing entry counts as zero. */
+/* A missing entry counts as zero, in these two. */
+bool resources_exceed(const struct resources *some, const struct resources *other); /* in any */
 bool resources_equal(const struct resources *a, const struct resources *b);
 
 struct resources resources_copy(const struct resources *resources);

@@ -1,5 +1,6 @@
 #include "queue/cluster/assessment.h"
 
+#include "queue/cluster/habitat.h"
 #include "queue/devices/shape_claims.h"
 
 static void PRINTF_LIKE(2, 3) list(struct text *text, const char *format, ...)
@@ -68,7 +69,7 @@ void shape_list_unverified(const struct cluster *cluster, struct shape *shape)
     text_free(&text);
 }
 
-void shape_assess(const struct cluster *cluster, struct shape *shape)
+void shape_assess(struct cluster *cluster, struct shape *shape)
 {
     /* The stock rules are the best guess at another scheduler's. */
     shape->profile = scheduler_profile_named(&cluster->scheduler, shape->spec->scheduler);
@@ -84,11 +85,11 @@ void shape_assess(const struct cluster *cluster, struct shape *shape)
     shape_claims_assess(cluster, shape);
     shape->must_pin =
         shape->spec->rules.spread.count && shape_obeys(shape, PLUGIN_POD_TOPOLOGY_SPREAD);
-    shape->feasibility.epoch = 0;
+    habitat_forget(cluster, shape);
     shape_list_unverified(cluster, shape);
 }
 
-void cluster_assess(const struct cluster *cluster)
+void cluster_assess(struct cluster *cluster)
 {
     for (const struct space *space = cluster->spaces; space; space = space->hh.next) {
         for (struct shape *shape = space->shapes; shape; shape = shape->hh.next)

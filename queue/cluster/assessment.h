@@ -5,8 +5,8 @@
 #include "queue/cluster/cluster.h"
 
 /* Sets the shape's profile, checked, must_pin and unverified, and forgets its feasibility. */
-void shape_assess(const struct cluster *cluster, struct shape *shape);
-void cluster_assess(const struct cluster *cluster);
+void shape_assess(struct cluster *cluster, struct shape *shape);
+void cluster_assess(struct cluster *cluster);
 
 /* Sets only unverified. */
 void shape_list_unverified(const struct cluster *cluster, struct shape *shape);

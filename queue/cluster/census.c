@@ -12,6 +12,7 @@ struct censuses {
     uint64_t node_epoch;
     ARRAY(struct census *) recent; /* the latest last */
     ARRAY(struct domain_map *) domains;
+    size_t wide; /* those of the recent that look beyond their namespace */
 };
 
 /* A pod, as far as a term looks at it. */
@@ -225,6 +226,14 @@ static void count_everyone(const struct cluster *cluster, struct census *census)
     }
 }
 
+static size_t *counter_for(struct censuses *all, const struct shape *shape)
+{
+    const struct pod_rules *rules = &shape->spec->rules;
+    bool is_wide =
+        pod_terms_look_beyond(&rules->affinity) || pod_terms_look_beyond(&rules->anti_affinity);
+    return is_wide ? &all->wide : &shape->space->censuses;
+}
+
 static struct census *census_take(const struct cluster *cluster, const struct shape *shape,
                                   const struct labels *labels)
 {
@@ -232,6 +241,7 @@ static struct census *census_take(const struct cluster *cluster, const struct sh
     const struct pod_rules *rules = &shape->spec->rules;
     struct census *census = NEW(struct census);
     census->shape = shape;
+    (*counter_for(all, shape))++;
     census->labels = labels_copy(labels);
     census->attracts_itself = all_match(&rules->affinity, subject_of(census), subject_of(census));
     ARRAY_EACH (term, &rules->affinity)
@@ -257,6 +267,7 @@ static void drop_census(struct censuses *all, size_t index)
 {
     struct census *census = all->recent.items[index];
     ARRAY_REMOVE(&all->recent, index);
+    (*counter_for(all, census->shape))--;
     labels_free(&census->labels);
     counts_list_free(&census->attracting);
     counts_list_free(&census->shunned);
@@ -302,7 +313,14 @@ void censuses_count(struct ledger *ledger, const struct charge_terms *terms, int
     forget_if_nodes_changed(ledger);
     if (!ledger->censuses || !terms->node->exists)
         return;
+    const struct space *space = terms->shape->space;
+    bool is_wide =
+        ledger->censuses->wide || pod_terms_look_beyond(&terms->shape->spec->rules.anti_affinity);
+    if (!is_wide && !space->censuses)
+        return;
     ARRAY_EACH (census, &ledger->censuses->recent) {
+        if (!is_wide && (*census)->shape->space != space)
+            continue;
         count_neighbour(*census, terms, sign);
         count_shunner(ledger->censuses, *census, terms, sign);
     }

@@ -69,12 +69,20 @@ void cluster_set_scheduler_config(struct cluster *cluster, struct scheduler_conf
     cluster_assess(cluster);
 }
 
+/* Its status changes with every pod, and mostly frees nothing. */
 void cluster_put_quota(struct cluster *cluster, struct resource_quota *quota)
 {
     struct space *space = space_acquire(cluster, quota->ns);
+    const struct resource_quota *known;
+    FIND_NAMED(&space->quotas, quota->name, known);
+    if (!known || !resource_quota_has_same_terms(known, quota))
+        ledger_limits_changed(&cluster->ledger);
+    else if (resources_exceed(&known->used, &quota->used))
+        ledger_room_may_have_freed(&cluster->ledger);
+    else
+        cluster->ledger.revision++;
     PUT_NAMED(&space->quotas, quota, resource_quota_free);
     space_release(cluster, space);
-    ledger_limits_changed(&cluster->ledger);
 }
 
 void cluster_remove_quota(struct cluster *cluster, const char *ns, const char *name)

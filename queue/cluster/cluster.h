@@ -23,6 +23,8 @@ struct space {
     struct charge *placed;             /* the charges of its shapes that are on a node */
     struct resources held[VIEW_COUNT]; /* what the ledger has on nodes for it */
     uint64_t held_revision;
+    size_t shunners;         /* of its charges, those whose anti-affinity looks only into it */
+    size_t censuses;         /* that count only its pods */
     uint64_t defaults_epoch; /* moves when its templates may turn into different pods */
     size_t references;
     UT_hash_handle hh;
@@ -32,6 +34,7 @@ struct cluster {
     struct node_set nodes;
     struct ledger ledger;
     struct space *spaces;
+    struct habitat *habitats; /* those that shapes share, by key */
     ARRAY(struct priority_class) priority_classes;
     ARRAY(struct priority_class) workload_classes;
     ARRAY(struct runtime_class) runtime_classes;

@@ -6,13 +6,25 @@
 #include "queue/cluster/cluster.h"
 #include "queue/devices/shape_claims.h"
 
+enum {
+    EFFORT_OF_A_CHARGE = 6
+}; /* beside that of a look at a node */
+
+static size_t *shunner_count(struct ledger *ledger, const struct shape *shape)
+{
+    return pod_terms_look_beyond(&shape->spec->rules.anti_affinity) ? &ledger->wide_shunners
+                                                                    : &shape->space->shunners;
+}
+
 static void link_charge(struct ledger *ledger, struct charge *charge)
 {
     const struct charge_terms *terms = &charge->terms;
     DL_APPEND(terms->node->charges, charge);
     DL_APPEND2(terms->shape->space->placed, charge, prev_in_space, next_in_space);
-    if (terms->shape->spec->rules.anti_affinity.count)
+    if (terms->shape->spec->rules.anti_affinity.count) {
         DL_APPEND2(ledger->shunners, charge, prev_shunner, next_shunner);
+        (*shunner_count(ledger, terms->shape))++;
+    }
     if (terms->booker)
         DL_APPEND2(ledger->bookings, charge, prev_booking, next_booking);
     if (terms->shape->claims.count)
@@ -24,8 +36,10 @@ static void unlink_charge(struct ledger *ledger, struct charge *charge)
     const struct charge_terms *terms = &charge->terms;
     DL_DELETE(terms->node->charges, charge);
     DL_DELETE2(terms->shape->space->placed, charge, prev_in_space, next_in_space);
-    if (terms->shape->spec->rules.anti_affinity.count)
+    if (terms->shape->spec->rules.anti_affinity.count) {
         DL_DELETE2(ledger->shunners, charge, prev_shunner, next_shunner);
+        (*shunner_count(ledger, terms->shape))--;
+    }
     if (terms->booker)
         DL_DELETE2(ledger->bookings, charge, prev_booking, next_booking);
     if (terms->shape->claims.count)
@@ -86,6 +100,7 @@ static void count(struct ledger *ledger, struct charge *charge, int64_t sign)
 static void apply(struct ledger *ledger, struct charge *charge, const struct charge_terms *terms)
 {
     count(ledger, charge, -1);
+    ledger->effort += EFFORT_OF_A_CHARGE;
     charge->terms = *terms;
     count(ledger, charge, +1);
 }
@@ -126,12 +141,25 @@ static void settle_claimant(struct claimant *claimant)
         claimant->is_placed = claimant->placed[VIEW_NOW] > 0;
 }
 
+static void note_nodes(struct ledger *ledger, const struct charge_terms *before,
+                       const struct charge_terms *after)
+{
+    bool frees = before->shape && before->node && before->node->exists;
+    if (frees && !ledger->open_marks)
+        node_log_add(&ledger->freed, before->node->id);
+    else if (frees)
+        node_bits_add(&ledger->eased, before->node->id);
+    if (ledger->open_marks && after->node && after->node->exists)
+        node_bits_add(&ledger->burdened, after->node->id);
+}
+
 void ledger_set(struct ledger *ledger, struct charge *charge, const struct charge_terms *terms)
 {
     struct charge_terms before = charge->terms;
     if (terms_equal(&before, terms))
         return;
     apply(ledger, charge, terms);
+    note_nodes(ledger, &before, terms);
     if (ledger->open_marks) {
         ARRAY_PUSH(&ledger->journal, (struct ledger_entry){charge, before});
         return;
@@ -163,7 +191,10 @@ void ledger_rollback(struct ledger *ledger, size_t mark)
         const struct ledger_entry *entry = &ledger->journal.items[--ledger->journal.count];
         apply(ledger, entry->charge, &entry->before);
     }
-    ledger->open_marks--;
+    if (--ledger->open_marks)
+        return;
+    node_bits_clear(&ledger->eased);
+    node_bits_clear(&ledger->burdened);
 }
 
 void ledger_limits_changed(struct ledger *ledger)
@@ -183,4 +214,6 @@ void ledger_free(struct ledger *ledger)
 {
     censuses_forget(ledger, NULL);
     ARRAY_FREE(&ledger->journal);
+    ARRAY_FREE(&ledger->eased);
+    ARRAY_FREE(&ledger->burdened);
 }

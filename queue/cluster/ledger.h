@@ -64,6 +64,15 @@ struct ledger {
     struct censuses *censuses; /* NULL while there are none */
     size_t awaiting_company;   /* shapes that a further pod could make fit */
 
+    size_t wide_shunners; /* of the shunners, those that look beyond their namespace */
+
+    /* For placement/feasibility, which remembers where there is no room. */
+    struct node_log freed;
+    struct node_bits eased; /* by the open trials, as for the next */
+    struct node_bits burdened;
+
+    uint64_t
+        effort; /* counts up with the work of charging and searching, the same on any machine */
     uint64_t revision;       /* moves with any change */
     uint64_t claimer_moves;  /* counts changes of `claimers`, in trials too */
     uint64_t room_epoch;     /* moves when what did not fit might */

@@ -59,6 +59,7 @@ static size_t sorted_position(const struct node_set *nodes, const char *name)
 static void note_change(struct node_set *nodes, struct node *node)
 {
     node->changed_at = ++nodes->epoch;
+    node_log_add(&nodes->changes, node->id);
     if (nodes->on_change)
         nodes->on_change(node, nodes->context);
 }
@@ -98,6 +99,10 @@ struct node *nodes_put(struct node_set *nodes, struct node_info *info)
         node->came_at = nodes->epoch;
         node->id = nodes->spare_ids.count ? nodes->spare_ids.items[--nodes->spare_ids.count]
                                           : nodes->id_limit++;
+        if (node->id == nodes->by_id.count)
+            (void)ARRAY_ADD(&nodes->by_id);
+        nodes->by_id.items[node->id] = node;
+        nodes->is_ranked = false;
         ARRAY_INSERT(&nodes->sorted, sorted_position(nodes, info->name), node);
     } else if (node_info_equal(&node->info, info)) {
         node_info_free(info);
@@ -112,9 +117,18 @@ void nodes_remove(struct node_set *nodes, struct node *node)
 {
     ARRAY_REMOVE(&nodes->sorted, sorted_position(nodes, node->info.name));
     ARRAY_PUSH(&nodes->spare_ids, node->id);
+    nodes->by_id.items[node->id] = NULL;
+    nodes->is_ranked = false;
     node->exists = false;
     replace_info(nodes, node, &(struct node_info){0});
     release(nodes, node);
+}
+
+void nodes_rank(struct node_set *nodes)
+{
+    for (size_t i = 0; !nodes->is_ranked && i < nodes->sorted.count; i++)
+        nodes->sorted.items[i]->rank = i;
+    nodes->is_ranked = true;
 }
 
 void nodes_free(struct node_set *nodes)
@@ -123,5 +137,6 @@ void nodes_free(struct node_set *nodes)
         release(nodes, *node);
     assert(!nodes->by_name);
     ARRAY_FREE(&nodes->sorted);
+    ARRAY_FREE(&nodes->by_id);
     ARRAY_FREE(&nodes->spare_ids);
 }

@@ -4,6 +4,7 @@
 
 #include <uthash.h>
 
+#include "queue/cluster/node_bits.h"
 #include "queue/objects/node_info.h"
 
 /* Which charges count. */
@@ -32,6 +33,7 @@ struct node {
     size_t group;        /* if so, the index of its node group */
     uint64_t came_at;    /* the set's epoch just before it came */
     size_t id;           /* small and unique among the nodes that exist: an index into caches */
+    size_t rank;         /* its index in `sorted`, once nodes_rank has been called */
     uint64_t changed_at; /* the set's epoch when info last changed */
     struct resources used[VIEW_COUNT];
     struct node_load load;
@@ -46,9 +48,12 @@ struct node {
 struct node_set {
     struct node *by_name;
     ARRAY(struct node *) sorted; /* those that exist, by name, so that ties break the same way */
+    ARRAY(struct node *) by_id;  /* NULL where an id is spare */
     ARRAY(size_t) spare_ids;
     size_t id_limit;
     uint64_t epoch;
+    struct node_log changes; /* one for each epoch */
+    bool is_ranked;
     /* If set, it is told of each node that has come, changed or gone. */
     void (*on_change)(struct node *node, void *context);
     void *context;
@@ -60,6 +65,8 @@ void nodes_remove(struct node_set *nodes, struct node *node);
 
 /* Its devices have changed, even if their numbers have not. Takes the counts. */
 void nodes_count_devices(struct node_set *nodes, struct node *node, struct resources counts);
+
+void nodes_rank(struct node_set *nodes);
 
 /* NULL if it is neither there nor referred to. */
 struct node *nodes_find(const struct node_set *nodes, const char *name);

@@ -5,6 +5,7 @@
 
 #include "queue/cluster/assessment.h"
 #include "queue/cluster/census.h"
+#include "queue/cluster/habitat.h"
 #include "queue/devices/shape_claims.h"
 
 static void add_runtime_class(struct shape *shape, const struct runtime_class *runtime)
@@ -149,7 +150,7 @@ void shape_release(struct cluster *cluster, struct shape *shape)
     resources_free(&shape->quota_cost);
     labels_free(&shape->node_selector);
     tolerations_free(&shape->tolerations);
-    ARRAY_FREE(&shape->feasibility.by_node);
+    habitat_forget(cluster, shape);
     free(shape->priority_class);
     free(shape->ranked_as);
     free(shape->problem);
@@ -183,11 +184,7 @@ bool shape_is_covered(const struct shape *shape, const struct resource_quota *qu
 
 bool shape_asks_for_more(const struct shape *shape, const struct shape *than)
 {
-    ARRAY_EACH (asked, &shape->request) {
-        if (asked->amount > resources_get(&than->request, asked->resource))
-            return true;
-    }
-    return false;
+    return resources_exceed(&shape->request, &than->request);
 }
 
 void shape_add_request(struct resources *total, const struct shape *shape, uint32_t count)

@@ -27,13 +27,6 @@ struct shape_tally {
     int64_t promised;
 };
 
-/* Kept by placement/feasibility. */
-struct shape_feasibility {
-    ARRAY(uint8_t) by_node;
-    uint64_t epoch;
-    uint64_t storage_epoch;
-};
-
 struct shape_claim {
     const struct pod_claim *entry;
     struct device_order *order; /* NULL if the claim or template does not exist */
@@ -72,7 +65,7 @@ struct shape {
     char *unverified;    /* what may rule out a node but cannot be evaluated, or NULL; may change */
 
     struct shape_tally tally;
-    struct shape_feasibility feasibility;
+    struct habitat *habitat; /* NULL until a search needs it */
     char *key;
     size_t references;
     UT_hash_handle hh;

@@ -61,3 +61,12 @@ void pod_rules_free(struct pod_rules *rules)
         pod_term_free(&rule->term);
     ARRAY_FREE(&rules->spread);
 }
+
+bool pod_terms_look_beyond(const struct pod_terms *terms)
+{
+    ARRAY_EACH (term, terms) {
+        if (term->namespaces.count || term->selects_namespaces)
+            return true;
+    }
+    return false;
+}

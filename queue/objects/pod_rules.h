@@ -53,6 +53,9 @@ bool pod_term_selects(const struct pod_term *term, const struct labels *own,
 /* Whether it has a selector that asks nothing of a pod. */
 bool pod_term_is_empty(const struct pod_term *term, const struct labels *own);
 
+/* Whether any of them may select pods of another namespace than its owner's. */
+bool pod_terms_look_beyond(const struct pod_terms *terms);
+
 void pod_rules_free(struct pod_rules *rules);
 
 #endif

@@ -72,9 +72,14 @@ static bool anti_affinity_allows(const struct fit_query *query, const struct nod
     return !has_anti_affinity(query) || is_clear_of(&census_for(query)->shunned, node, query->view);
 }
 
+static bool might_be_shunned(const struct fit_query *query)
+{
+    return query->cluster->ledger.wide_shunners || query->shape->space->shunners;
+}
+
 static bool is_shunned(const struct fit_query *query)
 {
-    if (!query->cluster->ledger.shunners)
+    if (!might_be_shunned(query))
         return false;
     const struct census *census = census_for(query);
     ARRAY_EACH (counts, &census->shunning) {
@@ -86,8 +91,7 @@ static bool is_shunned(const struct fit_query *query)
 
 static bool residents_allow(const struct fit_query *query, const struct node *node)
 {
-    return !query->cluster->ledger.shunners ||
-           is_clear_of(&census_for(query)->shunning, node, query->view);
+    return !might_be_shunned(query) || is_clear_of(&census_for(query)->shunning, node, query->view);
 }
 
 const struct filter filter_pod_affinity = {

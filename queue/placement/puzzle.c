@@ -5,30 +5,70 @@
 #include "queue/placement/resource_fit.h"
 #include "queue/placement/score.h"
 
+enum {
+    EFFORT_OF_A_SCORE = 4
+};
+
+static void add_candidate(struct group *group, const struct search_request *request,
+                          struct candidate candidate)
+{
+    const struct node_bias *bias = request->bias;
+    size_t need = (size_t)(group->need - request->needs->items);
+    if (bias && bias->allows && !bias->allows(bias, need, candidate.node))
+        return;
+    candidate.tier = bias && bias->tier ? bias->tier(bias, candidate.node) : 0;
+    candidate.score = bias && bias->score ? bias->score(bias, need, candidate.node) : 0;
+    group->room += candidate.room;
+    ARRAY_PUSH(&group->candidates, candidate);
+}
+
+static int compare_indexes(const void *left, const void *right)
+{
+    const struct candidate *a = left;
+    const struct candidate *b = right;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+static void gather_from_cluster(struct group *group, const struct search_request *request)
+{
+    nodes_rank(&group->query.cluster->nodes);
+    bool is_sorted = true;
+    size_t previous = 0;
+    for (struct opening opening = {0};
+         openings_next(&group->query, group->need->count, &opening);) {
+        add_candidate(group, request,
+                      (struct candidate){.node = opening.node,
+                                         .index = (uint32_t)opening.node->rank,
+                                         .room = opening.room});
+        is_sorted &= opening.node->rank >= previous;
+        previous = opening.node->rank;
+        if (request->most_candidates && group->candidates.count == request->most_candidates)
+            break;
+    }
+    if (!is_sorted)
+        ARRAY_SORT(&group->candidates, compare_indexes);
+}
+
 static void gather_candidates(struct group *group, const struct search_request *request,
                               const struct scope *scope)
 {
     const struct fit_query *query = &group->query;
-    const struct node_bias *bias = request->bias;
-    size_t need = (size_t)(group->need - request->needs->items);
     feasibility_refresh(query);
-    group->candidates.items = xreallocarray(NULL, scope->count + 1, sizeof(struct candidate));
-    group->candidates.capacity = scope->count + 1;
+    if (scope->nodes == query->cluster->nodes.sorted.items) {
+        gather_from_cluster(group, request);
+        return;
+    }
+    query->cluster->ledger.effort += scope->count;
     for (uint32_t i = 0; i < scope->count; i++) {
         struct node *node = scope->nodes[i];
-        if (feasibility_refusal(query->shape, node) != filter_count)
-            continue;
-        uint32_t room = copies_that_fit(query, node, group->need->count);
-        if (!room || (bias && bias->allows && !bias->allows(bias, need, node)))
-            continue;
-        group->room += room;
-        group->candidates.items[group->candidates.count++] =
-            (struct candidate){.node = node,
-                               .tier = bias && bias->tier ? bias->tier(bias, node) : 0,
-                               .score = bias && bias->score ? bias->score(bias, need, node) : 0,
-                               .distance = scope->distances ? scope->distances[i] : 0,
-                               .index = i,
-                               .room = room};
+        bool suits = feasibility_refusal(query->shape, node) == filter_count;
+        uint32_t room = suits ? copies_that_fit(query, node, group->need->count) : 0;
+        if (room)
+            add_candidate(group, request,
+                          (struct candidate){.node = node,
+                                             .distance = scope->distances ? scope->distances[i] : 0,
+                                             .index = i,
+                                             .room = room});
     }
 }
 
@@ -132,6 +172,7 @@ bool puzzle_tighten(struct puzzle *puzzle)
 void puzzle_score(struct puzzle *puzzle)
 {
     ARRAY_EACH (group, &puzzle->groups) {
+        puzzle->cluster->ledger.effort += EFFORT_OF_A_SCORE * group->candidates.count;
         racks_rank(group);
         ARRAY_EACH (candidate, &group->candidates)
             candidate->cost = node_cost(&group->query, candidate->node, candidate->rack_rank);

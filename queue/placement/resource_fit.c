@@ -9,7 +9,10 @@ static amount_t copies_by(const struct resource_amount *asked, const struct node
     amount_t left = node_free(node, asked->resource, view);
     if (left < asked->amount)
         return 0;
-    return left >= asked->amount * most ? most : left / asked->amount;
+    if (left >= asked->amount * most)
+        return most;
+    /* Dividing 128 bits is a slow library call. */
+    return left <= INT64_MAX ? (int64_t)left / (int64_t)asked->amount : left / asked->amount;
 }
 
 uint32_t copies_that_fit(const struct fit_query *query, const struct node *node, uint32_t most)

@@ -48,6 +48,8 @@ struct search_request {
     /* Where the gang's other members are, or NULL: topology keeps the new ones with and near them.
      */
     const struct node_list *anchors;
+    size_t
+        most_candidates; /* for each need, if not 0; then it may miss a placement that there is */
 };
 
 enum search_result {

@@ -133,8 +133,9 @@ static void add_submitters(struct holdings *held, const struct line *line)
     add_members(held, line->account, &members);
 }
 
-static bool has_budgets(const struct queue_policy *policy)
+bool account_has_budgets(const struct account *account)
 {
+    const struct queue_policy *policy = &account->policy;
     ARRAY_EACH (pool, &policy->pools) {
         if (pool->budgets.count)
             return true;
@@ -165,7 +166,7 @@ static void measure(struct engine *engine, struct account *account)
     account->is_metered = true;
     account_accrue(engine, account);
     /* A few seconds mean nothing to fair share, but could reopen a budget that is spent. */
-    duration_t pause = has_budgets(&account->policy) ? 0 : SAVE_AFTER_CHANGE;
+    duration_t pause = account_has_budgets(account) ? 0 : SAVE_AFTER_CHANGE;
     if (has_news)
         account->save_at = MAX_OF(engine->now, account->saved_at + pause);
 }
@@ -178,7 +179,7 @@ static void save(struct engine *engine, struct account *account)
     account->saved_at = engine->now;
     account->save_at = account->held.count ? engine->now + SAVE_WHILE_HOLDING : 0;
     /* What budgets have spent is all that a report shows of usage. */
-    engine->counters.revision += has_budgets(&account->policy);
+    engine->counters.revision += account_has_budgets(account);
 }
 
 static bool is_wanted(const struct account *account)

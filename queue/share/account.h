@@ -41,6 +41,7 @@ void account_destroy(struct engine *engine, struct account *account);
 
 /* Whether it has any guarantee, limit, pool or budget. */
 bool account_has_terms(const struct account *account);
+bool account_has_budgets(const struct account *account);
 bool account_has_guarantee(const struct account *account);
 
 /* Which pool a node is in, or the number of pools. The node may be NULL, or gone. */

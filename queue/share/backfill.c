@@ -1,8 +1,14 @@
 #include "queue/share/backfill.h"
 
+#include "queue/chores.h"
 #include "queue/share/account.h"
 #include "queue/share/precedence.h"
 #include "queue/share/start.h"
+
+/* With the tries that follow, which come after the chore has been counted. */
+enum {
+    EFFORT_OF_A_GANG = 16
+};
 
 /* One line's gangs that might pass its head, in the order in which they are tried. */
 struct passers {
@@ -57,8 +63,10 @@ static struct passers find_passers(const struct round *round, const struct reser
     const struct line *line = head->ask.gang->line;
     enum ordering ordering = line->account->policy.ordering;
     struct passers passers = {.head = head};
-    if (ordering == ORDERING_STRICT || head->is_for_a_move)
+    if (ordering == ORDERING_STRICT || head->is_for_a_move || head->is_too_junior ||
+        !chore_begin(round->engine, &gang_outlook(head->ask.gang)->backfilled_in))
         return passers;
+    round->engine->cluster.ledger.effort += EFFORT_OF_A_GANG * line->waiting.count;
     for (size_t i = line_position(head->ask.gang) + 1; i < line->waiting.count; i++) {
         if (might_fit(round->engine, line->waiting.items[i]) &&
             !is_making_way(round, line->waiting.items[i]))
@@ -66,6 +74,7 @@ static struct passers find_passers(const struct round *round, const struct reser
     }
     if (ordering == ORDERING_SHORTEST_FIRST)
         ARRAY_SORT(&passers.gangs, compare_shortest_first);
+    chore_end(round->engine);
     return passers;
 }
 

@@ -100,8 +100,15 @@ static void cover_gangs(struct engine *engine, const struct account *account,
     tally_free(&covered);
 }
 
-void borrowing_classify(struct engine *engine, const struct line *line)
+void borrowing_classify(struct engine *engine, struct line *line)
 {
+    /* A budget can run out with nothing else changing. */
+    uint64_t state = line->space->held_revision +
+                     (account_has_budgets(line->account) ? engine->counters.passes : 0);
+    if (line->is_classified && line->classified_at == state)
+        return;
+    line->is_classified = true;
+    line->classified_at = state;
     struct gang_list gangs = {0};
     struct gang *gang;
     DL_FOREACH (line->others, gang) {

@@ -10,6 +10,6 @@
  * and last the members above a minimum. It does not cover a gang that started on a budget that is
  * still spent. Call it outside any trial.
  */
-void borrowing_classify(struct engine *engine, const struct line *line);
+void borrowing_classify(struct engine *engine, struct line *line);
 
 #endif

@@ -9,6 +9,11 @@ enum {
     EXACT_PROBES_IF_JUNIOR = 2
 };
 
+enum {
+    MOST_LIFTED_IN_TURN = 256,
+    EFFORT_OF_PASSING = 3
+};
+
 /* Tiers, best first: where it was before, then nodes whose gangs have no known end. */
 #define TIER_AS_BEFORE INT64_MIN
 #define TIER_UNKNOWN_END (INT64_MIN / 2)
@@ -16,12 +21,13 @@ enum {
 void lift_the_departing(struct round *round, struct trial *trial, const struct gang *head)
 {
     trial_lift_leaving(trial);
-    const struct departures *departures = round_departures(round);
-    ARRAY_EACH (departure, departures) {
-        if (departure->gang && guest_must_yield(round->engine, departure->gang, head) &&
-            departure->gang->workload.options.preemptible != PREEMPTIBLE_NOT_INSIDE)
-            trial_lift_gang(trial, departure->gang);
+    round_take_census(round);
+    ARRAY_EACH (guest, &round->guests) {
+        if (guest_must_yield(round->engine, *guest, head) &&
+            (*guest)->workload.options.preemptible != PREEMPTIBLE_NOT_INSIDE)
+            trial_lift_gang(trial, *guest);
     }
+    round->engine->cluster.ledger.effort += round->guests.count;
 }
 
 static bool is_allowed(struct engine *engine, const struct ask *ask)
@@ -37,22 +43,33 @@ void earliest_allowance(struct round *round, struct reservation *reservation)
 {
     struct engine *engine = round->engine;
     const struct gang *head = reservation->ask.gang;
-    const struct departures *departures = round_departures(round);
+    struct departures departures = departures_of_line(engine, head->line);
     struct trial trial = trial_begin(engine);
     lift_the_departing(round, &trial, head);
     if (is_allowed(engine, &reservation->ask))
         reservation->start = engine->now;
-    ARRAY_EACH (departure, departures) {
+    ARRAY_EACH (departure, &departures) {
         if (reservation->start != INSTANT_NEVER || departure->at == INSTANT_NEVER)
             break;
-        if (!departure->gang || departure->gang->line != head->line)
-            continue;
         trial_lift_gang(&trial, departure->gang);
         if (is_allowed(engine, &reservation->ask))
             reservation->start = departure->at;
     }
     trial_end(&trial);
+    ARRAY_FREE(&departures);
 }
+
+/* Departures that have been passed, but not lifted, since their node has no room for a member yet.
+ */
+struct backlog {
+    amount_t freed;
+    uint32_t latest; /* an index of the sweep's `passed`, plus one; 0 if there is none */
+};
+
+struct passed {
+    const struct departure *departure;
+    uint32_t earlier; /* on the same node, as above */
+};
 
 struct sweep {
     struct round *round;
@@ -65,6 +82,12 @@ struct sweep {
     struct fit_query query;
     uint32_t *copies; /* by node id */
     uint64_t room;
+
+    /* Only if effort is limited and there are many departures; else each is lifted as it is passed.
+     */
+    struct backlog *backlogs; /* by node id */
+    ARRAY(struct passed) passed;
+    const struct resource_amount *scarce; /* of what the need asks for */
 };
 
 static void recount(struct sweep *sweep, const struct node *node)
@@ -88,8 +111,11 @@ static void count_room(struct sweep *sweep)
         .cluster = cluster, .shape = sweep->need->shape, .labels = sweep->need->labels};
     sweep->copies = xcalloc(cluster->nodes.id_limit, sizeof *sweep->copies);
     feasibility_refresh(&sweep->query);
-    ARRAY_EACH (node, &cluster->nodes.sorted)
-        recount(sweep, *node);
+    for (struct opening opening = {0};
+         openings_next(&sweep->query, sweep->need->count, &opening);) {
+        sweep->copies[opening.node->id] = opening.room;
+        sweep->room += opening.room;
+    }
 }
 
 static void lift(struct sweep *sweep, const struct departure *departure)
@@ -104,9 +130,60 @@ static void lift(struct sweep *sweep, const struct departure *departure)
         recount(sweep, node);
         int64_t *tier = &sweep->tiers[node->id];
         if (departure->at != INSTANT_NEVER)
-            *tier = -departure->at;
+            *tier = *tier == TIER_AS_BEFORE ? -departure->at : MIN_OF(*tier, -departure->at);
         else /* the fewer members it must wait for, the better */
             *tier = *tier < TIER_UNKNOWN_END / 2 ? *tier + 1 : TIER_UNKNOWN_END;
+    }
+}
+
+static void prepare_backlogs(struct sweep *sweep)
+{
+    uint64_t effort = sweep->round->engine->config.pass_effort;
+    if (!effort || round_departures(sweep->round)->count < MIN_OF(effort, MOST_LIFTED_IN_TURN) ||
+        sweep->need->shape->claims.count)
+        return;
+    ARRAY_EACH (asked, &sweep->need->shape->checked) {
+        if (asked->amount &&
+            (asked->resource->is_gpu || (!sweep->scarce && asked->resource->is_cpu)))
+            sweep->scarce = asked;
+    }
+    if (sweep->scarce)
+        sweep->backlogs =
+            xcalloc(sweep->round->engine->cluster.nodes.id_limit, sizeof *sweep->backlogs);
+}
+
+static void lift_backlog(struct sweep *sweep, struct backlog *backlog)
+{
+    for (uint32_t at = backlog->latest; at; at = sweep->passed.items[at - 1].earlier)
+        lift(sweep, sweep->passed.items[at - 1].departure);
+    *backlog = (struct backlog){0};
+}
+
+/*
+ * A head that needs whole nodes sees most of the cluster's gangs end before it fits, nearly all of
+ * them on nodes that it will not get. Leaving those in the ledger can only make its time later.
+ */
+static void pass_departure(struct sweep *sweep, const struct departure *departure)
+{
+    const struct gang *gang = departure->gang;
+    if (!sweep->backlogs || !gang || gang->line == sweep->reservation->ask.gang->line) {
+        lift(sweep, departure);
+        if (!sweep->backlogs || !gang)
+            return;
+    }
+    ARRAY_EACH (slot, &gang->slots) {
+        const struct node *node = (*slot)->node;
+        sweep->round->engine->cluster.ledger.effort += EFFORT_OF_PASSING;
+        if (!node || !node->exists || feasibility_refusal(sweep->need->shape, node) != filter_count)
+            continue;
+        struct backlog *backlog = &sweep->backlogs[node->id];
+        ARRAY_PUSH(&sweep->passed, (struct passed){departure, backlog->latest});
+        backlog->latest = (uint32_t)sweep->passed.count;
+        backlog->freed +=
+            gang->lifted ? 0 : resources_get(&(*slot)->shape->request, sweep->scarce->resource);
+        if (node_free(node, sweep->scarce->resource, VIEW_NOW) + backlog->freed >=
+            sweep->scarce->amount)
+            lift_backlog(sweep, backlog);
     }
 }
 
@@ -183,7 +260,7 @@ static const struct departure *sweep_known_ends(struct sweep *sweep, size_t exac
         }
         if (is_last)
             return next;
-        lift(sweep, next);
+        pass_departure(sweep, next);
         at = next->at;
     }
 }
@@ -231,6 +308,7 @@ void earliest_placement(struct round *round, struct reservation *reservation)
     struct fit fit = {.reason = REASON_NODES};
     lift_the_departing(round, &sweep.trial, reservation->ask.gang);
     count_room(&sweep);
+    prepare_backlogs(&sweep);
     if (reservation->ask.gang->progress.claimed_at)
         prefer_former_nodes(&sweep);
     if (sweep_known_ends(&sweep, round->planned ? EXACT_PROBES_IF_JUNIOR : EXACT_PROBES_IF_SENIOR))
@@ -240,4 +318,6 @@ void earliest_placement(struct round *round, struct reservation *reservation)
         settle(round, reservation, &fit.placement, &some_day);
     fit_free(&fit);
     free(sweep.copies);
+    free(sweep.backlogs);
+    ARRAY_FREE(&sweep.passed);
 }

@@ -1,5 +1,6 @@
 #include "queue/share/precedence.h"
 
+#include "queue/demand.h"
 #include "queue/line.h"
 #include "queue/share/account.h"
 
@@ -7,11 +8,8 @@ struct precedence precedence_of(struct engine *engine, struct gang *gang)
 {
     struct account *account = gang->line->account;
     struct precedence precedence = {.gang = gang, .share = account_share(engine, account)};
-    if (gang->in_line && account_has_guarantee(account)) {
-        struct ask ask = ask_to_start(gang);
-        precedence.inside = fit_is_inside(engine, &ask);
-        ask_free(&ask);
-    }
+    precedence.inside =
+        gang->in_line && account_has_guarantee(account) && demand_is_inside(engine, gang);
     return precedence;
 }
 

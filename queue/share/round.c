@@ -4,11 +4,16 @@
 
 #include "queue/share/reservation.h"
 
+enum {
+    EFFORT_OF_A_DEPARTURE = 4
+};
+
 void round_free(struct round *round)
 {
     reservations_free(round);
     ARRAY_FREE(&round->departures);
     ARRAY_FREE(&round->tiers);
+    ARRAY_FREE(&round->guests);
 }
 
 instant_t expected_end(const struct engine *engine, const struct gang *gang)
@@ -42,6 +47,24 @@ static int compare_departures(const void *left, const void *right)
     return (a->at > b->at) - (a->at < b->at);
 }
 
+static void add_departures(struct departures *departures, const struct engine *engine,
+                           const struct line *line)
+{
+    struct gang *gang;
+    DL_FOREACH (line->others, gang) {
+        if (gang_is_admitted(gang))
+            ARRAY_PUSH(departures, (struct departure){expected_end(engine, gang), gang});
+    }
+}
+
+struct departures departures_of_line(const struct engine *engine, const struct line *line)
+{
+    struct departures departures = {0};
+    add_departures(&departures, engine, line);
+    ARRAY_SORT(&departures, compare_departures);
+    return departures;
+}
+
 const struct departures *round_departures(struct round *round)
 {
     const struct engine *engine = round->engine;
@@ -49,23 +72,43 @@ const struct departures *round_departures(struct round *round)
     if (round->has_departures)
         return departures;
     round->has_departures = true;
-    for (const struct line *line = engine->lines; line; line = line->hh.next) {
-        struct gang *gang;
-        DL_FOREACH (line->others, gang) {
-            if (gang_is_admitted(gang))
-                ARRAY_PUSH(departures, (struct departure){expected_end(engine, gang), gang});
-        }
-    }
+    for (const struct line *line = engine->lines; line; line = line->hh.next)
+        add_departures(departures, engine, line);
     ARRAY_EACH (node, &engine->windows) {
         if ((*node)->info.maintenance_end > engine->now)
             ARRAY_PUSH(departures, (struct departure){(*node)->info.maintenance_end, NULL});
     }
     ARRAY_SORT(departures, compare_departures);
+    round->engine->cluster.ledger.effort += EFFORT_OF_A_DEPARTURE * departures->count;
     return departures;
+}
+
+static void count_in_census(struct round *round, struct gang *gang)
+{
+    round->lowest_priority = MIN_OF(round->lowest_priority, gang->priority);
+    if (gang->progress.is_guest)
+        ARRAY_PUSH(&round->guests, gang);
+}
+
+void round_take_census(struct round *round)
+{
+    if (round->has_census)
+        return;
+    round->has_census = true;
+    round->lowest_priority = INT32_MAX;
+    for (const struct line *line = round->engine->lines; line; line = line->hh.next) {
+        struct gang *gang;
+        DL_FOREACH (line->others, gang) {
+            if (gang_is_admitted(gang))
+                count_in_census(round, gang);
+        }
+    }
 }
 
 void round_add_departure(struct round *round, instant_t at, struct gang *gang)
 {
+    if (gang && round->has_census)
+        count_in_census(round, gang);
     if (!round->has_departures)
         return;
     size_t place = round->departures.count;

@@ -20,8 +20,13 @@ struct round {
     bool has_departures;
     ARRAY(struct reservation *) reservations; /* senior first */
     size_t planned;                           /* how many of them have been worked out */
-    ARRAY(int64_t) tiers;                     /* scratch, by node id */
-    bool is_rehearsal;                        /* what it plans is not shown, nor kept */
+    size_t with_nodes;                        /* how many of them want nodes */
+    struct berth_list *berths_by_node;        /* by id; NULL until there are any */
+    struct gang_list guests;                  /* these two with `has_census` */
+    int32_t lowest_priority;                  /* of the admitted */
+    bool has_census;
+    ARRAY(int64_t) tiers; /* scratch, by node id */
+    bool is_rehearsal;    /* what it plans is not shown, nor kept */
     bool interrupted; /* gangs were evicted, or moved ones may now start, so the lines have changed
                          under it */
 };
@@ -30,7 +35,12 @@ void round_free(struct round *round);
 
 /* Every admitted gang, and the other times at which room frees, soonest first. */
 const struct departures *round_departures(struct round *round);
+/* The same for the gangs of one line. The caller frees them. */
+struct departures departures_of_line(const struct engine *engine, const struct line *line);
 void round_add_departure(struct round *round, instant_t at, struct gang *gang);
+
+/* Sets `guests` and `lowest_priority`. */
+void round_take_census(struct round *round);
 
 /* The scratch tiers, all set to this value. */
 int64_t *round_tiers(struct round *round, int64_t value);

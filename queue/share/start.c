@@ -1,6 +1,7 @@
 #include "queue/share/start.h"
 
 #include "queue/intake/groups.h"
+#include "queue/placement/feasibility.h"
 #include "queue/share/account.h"
 #include "queue/share/earliest.h"
 
@@ -24,15 +25,15 @@ static bool spares_head(struct round *round, const struct ask *ask,
     const struct reservation *head = reservation_of_line(round, line);
     if (!head || !has_allowance_to_keep(line) || !reservation_keeps_out(head, stay))
         return true;
-    const struct departures *departures = round_departures(round);
+    struct departures departures = departures_of_line(round->engine, line);
     struct trial trial = trial_begin(round->engine);
     lift_the_departing(round, &trial, head->ask.gang);
-    ARRAY_EACH (departure, departures) {
+    ARRAY_EACH (departure, &departures) {
         if (head->start == INSTANT_NEVER || departure->at > head->start)
             break;
-        if (departure->gang && departure->gang->line == line)
-            trial_lift_gang(&trial, departure->gang);
+        trial_lift_gang(&trial, departure->gang);
     }
+    ARRAY_FREE(&departures);
     bool spares = fit_leaves_allowance(round->engine, ask, placement, &head->ask);
     trial_end(&trial);
     return spares;
@@ -166,6 +167,55 @@ static bool pass_reservations(struct round *round, const struct ask *ask, struct
     return stay.as_guest && try_stay(round, ask, &stay, fit, is_guest);
 }
 
+static bool has_room_aside(struct engine *engine, const struct need *need)
+{
+    struct fit_query query = need_query(&engine->cluster, need, VIEW_NOW);
+    feasibility_refresh(&query);
+    uint64_t room = 0;
+    for (struct opening opening = {0};
+         room < need->count && openings_next(&query, need->count, &opening);)
+        room += opening.room;
+    return room >= need->count;
+}
+
+/* The usual fate of a small gang in a busy cluster, told with no search and no trial. */
+static bool sees_only_reserved_room(struct round *round, const struct ask *ask)
+{
+    struct engine *engine = round->engine;
+    ARRAY_EACH (need, &ask->members) {
+        if (!round->with_nodes || !has_room_aside(engine, need))
+            return false;
+    }
+    struct fit allowed = fit_find(engine, ask, &(struct fit_options){.without_nodes = true});
+    bool is_allowed = allowed.reason == REASON_NONE;
+    fit_free(&allowed);
+    if (!is_allowed)
+        return false;
+    struct stay stay = stay_from_now(engine, ask->gang);
+    stay.as_guest = ask->gang->workload.options.preemptible == PREEMPTIBLE_ON_DEMAND;
+    reservations_plan(round);
+    ARRAY_EACH (need, &ask->members) {
+        if (!reservations_may_leave_room(round, need, &stay))
+            return !demand_seems_blocked(engine, ask->gang);
+    }
+    return false;
+}
+
+static enum reason try_to_start(struct round *round, const struct ask *ask)
+{
+    struct engine *engine = round->engine;
+    struct fit fit = demand_try(engine, ask);
+    bool is_guest = false;
+    enum reason reason = fit.reason;
+    if (reason == REASON_NONE && (round->reservations.count || engine->windows.count) &&
+        !pass_reservations(round, ask, &fit, &is_guest))
+        reason = REASON_RESERVED;
+    if (reason == REASON_NONE)
+        admit(round, ask, &fit.placement, is_guest);
+    fit_free(&fit);
+    return reason;
+}
+
 enum reason start_gang(struct round *round, struct gang *gang)
 {
     struct engine *engine = round->engine;
@@ -176,20 +226,12 @@ enum reason start_gang(struct round *round, struct gang *gang)
         return REASON_RESERVED;
     if (group_is_full(gang))
         return REASON_GROUP_LIMIT;
-
     struct ask ask = ask_to_start(gang);
-    struct fit fit = demand_try(engine, &ask);
-    bool is_guest = false;
-    reason = fit.reason;
-    if (reason == REASON_NONE && (round->reservations.count || engine->windows.count) &&
-        !pass_reservations(round, &ask, &fit, &is_guest)) {
-        reason = REASON_RESERVED;
+    reason = sees_only_reserved_room(round, &ask) ? REASON_RESERVED : try_to_start(round, &ask);
+    if (reason == REASON_RESERVED) {
         gang->demand->refused_in_pass = engine->counters.passes;
         gang->demand->refused_runtime = length_of_stay(gang);
     }
-    if (reason == REASON_NONE)
-        admit(round, &ask, &fit.placement, is_guest);
-    fit_free(&fit);
     ask_free(&ask);
     return reason;
 }

@@ -7,6 +7,11 @@
 #include "queue/share/elastic.h"
 #include "queue/share/start.h"
 
+enum {
+    EFFORT_OF_A_VICTIM = 16,
+    FIRST_GUESS = 32
+};
+
 static bool breaks_budget(const struct victim *victim)
 {
     ARRAY_EACH (budget, &victim->gang->line->account->disruption_budgets) {
@@ -153,25 +158,35 @@ static void consider(const struct engine *engine, struct victims *victims, struc
     }
 }
 
+static void consider_by_right(struct engine *engine, struct victims *victims,
+                              const struct gang *head, bool reclaims, struct gang *gang)
+{
+    struct rights rights = rights_over(engine, head, reclaims, gang);
+    engine->cluster.ledger.effort++;
+    if (!rights.yields && !rights.outranks && !rights.reclaims)
+        return;
+    borrowing_classify(engine, gang->line);
+    consider(engine, victims, gang, &rights);
+}
+
 struct victims victims_by_right(struct round *round, const struct gang *head, bool reclaims)
 {
     struct engine *engine = round->engine;
     struct victims victims = {0};
+    round_take_census(round);
+    if (!reclaims && head->priority <= round->lowest_priority) {
+        ARRAY_EACH (guest, &round->guests)
+            consider_by_right(engine, &victims, head, reclaims, *guest);
+        return sorted(victims);
+    }
     for (const struct line *line = engine->lines; line; line = line->hh.next) {
-        bool classified = false;
         struct gang *gang;
         DL_FOREACH (line->others, gang) {
-            if (!gang_is_admitted(gang))
-                continue;
-            struct rights rights = rights_over(engine, head, reclaims, gang);
-            if (!rights.yields && !rights.outranks && !rights.reclaims)
-                continue;
-            if (!classified)
-                borrowing_classify(engine, line);
-            classified = true;
-            consider(engine, &victims, gang, &rights);
+            if (gang_is_admitted(gang))
+                consider_by_right(engine, &victims, head, reclaims, gang);
         }
     }
+    engine->cluster.ledger.effort += EFFORT_OF_A_VICTIM * victims.count;
     return sorted(victims);
 }
 
@@ -179,7 +194,7 @@ struct victims victims_by_consent(struct round *round, const struct gang *head, 
 {
     struct engine *engine = round->engine;
     struct victims victims = {0};
-    for (const struct line *line = engine->lines; line; line = line->hh.next) {
+    for (struct line *line = engine->lines; line; line = line->hh.next) {
         borrowing_classify(engine, line);
         struct gang *gang;
         DL_FOREACH (line->others, gang) {
@@ -232,17 +247,28 @@ static bool first_are_enough(struct proof *proof, size_t count)
     return is_enough(proof);
 }
 
+/*
+ * Of the victims in their order; 0 if not even all are. It raises the number and then halves the
+ * gap, with those that were too few kept lifted, so that it costs little if few are needed.
+ */
 static size_t fewest_that_are_enough(struct proof *proof)
 {
+    size_t all = proof->victims->count;
     size_t too_few = 0;
-    size_t enough = proof->victims->count;
-    while (enough - too_few > 1) {
-        size_t middle = too_few + (enough - too_few) / 2;
-        if (first_are_enough(proof, middle))
-            enough = middle;
-        else
-            too_few = middle;
+    size_t enough = 0;
+    struct trial lifted = trial_begin(proof->round->engine);
+    while (enough ? enough - too_few > 1 : too_few < all) {
+        size_t count = enough ? too_few + (enough - too_few) / 2
+                              : MIN_OF(all, MAX_OF(FIRST_GUESS, 4 * too_few));
+        if (first_are_enough(proof, count)) {
+            enough = count;
+            continue;
+        }
+        too_few = count;
+        if (too_few < all)
+            victims_lift(&lifted, proof->victims);
     }
+    trial_end(&lifted);
     return enough;
 }
 
@@ -269,12 +295,12 @@ bool victims_choose(struct round *round, const struct ask *ask, bool only_inside
 {
     struct proof proof = {
         .round = round, .ask = ask, .only_inside = only_inside, .victims = victims};
-    if (!victims->count || !first_are_enough(&proof, victims->count)) {
+    size_t chosen = fewest_that_are_enough(&proof);
+    if (!chosen) {
         ARRAY_EACH (victim, victims)
             victim->chosen = false;
         return false;
     }
-    size_t chosen = fewest_that_are_enough(&proof);
     first_are_enough(&proof, chosen);
     spare_bystanders(&proof, chosen);
     for (size_t i = chosen; i-- > 0;) {

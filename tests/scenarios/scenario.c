@@ -12,15 +12,17 @@
 static void set_options(struct world *world, json_t *options)
 {
     struct engine_config *config = &world->daemon.config;
-    play_allow_keys(
-        world, options,
-        (const char *const[]){"half-life", "min-run-time", "widen-after", "defragment", NULL});
+    play_allow_keys(world, options,
+                    (const char *const[]){"half-life", "min-run-time", "widen-after", "defragment",
+                                          "pass-effort", NULL});
     if (field(options, "half-life"))
         config->half_life = play_duration(world, field(options, "half-life"));
     if (field(options, "min-run-time"))
         config->min_run_time = play_duration(world, field(options, "min-run-time"));
     if (field(options, "widen-after"))
         config->widen_after = play_duration(world, field(options, "widen-after"));
+    config->pass_effort =
+        (uint64_t)field_integer(options, "pass-effort", (int64_t)config->pass_effort);
     config->defragment = field_true(options, "defragment");
     muster_start(world);
 }

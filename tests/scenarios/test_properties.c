@@ -33,9 +33,10 @@ static struct random_run begin_run(uint64_t seed, const struct engine_config *co
 }
 
 /* Returns how many Jobs succeeded. */
-static size_t run_once(uint64_t seed)
+static size_t run_once(uint64_t seed, uint64_t pass_effort)
 {
     struct engine_config config = engine_default_config();
+    config.pass_effort = pass_effort;
     config.handoff = seed % 4 == 0 ? HANDOFF_PIN : HANDOFF_NOMINATE;
     config.defragment = seed % 5 < 2;
     config.min_run_time = seed % 7 == 0 ? 20 * SECOND : 0;
@@ -57,14 +58,25 @@ static size_t run_once(uint64_t seed)
     return succeeded;
 }
 
-TEST(promises_hold_and_every_gang_that_can_run_does)
+static void run_many(uint64_t usual_runs, uint64_t pass_effort)
 {
-    uint64_t first = setting("MUSTER_SEED", 1), runs = setting("MUSTER_RUNS", DEFAULT_RUNS);
+    uint64_t first = setting("MUSTER_SEED", 1), runs = setting("MUSTER_RUNS", usual_runs);
     size_t succeeded = 0;
     for (uint64_t i = 0; i < runs; i++)
-        succeeded += run_once(first + i);
-    if (runs >= DEFAULT_RUNS)
+        succeeded += run_once(first + i, pass_effort);
+    if (runs >= usual_runs)
         assert_true(succeeded > runs);
+}
+
+TEST(promises_hold_and_every_gang_that_can_run_does)
+{
+    run_many(DEFAULT_RUNS, engine_default_config().pass_effort);
+}
+
+/* As on a large cluster: reservations are carried over, and the rest waits for its turn. */
+TEST(the_same_holds_when_a_pass_has_time_for_only_one_chore)
+{
+    run_many(DEFAULT_RUNS / 2, 1);
 }
 
 static instant_t estimated_start(struct world *world, const struct gang_record *record)
@@ -132,6 +144,7 @@ int main(int argc, char **argv)
         cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(promises_hold_and_every_gang_that_can_run_does),
+        cmocka_unit_test(the_same_holds_when_a_pass_has_time_for_only_one_chore),
         cmocka_unit_test(with_exact_run_times_the_senior_gang_starts_when_it_was_told),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
