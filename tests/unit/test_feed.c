@@ -77,17 +77,15 @@ TEST(every_collection_has_a_feed)
         {"ResourceSlice", "/apis/resource.k8s.io/v1/resourceslices"},
         {"ResourceClaimTemplate", "/apis/resource.k8s.io/v1/resourceclaimtemplates"},
         {"ResourceClaim", "/apis/resource.k8s.io/v1/resourceclaims"},
+        {"ProvisioningRequest", "/apis/autoscaling.x-k8s.io/v1/provisioningrequests"},
         {"Job", "/apis/batch/v1/jobs"},
     };
-    size_t required = 0;
-    for (size_t i = 0; i < feed_count(); i++)
-        required += !feed_is_optional(feed_at(i));
-    assert_int_equal(required, COUNT_OF(rows));
+    for (size_t i = COUNT_OF(rows); i < feed_count(); i++)
+        assert_true(feed_is_optional(feed_at(i)));
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        const struct feed *feed = feed_for_kind(rows[i][0]);
-        assert_false(feed_is_optional(feed));
-        char *path = feed_path(feed);
-        expect_text(feed_kind(feed), path, rows[i][1]);
+        assert_ptr_equal(feed_for_kind(rows[i][0]), feed_at(i));
+        char *path = feed_path(feed_at(i));
+        expect_text(feed_kind(feed_at(i)), path, rows[i][1]);
         free(path);
     }
     assert_null(feed_for_kind("Service"));
