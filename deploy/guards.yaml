@@ -2,6 +2,9 @@
 # the webhook, so they hold while musterd is down. While it is up, the webhook has already undone
 # most of what they would refuse. docs/security.md explains them.
 #
+# The API server converts each object anew for every policy that might match it, which costs more than
+# the rules do. So a new rule joins a policy that is here.
+#
 # Each is in force only through its binding. `muster uninstall` deletes those first.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -87,7 +90,36 @@ spec:
         authorizer.group(owner.apiVersion.contains('/') ? owner.apiVersion.split('/')[0] : '')
           .resource(owner.kind.lowerAscii() + 's').subresource('finalizers')
           .namespace(request.namespace).check('update').allowed())
+  # The answers to named checks that have changed. Muster reads them only beside this stamp, and
+  # never on the pod of a queued owner.
+  - name: answers
+    expression: >-
+      !('muster.dev/submitted' in variables.now) ||
+      variables.isPod && 'muster.dev/member-of' in variables.now ? [] :
+        variables.now.filter(key, key.startsWith('checks.muster.dev/') &&
+          (!variables.isQueued || variables.was[?key] != variables.now[?key])) +
+        variables.was.filter(key, key.startsWith('checks.muster.dev/') && variables.isQueued &&
+          !(key in variables.now))
+  # One expression can afford only two questions to the authorizer. docs/checks.md has the Role.
+  - name: mayAnswer
+    expression: >-
+      authorizer.group('muster.dev').resource('checks').namespace(request.namespace)
+        .name(variables.answers.size() == 1 ? variables.answers[0].split('/')[1] : '')
+        .check('answer').allowed()
+  - name: isCopyToChild
+    expression: >-
+      request.resource.group != '' && variables.controllers[0].exists(owner,
+        owner.apiVersion.split('/')[0] in
+          ['jobset.x-k8s.io', 'kubeflow.org', 'ray.io', 'trainer.kubeflow.org',
+           'leaderworkerset.x-k8s.io', 'sparkoperator.k8s.io']) &&
+      authorizer.group(request.resource.group).resource(request.resource.resource)
+        .check('create').allowed()
   validations:
+  - expression: "variables.answers.size() == 0 || variables.mayAnswer || variables.isCopyToChild"
+    messageExpression: >-
+      'only the controller of that check may change the annotation ' + variables.answers[0] +
+      '. It needs the verb answer on checks.muster.dev, and answers one check in each write'
+    reason: Forbidden
   - expression: >-
       variables.forged.size() == 0 ||
       !(variables.isPod && variables.forged.exists(key,
@@ -295,11 +327,10 @@ metadata:
   labels: {app.kubernetes.io/name: muster}
 spec: {policyName: muster-specs, validationActions: [Deny]}
 ---
-# The pods of queued owners never reach the webhook, so they must be born gated.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
-  name: muster-members
+  name: muster-creations
   labels: {app.kubernetes.io/name: muster}
 spec:
   failurePolicy: Fail
@@ -308,12 +339,40 @@ spec:
       matchExpressions:
       - {key: kubernetes.io/metadata.name, operator: NotIn, values: [kube-system, muster-system]}
     resourceRules:
-    - {operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
+    - {operations: [CREATE], apiGroups: ["*"], apiVersions: ["*"], resources: ["*"],
+       scope: Namespaced}
+    excludeResourceRules:
+    - {operations: [CREATE], apiGroups: ["", batch], apiVersions: ["*"],
+       resources: [bindings, configmaps, cronjobs, endpoints, events, limitranges,
+                   persistentvolumeclaims, podtemplates, replicationcontrollers, resourcequotas,
+                   secrets, serviceaccounts, services]}
+    - {operations: [CREATE], apiVersions: ["*"], resources: ["*"],
+       apiGroups: [apps, autoscaling, coordination.k8s.io, discovery.k8s.io, events.k8s.io,
+                   muster.dev, networking.k8s.io, policy, rbac.authorization.k8s.io,
+                   resource.k8s.io, storage.k8s.io]}
   matchConditions:
-  - name: is-marked
-    expression: object.metadata.?annotations[?'muster.dev/member-of'].hasValue()
+  - name: is-marked-or-queued
+    expression: >-
+      object.?metadata.?annotations.orValue({}).exists(key,
+        key in ['muster.dev/member-of', 'muster.dev/submitted'])
+  variables:
+  - name: isMember
+    expression: "request.resource.group == '' && 'muster.dev/member-of' in object.metadata.annotations"
+  - name: answers
+    expression: >-
+      variables.isMember || !('muster.dev/submitted' in object.metadata.annotations) ? [] :
+        object.metadata.annotations.filter(key, key.startsWith('checks.muster.dev/'))
   validations:
-  - expression: object.spec.?schedulingGates.orValue([]).exists(gate, gate.name == 'muster.dev/gang')
+  # Whoever creates it may be passing on a tenant's template, as the CronJob controller does.
+  - expression: variables.answers.size() == 0
+    messageExpression: >-
+      'a workload cannot be created with the answer to a check. Take off the annotation ' +
+      variables.answers[0]
+    reason: Forbidden
+  # The pods of queued owners never reach the webhook, so they must be born gated.
+  - expression: >-
+      !variables.isMember ||
+      object.spec.?schedulingGates.orValue([]).exists(gate, gate.name == 'muster.dev/gang')
     message: >-
       a pod with the annotation muster.dev/member-of must have the scheduling gate muster.dev/gang.
       If it is a copy of a queued pod, take off its muster.dev annotations
@@ -322,9 +381,9 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
-  name: muster-members
+  name: muster-creations
   labels: {app.kubernetes.io/name: muster}
-spec: {policyName: muster-members, validationActions: [Deny]}
+spec: {policyName: muster-creations, validationActions: [Deny]}
 ---
 # What has a controller may be left unqueued even where all are queued, so it must really have one.
 apiVersion: admissionregistration.k8s.io/v1
@@ -373,84 +432,3 @@ metadata:
   name: muster-queue-all
   labels: {app.kubernetes.io/name: muster}
 spec: {policyName: muster-queue-all, validationActions: [Deny]}
----
-# A named check is answered by whoever has the verb `answer` on it. docs/checks.md has the Role.
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicy
-metadata:
-  name: muster-checks
-  labels: {app.kubernetes.io/name: muster}
-spec:
-  failurePolicy: Fail
-  matchConstraints:
-    namespaceSelector:
-      matchExpressions:
-      - {key: kubernetes.io/metadata.name, operator: NotIn, values: [kube-system, muster-system]}
-    resourceRules:
-    - {operations: [CREATE, UPDATE], apiGroups: ["*"], apiVersions: ["*"], resources: ["*"],
-       scope: Namespaced}
-    - {operations: [UPDATE], apiGroups: ["", batch], apiVersions: [v1],
-       resources: [pods/status, jobs/status]}
-    excludeResourceRules:
-    - {operations: [CREATE, UPDATE], apiGroups: ["", batch], apiVersions: ["*"],
-       resources: [bindings, configmaps, cronjobs, endpoints, events, limitranges,
-                   persistentvolumeclaims, podtemplates, replicationcontrollers, resourcequotas,
-                   secrets, serviceaccounts, services]}
-    - {operations: [CREATE, UPDATE], apiVersions: ["*"], resources: ["*"],
-       apiGroups: [apps, autoscaling, coordination.k8s.io, discovery.k8s.io, events.k8s.io,
-                   muster.dev, networking.k8s.io, policy, rbac.authorization.k8s.io,
-                   resource.k8s.io, storage.k8s.io]}
-  matchConditions:
-  # Muster reads answers only beside this stamp, and never on the pod of a queued owner. So an
-  # operator may copy them to its children.
-  - name: is-queued
-    expression: >-
-      object.?metadata.?annotations[?'muster.dev/submitted'].hasValue() &&
-      !(request.resource.group == '' && 'muster.dev/member-of' in object.metadata.annotations)
-  variables:
-  - {name: now, expression: object.metadata.annotations}
-  - name: was
-    expression: >-
-      oldObject != null && oldObject.metadata.?annotations[?'muster.dev/submitted'].hasValue() ?
-        oldObject.metadata.annotations : {}
-  - name: changed
-    expression: >-
-      variables.now.filter(key, key.startsWith('checks.muster.dev/') &&
-        variables.was[?key] != variables.now[?key]) +
-      variables.was.filter(key, key.startsWith('checks.muster.dev/') && !(key in variables.now))
-  # One expression can afford only two questions to the authorizer.
-  - name: mayAnswer
-    expression: >-
-      authorizer.group('muster.dev').resource('checks').namespace(request.namespace)
-        .name(variables.changed.size() == 1 ? variables.changed[0].split('/')[1] : '')
-        .check('answer').allowed()
-  - name: isCopyToChild
-    expression: >-
-      oldObject != null && request.resource.group != '' &&
-      oldObject.metadata.?ownerReferences.orValue([]).exists(owner,
-        owner.?controller.orValue(false) && owner.apiVersion.split('/')[0] in
-          ['jobset.x-k8s.io', 'kubeflow.org', 'ray.io', 'trainer.kubeflow.org',
-           'leaderworkerset.x-k8s.io', 'sparkoperator.k8s.io']) &&
-      authorizer.group(request.resource.group).resource(request.resource.resource)
-        .check('create').allowed()
-  validations:
-  # Whoever creates it may be passing on a tenant's template, as the CronJob controller does.
-  - expression: "oldObject != null || variables.changed.size() == 0"
-    messageExpression: >-
-      'a workload cannot be created with the answer to a check. Take off the annotation ' +
-      variables.changed[0]
-    reason: Forbidden
-  - expression: >-
-      oldObject == null || variables.changed.size() == 0 || variables.mayAnswer ||
-      variables.isCopyToChild
-    messageExpression: >-
-      'only the controller of that check may change the annotation ' + variables.changed[0] +
-      '. It needs the verb answer on checks.muster.dev, and answers one check in each write'
-    reason: Forbidden
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicyBinding
-metadata:
-  name: muster-checks
-  labels: {app.kubernetes.io/name: muster}
-spec: {policyName: muster-checks, validationActions: [Deny]}
