@@ -76,12 +76,7 @@ static bool gang_names(const struct gang *gang, const char *name)
 
 static void reshape_gangs(struct engine *engine, const struct line *line, const char *name)
 {
-    struct gang_list gangs = {0};
-    struct gang *other;
-    DL_FOREACH (line->others, other)
-        ARRAY_PUSH(&gangs, other);
-    ARRAY_EACH (waiting, &line->waiting)
-        ARRAY_PUSH(&gangs, *waiting);
+    struct gang_list gangs = line_list_gangs(line);
     ARRAY_EACH (gang, &gangs) {
         if (gang_names(*gang, name))
             gang_refresh(engine, *gang);

@@ -59,13 +59,7 @@ static void refresh_line(struct engine *engine, const struct line *line)
 {
     if (!line)
         return;
-    /* A refresh can move a gang within its line. */
-    struct gang_list gangs = {0};
-    struct gang *other;
-    DL_FOREACH (line->others, other)
-        ARRAY_PUSH(&gangs, other);
-    ARRAY_EACH (waiting, &line->waiting)
-        ARRAY_PUSH(&gangs, *waiting);
+    struct gang_list gangs = line_list_gangs(line);
     ARRAY_EACH (gang, &gangs)
         gang_refresh(engine, *gang);
     ARRAY_FREE(&gangs);

@@ -39,6 +39,17 @@ void line_drop_if_empty(struct engine *engine, struct line *line)
     free(line);
 }
 
+struct gang_list line_list_gangs(const struct line *line)
+{
+    struct gang_list gangs = {0};
+    struct gang *other;
+    DL_FOREACH (line->others, other)
+        ARRAY_PUSH(&gangs, other);
+    ARRAY_EACH (waiting, &line->waiting)
+        ARRAY_PUSH(&gangs, *waiting);
+    return gangs;
+}
+
 size_t line_position(const struct gang *gang)
 {
     const struct line *line = gang->line;

@@ -22,6 +22,9 @@ struct line *line_find(const struct engine *engine, const char *ns);
 struct line *line_obtain(struct engine *engine, const char *ns);
 void line_drop_if_empty(struct engine *engine, struct line *line);
 
+/* All of them, for work that may move one within the line. The caller frees the list. */
+struct gang_list line_list_gangs(const struct line *line);
+
 /* Its index in `waiting`, or where it would go. */
 size_t line_position(const struct gang *gang);
 

@@ -1,6 +1,12 @@
 #include "queue/cluster/node.h"
+#include "base/spelling.h"
+#include "base/text.h"
 
 #include <assert.h>
+
+enum {
+    NODES_SAMPLED = 32
+};
 
 struct node *nodes_find(const struct node_set *nodes, const char *name)
 {
@@ -122,6 +128,20 @@ void nodes_remove(struct node_set *nodes, struct node *node)
     node->exists = false;
     replace_info(nodes, node, &(struct node_info){0});
     release(nodes, node);
+}
+
+const char *nodes_guess_label(const struct node_set *nodes, const char *key)
+{
+    struct spelling spelling = {.typed = key};
+    for (size_t i = 0; i < nodes->sorted.count; i += 1 + nodes->sorted.count / NODES_SAMPLED) {
+        for (struct label label = {0}; labels_next(&nodes->sorted.items[i]->info.labels, &label);) {
+            const char *slash = strchr(label.key, '/');
+            if (slash && text_equal(slash + 1, key))
+                return label.key;
+            spelling_offer(&spelling, label.key);
+        }
+    }
+    return spelling.nearest;
 }
 
 void nodes_rank(struct node_set *nodes)

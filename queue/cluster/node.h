@@ -66,6 +66,9 @@ void nodes_remove(struct node_set *nodes, struct node *node);
 /* Its devices have changed, even if their numbers have not. Takes the counts. */
 void nodes_count_devices(struct node_set *nodes, struct node *node, struct resources counts);
 
+/* For a label that no node has: one spelt nearly so, or with this name behind a prefix; or NULL. */
+const char *nodes_guess_label(const struct node_set *nodes, const char *key);
+
 void nodes_rank(struct node_set *nodes);
 
 /* NULL if it is neither there nor referred to. */

@@ -21,16 +21,6 @@ static bool some_node_meets(const struct node_set *nodes, const struct requireme
     return false;
 }
 
-static const char *nearest_key(const struct node_set *nodes, const char *key)
-{
-    struct spelling spelling = {.typed = key};
-    ARRAY_EACH (node, &nodes->sorted) {
-        for (struct label label = {0}; labels_next(&(*node)->info.labels, &label);)
-            spelling_offer(&spelling, label.key);
-    }
-    return spelling.nearest;
-}
-
 static const char *nearest_value(const struct node_set *nodes, const char *key, const char *wanted)
 {
     struct spelling spelling = {.typed = wanted};
@@ -57,7 +47,7 @@ static bool diagnose_requirement(struct text *text, const struct node_set *nodes
         }
     } else {
         text_printf(text, "no node has the label %s", requirement->key);
-        nearest = nearest_key(nodes, requirement->key);
+        nearest = nodes_guess_label(nodes, requirement->key);
     }
     if (nearest)
         text_printf(text, "; did you mean %s?", nearest);

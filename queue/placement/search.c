@@ -1,13 +1,8 @@
 #include "queue/placement/search.h"
 
-#include "base/spelling.h"
 #include "queue/objects/workload.h"
 #include "queue/placement/solve.h"
 #include "queue/placement/topology.h"
-
-enum {
-    NODES_SAMPLED = 32
-};
 
 const char *topology_domain(const struct topology *topology, const struct node_list *anchors)
 {
@@ -16,21 +11,6 @@ const char *topology_domain(const struct topology *topology, const struct node_l
          i++)
         value = labels_get(&anchors->items[i]->info.labels, topology->required);
     return value;
-}
-
-/* A key that is spelt nearly so, or that has this name behind a prefix. NULL if there is none. */
-static const char *guess_label(const struct node_set *nodes, const char *key)
-{
-    struct spelling spelling = {.typed = key};
-    for (size_t i = 0; i < nodes->sorted.count; i += 1 + nodes->sorted.count / NODES_SAMPLED) {
-        for (struct label label = {0}; labels_next(&nodes->sorted.items[i]->info.labels, &label);) {
-            const char *slash = strchr(label.key, '/');
-            if (slash && text_equal(slash + 1, key))
-                return label.key;
-            spelling_offer(&spelling, label.key);
-        }
-    }
-    return spelling.nearest;
 }
 
 /* NULL if some node has the label, or if there are no nodes at all. */
@@ -42,7 +22,7 @@ static char *describe_unknown_label(const struct node_set *nodes, const char *ke
     }
     if (!nodes->sorted.count)
         return NULL;
-    const char *meant = guess_label(nodes, key);
+    const char *meant = nodes_guess_label(nodes, key);
     return meant ? xasprintf("no node has the label %s; did you mean %s?", key, meant)
                  : xasprintf("no node has the label %s", key);
 }
