@@ -22,7 +22,7 @@ enum {
 
 static double writes_about_jobs(const struct trial *trial)
 {
-    return muster_writes(trial, "jobs") + muster_writes(trial, "events");
+    return audited_writes(trial, "jobs") + audited_writes(trial, "events");
 }
 
 static void build_backlog(struct trial *trial)

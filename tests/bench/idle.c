@@ -28,7 +28,7 @@ static void run(struct trial *trial)
 
     duration_t cpu = await_quiet(trial).cpu;
     double passes = muster_metric(trial, "muster_passes_total");
-    double writes = muster_writes(trial, NULL);
+    double writes = audited_writes(trial, NULL);
     json_t *everyones = api_writes(trial);
     duration_t began = clock_monotonic();
     for (int round = 1; round <= ROUNDS; round++) {
@@ -39,7 +39,7 @@ static void run(struct trial *trial)
     figures[CPU] =
         100 * (double)(controller_usage(trial).cpu - cpu) / (double)(clock_monotonic() - began);
     figures[PASSES] = muster_metric(trial, "muster_passes_total") - passes;
-    figures[WRITES] = muster_writes(trial, NULL) - writes;
+    figures[WRITES] = audited_writes(trial, NULL) - writes;
     trial->results.breakdown = api_writes_since(trial, everyones, 1);
 }
 

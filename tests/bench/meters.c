@@ -76,7 +76,7 @@ double sum_of(json_t *numbers)
     return sum;
 }
 
-double muster_writes(const struct trial *trial, const char *resource)
+double audited_writes(const struct trial *trial, const char *resource)
 {
     json_t *writes = testbed_muster_writes(trial->bed);
     double count = 0;

@@ -16,7 +16,7 @@ json_t *api_writes_since(struct trial *trial, json_t *before, int divisor);
 double sum_of(json_t *numbers);
 
 /* musterd's writes to this resource, by the audit log. NULL means all but Leases. */
-double muster_writes(const struct trial *trial, const char *resource);
+double audited_writes(const struct trial *trial, const char *resource);
 
 /* The value of one of musterd's metrics that has no labels. */
 double muster_metric(struct trial *trial, const char *name);
