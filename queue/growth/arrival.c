@@ -6,6 +6,7 @@
 #include "queue/growth/requests.h"
 #include "queue/handoff/repair.h"
 #include "queue/handoff/take_back.h"
+#include "queue/handoff/turns.h"
 #include "queue/pod.h"
 #include "queue/slots.h"
 
@@ -139,6 +140,7 @@ static bool keep_booking(struct engine *engine, struct gang *gang)
     if (!gang->attempt.outdated && !is_edited && gang_obstacle(gang) == REASON_NONE &&
         repair_plan(engine, gang))
         return true;
+    turns_behind_lapse(engine, gang);
     withdraw(engine, gang);
     return false;
 }

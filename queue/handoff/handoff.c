@@ -73,6 +73,7 @@ static void await_resume(struct engine *engine, struct gang *gang, const struct 
     } else if (!objects->is_unsettled &&
                (gang->attempt.outdated || is_edited || gang_obstacle(gang) != REASON_NONE ||
                 !repair_plan(engine, gang))) {
+        turns_behind_lapse(engine, gang);
         withdraw(engine, gang);
     } else if (engine->now < give_up_at) {
         gang_wake_at(engine, gang, give_up_at);

@@ -2,6 +2,7 @@
 
 #include <utlist.h>
 
+#include "queue/handoff/take_back.h"
 #include "queue/share/account.h"
 
 static bool awaits_resume(const struct gang *gang)
@@ -35,4 +36,16 @@ void turn_pass_on(struct engine *engine, struct line *line)
     line->takes_turns = next != NULL;
     if (next)
         gang_wake(engine, next);
+}
+
+void turns_behind_lapse(struct engine *engine, const struct gang *gang)
+{
+    if (!gang->line->takes_turns)
+        return;
+    struct gang *other;
+    struct gang *next;
+    DL_FOREACH_SAFE (gang->line->others, other, next) {
+        if (awaits_resume(other) && other->attempt.awaits_turn && gang_compare(gang, other) < 0)
+            withdraw(engine, other);
+    }
 }

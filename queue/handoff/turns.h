@@ -13,4 +13,7 @@ bool turn_has_come(const struct gang *gang);
 /* Once a gang of the line has been resumed, or has lost its booking. */
 void turn_pass_on(struct engine *engine, struct line *line);
 
+/* For a gang that is about to lose its booking: so do those whose turn would come after its own. */
+void turns_behind_lapse(struct engine *engine, const struct gang *gang);
+
 #endif

@@ -2,9 +2,6 @@
 
 #include "base/text.h"
 
-/* How long a decision can be on its way through a faulty proxy. */
-#define ON_THE_WAY (6 * SECOND)
-
 enum {
     MOST_FAULTS = 20
 };
@@ -19,6 +16,7 @@ struct job_state {
     bool ran_well; /* it was whole within its deadline */
     bool lost_a_member;
     bool is_resumed;
+    bool backed_off; /* before its first admission that was seen */
     bool complete;
 };
 
@@ -183,7 +181,10 @@ static void see_admission(struct review *review, const struct sighting *seen)
         complain(review, seen->job, "was started twice");
     review->findings.admissions++;
     job->admitted = seen->admitted;
-    job->first_admitted = job->first_admitted ? job->first_admitted : seen->admitted;
+    if (!job->first_admitted) {
+        job->first_admitted = seen->admitted;
+        job->backed_off = seen->was_taken_back;
+    }
     job->is_resumed = true;
     job->released_at = 0;
     job->ran_well = job->lost_a_member = false;
@@ -203,8 +204,7 @@ static void see_job(struct review *review, const struct sighting *seen)
         see_admission(review, seen);
 }
 
-/* Of gangs that were booked together, the first may lose its nodes while the second keeps its own.
- */
+/* A Job that could not be resumed in time is Held while it backs off, and so blocks nobody. */
 static void check_order(struct review *review)
 {
     const struct chronicle *chronicle = review->chronicle;
@@ -214,13 +214,16 @@ static void check_order(struct review *review)
         instant_t admitted = review->jobs[i].first_admitted;
         if (chronicle->jobs.items[i].team != TEAM_STRICT || !admitted)
             continue;
-        if (admitted >= latest_admitted) {
+        if (review->jobs[i].backed_off) {
+            review->findings.excused_passes++;
+        } else if (admitted >= latest_admitted) {
             latest = i;
             latest_admitted = admitted;
-        } else if (overlap(&chronicle->upheavals, admitted - 1, admitted + ON_THE_WAY)) {
-            review->findings.excused_passes++;
         } else {
-            complain(review, i, "passed j%zu in a Strict queue", latest);
+            complain(review, i,
+                     "passed j%zu in a Strict queue: admitted at %s, and that one %s later", latest,
+                     instant_format(admitted).text,
+                     duration_format(latest_admitted - admitted).text);
         }
     }
 }
@@ -263,6 +266,5 @@ void chronicle_free(struct chronicle *chronicle)
     ARRAY_FREE(&chronicle->jobs);
     ARRAY_FREE(&chronicle->sightings);
     ARRAY_FREE(&chronicle->outages);
-    ARRAY_FREE(&chronicle->upheavals);
     ARRAY_FREE(&chronicle->blindness);
 }

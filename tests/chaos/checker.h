@@ -34,6 +34,7 @@ struct sighting {
 
     instant_t admitted; /* the Job's stamp, or 0 */
     bool suspended;
+    bool was_taken_back;
     bool complete;
 
     int index; /* the pod's */
@@ -58,7 +59,6 @@ struct chronicle {
     ARRAY(struct submission) jobs;
     ARRAY(struct sighting) sightings;
     struct spans outages;   /* no replica could act; such time counts toward no deadline */
-    struct spans upheavals; /* nodes went, which undoes a booking that is not yet resumed */
     struct spans blindness; /* the watch may have missed events */
     int limit;              /* TEAM_CAPPED's, in GPUs */
     duration_t deadline;    /* for a released gang to be whole */
@@ -70,7 +70,7 @@ struct findings {
     size_t admissions;
     size_t preemptions;
     size_t take_backs;
-    size_t excused_passes; /* in TEAM_STRICT, around an upheaval */
+    size_t excused_passes; /* in TEAM_STRICT, of a Job that was backing off */
     duration_t longest_partial;
     int most_held; /* by TEAM_CAPPED */
 };

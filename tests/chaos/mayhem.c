@@ -107,18 +107,12 @@ static void restart_scheduler(struct chaos *chaos)
     CHAOS_MUST(testbed_revive(chaos->bed, SCHEDULER, &error));
 }
 
-static void note_upheaval(struct chaos *chaos)
-{
-    ARRAY_PUSH(&chaos->chronicle.upheavals, {clock_now(), clock_now() + SECOND});
-}
-
 /* Its pods go with it, as they do once the pod collector has waited its time. */
 static void remove_node(struct chaos *chaos)
 {
     int number = (int)roll(chaos, CHAOS_NODES / 3);
     char *name = xasprintf("n%d", number);
     char *on_it = xasprintf("?fieldSelector=spec.nodeName%%3D%s", name);
-    note_upheaval(chaos);
     CHAOS_MUST(session_write(chaos->admin, KUBE_DELETE, TARGET("Node", NULL, name), NULL, &error));
     json_t *pods = session_get(chaos->admin, TARGET("Pod", NULL, NULL, on_it));
     size_t index;
@@ -148,7 +142,6 @@ static void set_cordons(struct chaos *chaos, uint32_t first, bool cordoned)
 static void cordon_nodes(struct chaos *chaos)
 {
     uint32_t first = roll(chaos, CHAOS_NODES / 2);
-    note_upheaval(chaos);
     set_cordons(chaos, first, true);
     load_run(chaos, 4 * SECOND);
     set_cordons(chaos, first, false);

@@ -5,8 +5,8 @@
 
 /*
  * One word an event, a second apart: the Job's number, then for the Job a(dmitted), s(uspended),
- * u(nsuspended without a stamp) or c(omplete), and for a pod its index and g(ated), n(ominated),
- * r(eleased), b(ound), d(one) or x (gone). "-" is a minute's pause, and "!" an upheaval.
+ * u(nsuspended without a stamp), t (admitted after a take-back) or c(omplete), and for a pod its
+ * index and g(ated), n(ominated), r(eleased), b(ound), d(one) or x (gone). "-" is a minute's pause.
  */
 #define STARTS(job) job "a " job "0g " job "1g " job "0n " job "1n " job "0r " job "1r "
 #define RUNS(job) STARTS(job) job "0b " job "1b "
@@ -16,7 +16,10 @@ static struct sighting read_word(const char *word, instant_t at, instant_t *admi
 {
     struct sighting seen = {.revision = at, .at = at, .job = (size_t)(word[0] - '0')};
     if (word[1] >= 'a') {
-        admitted[seen.job] = word[1] == 'a' ? at : word[1] == 'c' ? admitted[seen.job] : 0;
+        seen.was_taken_back = word[1] == 't';
+        admitted[seen.job] = word[1] == 'a' || word[1] == 't' ? at
+                             : word[1] == 'c'                 ? admitted[seen.job]
+                                                              : 0;
         seen.admitted = admitted[seen.job];
         seen.suspended = word[1] == 's';
         seen.complete = word[1] == 'c';
@@ -41,9 +44,7 @@ static struct findings check(enum team team, const char *history)
         ARRAY_PUSH(&chronicle.jobs, {team, 2, 2});
     for (const char *word = history; *word; word += strcspn(word, " ") + 1) {
         at += *word == '-' ? MINUTE : SECOND;
-        if (*word == '!')
-            ARRAY_PUSH(&chronicle.upheavals, {at, at + SECOND});
-        else if (*word != '-')
+        if (*word != '-')
             ARRAY_PUSH(&chronicle.sightings, read_word(word, at, admitted));
     }
     struct findings findings = chronicle_check(&chronicle);
@@ -61,7 +62,7 @@ TEST(each_planted_fault_is_found_and_nothing_else)
         {TEAM_STRICT, RUNS("0") ENDS("0") RUNS("1") ENDS("1"), NULL},
         {TEAM_OPEN, RUNS("0") ENDS("0"), "j1 was lost"},
         {TEAM_STRICT, RUNS("1") ENDS("1") RUNS("0") ENDS("0"), "j1 passed j0"},
-        {TEAM_STRICT, "1a ! " RUNS("0") ENDS("0") ENDS("1"), NULL},
+        {TEAM_STRICT, RUNS("1") ENDS("1") "0t " ENDS("0"), NULL},
         {TEAM_OPEN, RUNS("0") "0a " ENDS("0") RUNS("1") ENDS("1"), "j0 was started twice"},
         {TEAM_OPEN, RUNS("0") "0s 00x 01x " RUNS("0") ENDS("0") RUNS("1") ENDS("1"),
          "j0 was stopped"},

@@ -14,6 +14,7 @@ static void read_job(const json_t *job, struct sighting *seen)
     const char *stamp = object_annotation(job, "muster.dev/admitted");
     if (stamp)
         instant_parse(stamp, &seen->admitted);
+    seen->was_taken_back = object_annotation(job, "muster.dev/evictions") != NULL;
     seen->suspended = field_true(job, "spec.suspend");
     size_t index;
     json_t *condition;

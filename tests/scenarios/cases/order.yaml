@@ -156,3 +156,14 @@ steps:
 - succeed: b
 - job: {name: a, hold: true}
 - expect: {a: {is: Running, bound: 1}}
+---
+name: in a Strict queue, those booked behind a gang that loses its room go back in line with it
+steps:
+- node: [{name: big, count: 2, gpu: 8}, {name: small, count: 3, gpu: 2}]
+- {queue: {name: default, ordering: Strict}, job: {name: running, gpu: 8}}
+- expect: {running: {nodes: [big1]}}
+- {lag: {writes: 2s}, job: [{name: a, gpu: 2}, {name: b, gpu: 8}, {name: c, count: 2, gpu: 2}]}
+- expect: {b: {slots: [big2]}, c2: Starting}
+- {node: {name: big2, cordoned: true}, wait: 30s}
+- expect: {a: Running, b: Waiting/Nodes, c1: Waiting, c2: Waiting}
+- {succeed: running, wait: 30s, order: running a b c1 c2}
