@@ -117,15 +117,16 @@ static bool keep_queued(struct hearing *hearing)
         return false;
     bool returns = asks_to_return(hearing);
     warn_if_ungated(hearing);
-    if (kind->spell_out)
-        kind->spell_out(hearing->object);
     hearing_restore_stamps(hearing);
-    hearing_claim_templates(hearing, object_annotation(hearing->old, STAMP_ID));
     if (returns)
         return_to_line(hearing);
     else if (hearing_is_suspended(hearing, hearing->object) &&
              !hearing_is_suspended(hearing, hearing->old))
         note_who_suspends(hearing);
+    /* After the suspension, which makes a spec where there was none to hold the templates. */
+    if (kind->spell_out)
+        kind->spell_out(hearing->object);
+    hearing_claim_templates(hearing, object_annotation(hearing->old, STAMP_ID));
     if (kind->allow_shedding)
         kind->allow_shedding(hearing->object, hearing->old);
     return check_stays_queued(hearing) && hearing_check_no_node_named(hearing) &&
