@@ -83,7 +83,6 @@ struct engine {
     struct resources capacity;    /* of all nodes */
     ARRAY(struct node *) windows; /* the nodes with a maintenance window */
     uint64_t terms_node_epoch;
-    bool policies_changed;
     uint64_t rules_epoch; /* moves when a rulebook may have become outdated */
     instant_t next_usage_save;
     uint64_t forecasts;
@@ -103,13 +102,14 @@ struct engine {
     bool changed;        /* something was recorded since */
 
     struct chores chores;
-    bool lines_changed;
     uint64_t passed_room_epoch; /* the ledger's epochs at the end of the latest pass */
     uint64_t passed_standing_epoch;
     uint64_t reported_revision;
     uint64_t keyed_label_epoch;
     instant_t next_full_pass;
     instant_t next_review;
+    bool policies_changed;
+    bool lines_changed;
     bool growth_wanted; /* perhaps, by an elastic gang */
 
     struct effects effects; /* of the step under way */

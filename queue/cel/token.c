@@ -48,7 +48,9 @@ static char unescaped(char letter)
 {
     static const char letters[] = "\\'\"`?nrt";
     const char *found = strchr(letters, letter);
-    return found ? "\\'\"`?\n\r\t"[found - letters] : '\0';
+    if (!found)
+        return '\0';
+    return "\\'\"`?\n\r\t"[found - letters];
 }
 
 static struct token read_string(const char **at, bool is_raw)

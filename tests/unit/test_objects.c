@@ -7,8 +7,8 @@
 #include "tests/unit/unit.h"
 
 #define TERMS(terms)                                                                               \
-    "'affinity': {'nodeAffinity': {'requiredDuringSchedulingIgnoredDuringExecution': "             \
-    "{'nodeSelectorTerms': [" terms "]}}}"
+    ("'affinity': {'nodeAffinity': {'requiredDuringSchedulingIgnoredDuringExecution': "            \
+     "{'nodeSelectorTerms': [" terms "]}}}")
 #define RULE(key, op, values) "{'key': '" key "', 'operator': '" op "', 'values': [" values "]}"
 #define LABELS(rules) "{'matchExpressions': [" rules "]}"
 #define FIELDS(rules) "{'matchFields': [" rules "]}"
