@@ -152,8 +152,8 @@ static const char *const distinct_specs[] = {
     "'volumes': [{'persistentVolumeClaim': {'claimName': 'a'}}]",
     "'volumes': [{'ephemeral': {'volumeClaimTemplate': {}}}]",
     "'volumes': [{'iscsi': {}}]",
-    "'affinity': {'podAffinity': {'requiredDuringSchedulingIgnoredDuringExecution': "
-    "[{'topologyKey': 'k', 'namespaces': ['a']}]}}",
+    ("'affinity': {'podAffinity': {'requiredDuringSchedulingIgnoredDuringExecution': "
+     "[{'topologyKey': 'k', 'namespaces': ['a']}]}}"),
 };
 
 TEST(specs_that_differ_have_different_keys)
