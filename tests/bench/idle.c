@@ -27,7 +27,7 @@ static void run(struct trial *trial)
     testbed_pause(trial->bed, SETTLING);
 
     duration_t cpu = await_quiet(trial).cpu;
-    double passes = muster_metric(trial, "muster_passes_total");
+    double passes = scraped_metric(trial, "muster_passes_total");
     double writes = audited_writes(trial, NULL);
     json_t *everyones = api_writes(trial);
     duration_t began = clock_monotonic();
@@ -38,7 +38,7 @@ static void run(struct trial *trial)
     double *figures = trial->results.figures;
     figures[CPU] =
         100 * (double)(controller_usage(trial).cpu - cpu) / (double)(clock_monotonic() - began);
-    figures[PASSES] = muster_metric(trial, "muster_passes_total") - passes;
+    figures[PASSES] = scraped_metric(trial, "muster_passes_total") - passes;
     figures[WRITES] = audited_writes(trial, NULL) - writes;
     trial->results.breakdown = api_writes_since(trial, everyones, 1);
 }

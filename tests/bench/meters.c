@@ -88,7 +88,7 @@ double audited_writes(const struct trial *trial, const char *resource)
     return count;
 }
 
-double muster_metric(struct trial *trial, const char *name)
+double scraped_metric(struct trial *trial, const char *name)
 {
     char *page;
     char *line_start = xasprintf("\n%s ", name);

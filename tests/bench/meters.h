@@ -19,7 +19,7 @@ double sum_of(json_t *numbers);
 double audited_writes(const struct trial *trial, const char *resource);
 
 /* The value of one of musterd's metrics that has no labels. */
-double muster_metric(struct trial *trial, const char *name);
+double scraped_metric(struct trial *trial, const char *name);
 
 /* Zero with no queue. */
 struct process_usage controller_usage(const struct trial *trial);
