@@ -56,10 +56,16 @@ void testbed_launch_muster(struct testbed *bed, const char *const *flags)
 bool muster_await(struct testbed *bed, int http_port, struct error *error)
 {
     struct patience patience = {.what = "musterd's /readyz"};
-    while (muster_get(http_port, "/readyz", MUSTER_GET_PATIENCE, NULL) != 200)
-        if (!testbed_keep_waiting(bed, &patience, error))
-            return false;
-    return true;
+    for (;;) {
+        char *why_not;
+        bool is_ready = muster_get(http_port, "/readyz", MUSTER_GET_PATIENCE, &why_not) == 200;
+        bool gives_up = !is_ready && !testbed_keep_waiting(bed, &patience, error);
+        if (gives_up)
+            error_prefix(error, "not ready (%.*s)", (int)strcspn(why_not, "\n"), why_not);
+        free(why_not);
+        if (is_ready || gives_up)
+            return is_ready;
+    }
 }
 
 bool testbed_await_muster(struct testbed *bed, struct error *error)

@@ -175,7 +175,10 @@ void replica_launch(struct testbed *bed, int index)
 
 bool replica_await(struct testbed *bed, int index, struct error *error)
 {
-    return muster_await(bed, replica_at(bed, index)->site.http_port, error);
+    bool is_ready = muster_await(bed, replica_at(bed, index)->site.http_port, error);
+    if (!is_ready)
+        replicas_show_logs(bed);
+    return is_ready;
 }
 
 bool replica_stop(struct testbed *bed, int index, struct error *error)
