@@ -206,7 +206,8 @@ TEST(only_missing_packages_are_installed)
     fake_program("pkg-config", "[ $2 != jansson ]");
     must_run("scripts/packages.sh install build");
     assert_contains(world.output, "Installing with apt: libjansson-dev\n");
-    assert_contains(world.output, "as root\napt-get install -y -qq libjansson-dev\n");
+    assert_contains(world.output,
+                    "as root\napt-get install -y -qq --no-install-recommends libjansson-dev\n");
 
     assert_int_equal(run("scripts/packages.sh check build"), 1);
     assert_contains(world.output, "apt-get install libjansson-dev\n");
