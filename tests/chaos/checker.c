@@ -43,6 +43,8 @@ PRINTF_LIKE(3, 4) static void complain(struct review *review, size_t job, const 
     text_printf(&text, "j%zu ", job);
     text_vprintf(&text, format, arguments);
     va_end(arguments);
+    if (!review->findings.faults.count)
+        review->findings.first_at_fault = job;
     if (review->findings.faults.count < MOST_FAULTS)
         strings_add(&review->findings.faults, text_string(&text));
     text_free(&text);

@@ -67,6 +67,7 @@ struct chronicle {
 
 struct findings {
     struct strings faults;
+    size_t first_at_fault; /* the Job, if there is a fault */
     size_t admissions;
     size_t preemptions;
     size_t take_backs;

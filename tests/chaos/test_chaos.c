@@ -76,6 +76,30 @@ static void calm_down(struct chaos *chaos)
         load_run(chaos, SECOND / 2);
 }
 
+static void print_sighting(const struct sighting *seen)
+{
+    const struct {
+        bool holds;
+        const char *word;
+    } facts[] = {
+        {seen->admitted != 0, "admitted"}, {seen->suspended, "suspended"},
+        {seen->complete, "complete"},      {seen->gated, "gated"},
+        {seen->nominated, "nominated"},    {seen->bound, "bound"},
+        {seen->deleting, "deleting"},      {seen->succeeded, "succeeded"},
+        {seen->failed, "failed"},          {seen->is_gone, "gone"},
+    };
+    printf("  %s, revision %lld, ", instant_format(seen->at).text, (long long)seen->revision);
+    if (seen->pod)
+        printf("pod %d of index %d:", seen->pod, seen->index);
+    else
+        printf("j%zu:", seen->job);
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        if (facts[i].holds)
+            printf(" %s", facts[i].word);
+    }
+    printf("\n");
+}
+
 static void report(const struct chaos *chaos, const struct findings *findings)
 {
     const atomic_uint *faults = chaos->proxy.panel->faults;
@@ -91,6 +115,10 @@ static void report(const struct chaos *chaos, const struct findings *findings)
            findings->excused_passes);
     ARRAY_EACH (fault, &findings->faults)
         printf("FAULT: %s\n", *fault);
+    ARRAY_EACH (seen, &chaos->chronicle.sightings) {
+        if (findings->faults.count && seen->job == findings->first_at_fault)
+            print_sighting(seen);
+    }
 }
 
 static void no_promise_is_broken_under_faults(void **state)
