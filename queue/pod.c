@@ -268,9 +268,20 @@ static bool scheduler_has_nominated(const struct pod *pod, const struct pod_info
            !outbox_last_sent(&pod->outbox, WRITE_NOMINATE, next->nominated_node);
 }
 
+/* A controller that misses the reply to its creation of a pod creates that pod again. */
+static void mark_doubles(const struct pod *done)
+{
+    struct pod *pod;
+    DL_FOREACH (done->family->pods, pod)
+        pod->is_double |= !pod->slot && pod->info.gated && pod->role == done->role &&
+                          pod->info.part == done->info.part && pod->info.rank == done->info.rank;
+}
+
 void pod_put(struct engine *engine, struct pod_info *info)
 {
     struct pod *pod = pod_obtain(engine, info->uid);
+    if (pod->slot && info->progress == POD_SUCCEEDED)
+        mark_doubles(pod);
     if (pod->family && !text_equal(pod->family->uid, info->owner))
         leave_family(engine, pod);
     if (pod->slot && !info->node && scheduler_has_nominated(pod, info))

@@ -26,7 +26,8 @@ struct pod {
     size_t role;              /* an index, or beyond its gang's roles if it has none */
     bool outlasts_suspension; /* only an eviction stops it */
     struct slot *slot;
-    bool released; /* we have decided to take its gate off */
+    bool released;  /* we have decided to take its gate off */
+    bool is_double; /* it had no slot when another pod of its rank succeeded */
     struct outbox outbox;
 
     uint64_t rival_number; /* counts up as pods become rivals; 0 if it is not one */

@@ -157,6 +157,7 @@ struct seating {
     ARRAY(struct slot *) slots;
     size_t first_vacant; /* none before this one is */
     uint32_t filled;
+    uint32_t needed; /* by the completions that are left */
 };
 
 /* Pods that are further along have the better claim. */
@@ -236,6 +237,14 @@ static void seat(struct engine *engine, struct seating *seating, struct pod *pod
     pod_recharge(engine, pod);
 }
 
+/* Any other pod is seated even beyond those that seem needed: its controller may be rerunning it.
+ */
+static bool is_needless(const struct seating *seating, const struct pod *pod)
+{
+    return pod->is_double && seating->gang->workload.roles.items[seating->role].counts_down &&
+           seating->filled >= seating->needed;
+}
+
 static void seat_pods(struct engine *engine, struct seating *seating)
 {
     struct gang *gang = seating->gang;
@@ -246,7 +255,8 @@ static void seat_pods(struct engine *engine, struct seating *seating)
         struct pod *pod;
         DL_FOREACH (gang->family->pods, pod) {
             if (seating->filled < *granted && !pod->slot && pod_is_active(pod) &&
-                strength_of(pod) == strength && gang_role_of(gang, pod) == seating->role)
+                strength_of(pod) == strength && gang_role_of(gang, pod) == seating->role &&
+                !is_needless(seating, pod))
                 seat(engine, seating, pod);
         }
     }
@@ -255,8 +265,7 @@ static void seat_pods(struct engine *engine, struct seating *seating)
 static void drop_spare_slots(struct engine *engine, const struct seating *seating)
 {
     struct gang *gang = seating->gang;
-    size_t needed = gang_role_members(gang, seating->role);
-    needed = MIN_OF(needed, gang->roles.items[seating->role].granted);
+    size_t needed = MIN_OF(seating->needed, gang->roles.items[seating->role].granted);
     size_t vacancies = needed - MIN_OF(needed, seating->filled);
     size_t kept = 0;
     for (size_t i = 0; i < gang->slots.count; i++) {
@@ -285,7 +294,8 @@ static bool is_stranded(struct engine *engine, const struct slot *slot)
 void slots_settle(struct engine *engine, struct gang *gang)
 {
     for (size_t role = 0; role < gang->roles.count; role++) {
-        struct seating seating = {.gang = gang, .role = role};
+        struct seating seating = {
+            .gang = gang, .role = role, .needed = gang_role_members(gang, role)};
         ARRAY_EACH (slot, &gang->slots) {
             if ((*slot)->role != role)
                 continue;

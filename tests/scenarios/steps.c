@@ -106,6 +106,11 @@ static void disrupt_pod(struct play *play, json_t *value)
     apiserver_disrupt(play->world, existing(play->world, KIND_POD, word_in(play->world, value)));
 }
 
+static void double_pod(struct play *play, json_t *value)
+{
+    act_double_pod(play->world, existing(play->world, KIND_POD, word_in(play->world, value)));
+}
+
 static void lift_gates(struct play *play, json_t *value)
 {
     json_auto_t *pods = pods_named(play->world, value);
@@ -248,6 +253,7 @@ static const struct verb {
     {"succeed", succeed_pods},
     {"fail", fail_pods},
     {"disrupt", disrupt_pod},
+    {"double", double_pod},
     {"autoscaler", answer_requests},
     {"inject", inject},
     {"lift-gates", lift_gates},

@@ -263,3 +263,39 @@ steps:
 - job: {name: a, pods: 2, gpu: 4}
 - wait: 40s
 - expect: {a: {is: Running, writes: resume nominate nominate ungate ungate state}}
+---
+name: a pod that was created twice does not run again in the slot of the one that succeeded
+steps:
+- node: {name: n1, gpu: 8}
+- job: {name: a, pods: 2, gpu: 4, mode: Indexed}
+- job: {name: b, gpu: 4}
+- {pause: [jobs, job-status], double: a-0}
+- expect: {a: {pods: 3, released: 2}}
+- succeed: a-0
+- expect: {a: {pods: 2, released: 1}, b: Starting}
+- {unpause: [jobs, job-status], succeed: a-1}
+- expect: {a: Complete}
+---
+name: in a Job without indexes, a pod beyond its completions does not run either
+steps:
+- node: {name: n1, gpu: 8}
+- job: {name: a, pods: 2, gpu: 4, mode: NonIndexed}
+- {pause: [jobs, job-status], double: a-0}
+- succeed: a-0
+- expect: {a: {pods: 2, released: 1}}
+---
+name: a pod that was created twice takes the slot of the one that failed
+steps:
+- node: {name: n1, gpu: 8}
+- job: {name: a, pods: 2, gpu: 4, mode: Indexed, retries: 1}
+- {pause: [jobs, job-status], double: a-0}
+- fail: a-0
+- expect: {a: {is: Running, pods: 2, bound: 2}}
+---
+name: a pod that was created twice runs if completions are left for it
+steps:
+- node: {name: n1, gpu: 8}
+- job: {name: a, parallelism: 2, completions: 3, gpu: 4, mode: NonIndexed}
+- {pause: [jobs, job-status], double: a-0}
+- succeed: a-0
+- expect: {a: {is: Running, pods: 2, bound: 2}}

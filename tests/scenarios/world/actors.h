@@ -16,6 +16,9 @@ void act_as_quota_controller(struct world *world);
 void act_as_scheduler(struct world *world);
 void act_as_kubelet(struct world *world);
 
+/* Creates a second pod of its index, as the Job controller does when the first reply was lost. */
+void act_double_pod(struct world *world, const json_t *pod);
+
 /* `phase` is "Succeeded" or "Failed". */
 void act_end_pod(struct world *world, const json_t *pod, const char *phase);
 

@@ -127,6 +127,15 @@ static bool create_pod(struct world *world, const json_t *job, uint64_t *taken_i
     return true;
 }
 
+void act_double_pod(struct world *world, const json_t *pod)
+{
+    const json_t *owner = pod_json_owner(pod);
+    uint64_t other_indexes = ~index_bit(pod);
+    if (!create_pod(world, objects_find(&world->objects, KIND_JOB, field_text(owner, "name")),
+                    &other_indexes))
+        world_fail(world, "%s could not be doubled", name_of(pod));
+}
+
 static void manage(struct world *world, const json_t *job)
 {
     const struct notes *notes = world_notes(world, uid_of(job));
