@@ -2,6 +2,13 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdatomic.h>
+
+/* Counted atomically, since the webhook's thread is given copies. */
+struct label_bytes {
+    atomic_uint references;
+    char packed[]; /* "key\0value\0" for each */
+};
 
 static const char *after(const char *string)
 {
@@ -10,8 +17,10 @@ static const char *after(const char *string)
 
 bool labels_next(const struct labels *labels, struct label *label)
 {
-    const char *key = label->value ? after(label->value) : labels->packed;
-    if (!key || key == labels->packed + labels->size)
+    if (!labels->bytes)
+        return false;
+    const char *key = label->value ? after(label->value) : labels->bytes->packed;
+    if (key == labels->bytes->packed + labels->size)
         return false;
     *label = (struct label){key, after(key)};
     return true;
@@ -20,26 +29,25 @@ bool labels_next(const struct labels *labels, struct label *label)
 void labels_set(struct labels *labels, const char *key, const char *value)
 {
     /* The new label replaces the bytes from `start` to `end`: the old one, or nothing. */
+    const char *old = labels->bytes ? labels->bytes->packed : "";
     size_t start = labels->size;
     size_t end = labels->size;
     for (struct label label = {0}; labels_next(labels, &label);) {
         int order = strcmp(label.key, key);
         if (order >= 0) {
-            start = (size_t)(label.key - labels->packed);
-            end = order == 0 ? (size_t)(after(label.value) - labels->packed) : start;
+            start = (size_t)(label.key - old);
+            end = order == 0 ? (size_t)(after(label.value) - old) : start;
             break;
         }
     }
     size_t tail = labels->size - end;
     size_t size = start + strlen(key) + 1 + strlen(value) + 1 + tail;
-    char *packed = xreallocarray(NULL, size, 1);
-    char *rest = stpcpy(stpcpy(packed + start, key) + 1, value) + 1;
-    if (labels->packed) {
-        memcpy(packed, labels->packed, start);
-        memcpy(rest, labels->packed + end, tail);
-    }
-    free(labels->packed);
-    *labels = (struct labels){packed, size};
+    struct label_bytes *bytes = xreallocarray(NULL, sizeof *bytes + size, 1);
+    atomic_init(&bytes->references, 1);
+    memcpy(bytes->packed, old, start);
+    memcpy(stpcpy(stpcpy(bytes->packed + start, key) + 1, value) + 1, old + end, tail);
+    labels_free(labels);
+    *labels = (struct labels){bytes, size};
 }
 
 const char *labels_get(const struct labels *labels, const char *key)
@@ -63,20 +71,21 @@ bool labels_include(const struct labels *labels, const struct labels *wanted)
 
 bool labels_equal(const struct labels *a, const struct labels *b)
 {
-    return a->size == b->size && (a->size == 0 || memcmp(a->packed, b->packed, a->size) == 0);
+    return a->size == b->size &&
+           (a->bytes == b->bytes || memcmp(a->bytes->packed, b->bytes->packed, a->size) == 0);
 }
 
 struct labels labels_copy(const struct labels *labels)
 {
-    struct labels copy = {.size = labels->size};
-    if (copy.size)
-        copy.packed = memcpy(xreallocarray(NULL, copy.size, 1), labels->packed, copy.size);
-    return copy;
+    if (labels->bytes)
+        labels->bytes->references++;
+    return *labels;
 }
 
 void labels_free(struct labels *labels)
 {
-    free(labels->packed);
+    if (labels->bytes && --labels->bytes->references == 0)
+        free(labels->bytes);
     *labels = (struct labels){0};
 }
 

@@ -4,9 +4,9 @@
 
 #include "base/array.h"
 
-/* Zeroed is empty. One allocation, sorted by key: every pod of the cluster has one. */
+/* Zeroed is empty. One allocation, sorted by key, which copies share: every pod has one. */
 struct labels {
-    char *packed; /* "key\0value\0" for each */
+    struct label_bytes *bytes;
     size_t size;
 };
 
