@@ -5,6 +5,11 @@
 #include "kube/json.h"
 #include "kube/names.h"
 
+/* Each costs a TLS handshake, which takes longer than most of a command's requests. */
+enum {
+    MOST_CONNECTIONS = 4
+};
+
 bool cluster_open(struct cluster *cluster, const struct arguments *arguments, struct error *error)
 {
     *cluster = (struct cluster){.loop = event_base_new()};
@@ -15,7 +20,8 @@ bool cluster_open(struct cluster *cluster, const struct arguments *arguments, st
         return false;
     if (!arguments->all_namespaces)
         cluster->ns = xstrdup(arguments->ns ? arguments->ns : kube_config_namespace(config));
-    struct kube_client_options options = {.user_agent = "muster/" MUSTER_VERSION};
+    struct kube_client_options options = {.user_agent = "muster/" MUSTER_VERSION,
+                                          .max_in_flight = MOST_CONNECTIONS};
     cluster->client = kube_client_create(cluster->loop, config, &options, error);
     return cluster->client != NULL;
 }
