@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: fuzz.sh SECONDS PROGRAM...
-# Runs each libFuzzer program from its seeds, into PROGRAM.log. What it learns stays in
-# PROGRAM.corpus for the next run, and an input that fails is saved beside it.
+# Runs each libFuzzer program from its seeds, one on a core, into PROGRAM.log. What it learns stays
+# in PROGRAM.corpus for the next run, and an input that fails is saved beside it.
 set -eu
 
 export UBSAN_OPTIONS="${UBSAN_OPTIONS:-print_stacktrace=1}"
@@ -13,21 +13,27 @@ examples_for() {
     esac
 }
 
+# Usage: run_one SECONDS PROGRAM
+run_one() {
+    name=${2##*/test_}
+    mkdir -p "$2.corpus"
+    # shellcheck disable=SC2046
+    if "$2" -max_total_time="$1" -max_len=4096 -timeout=60 -rss_limit_mb=1024 \
+        -print_final_stats=1 -print_funcs=0 -artifact_prefix="$2." \
+        "$2.corpus" "tests/fuzz/seeds/$name" $(examples_for "$name") >"$2.log" 2>&1; then
+        echo "ok    $2 ($(sed -n 's/^stat::number_of_executed_units: *//p' "$2.log") inputs)"
+    else
+        grep -av '^#[0-9]' "$2.log"
+        echo "FAIL  $2"
+        return 1
+    fi
+}
+
+if [ "$1" = --one ]; then
+    run_one "$2" "$3"
+    exit
+fi
+
 seconds=$1
 shift
-status=0
-for program; do
-    name=${program##*/test_}
-    mkdir -p "$program.corpus"
-    # shellcheck disable=SC2046
-    if "$program" -max_total_time="$seconds" -max_len=4096 -timeout=60 -rss_limit_mb=1024 \
-        -print_final_stats=1 -print_funcs=0 -artifact_prefix="$program." \
-        "$program.corpus" "tests/fuzz/seeds/$name" $(examples_for "$name") >"$program.log" 2>&1; then
-        echo "ok    $program ($(sed -n 's/^stat::number_of_executed_units: *//p' "$program.log") inputs)"
-    else
-        grep -av '^#[0-9]' "$program.log"
-        echo "FAIL  $program"
-        status=1
-    fi
-done
-exit $status
+printf '%s\n' "$@" | xargs -r -d '\n' -n 1 -P "$(nproc)" "$0" --one "$seconds"

@@ -5,6 +5,8 @@ set -eu
 
 export CMOCKA_MESSAGE_OUTPUT=stdout
 export UBSAN_OPTIONS="${UBSAN_OPTIONS:-print_stacktrace=1}"
+# The control plane lives for a minute or two, and would spend a fifth of that collecting garbage.
+export GOGC="${GOGC:-400}"
 
 count() {
     grep -acF "$1" "$2" || true
