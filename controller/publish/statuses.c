@@ -17,10 +17,12 @@
 #include "kube/watch.h"
 
 #define NAMESPACE_PAUSE SECOND
+#define LONGEST_PAUSE (5 * SECOND)      /* for a large status that keeps changing */
 #define LONGEST_TURN (10 * MILLISECOND) /* after which the loop gets on with admissions */
 
 enum {
     LARGEST_STATUS = 600 * 1024, /* etcd takes 1.5 MiB */
+    BYTES_PER_SECOND = 8 * 1024, /* the API server checks each row, which competes with hand-offs */
     MOST_NODES = 1024,
     FEWEST_NODES = 16,
 };
@@ -39,6 +41,7 @@ struct outlet {
     instant_t sent_stamp;
     bool in_flight;
     duration_t not_before;
+    struct write_budget budget; /* its own, spaced by the size of its status */
     duration_t back_off;
     struct outlet *prev, *next; /* in the line if `prev` is set */
     UT_hash_handle hh;
@@ -99,8 +102,9 @@ static bool may_publish(const struct status_publisher *publisher)
 
 static duration_t turn_of(const struct outlet *outlet)
 {
-    return outlet->in_flight ? INSTANT_NEVER
-                             : MAX_OF(outlet->not_before, outlet->publisher->budget->next_write_at);
+    duration_t funded_at =
+        MAX_OF(outlet->budget.next_write_at, outlet->publisher->budget->next_write_at);
+    return outlet->in_flight ? INSTANT_NEVER : MAX_OF(outlet->not_before, funded_at);
 }
 
 static void set_timer(struct status_publisher *publisher)
@@ -190,15 +194,15 @@ static void send_write(struct outlet *outlet, enum kube_verb verb, const char *b
 }
 
 /* Gives up node names first, then rows, until the object is small enough. */
-static struct jobqueue_status build_status(struct engine *engine, const char *ns, uint64_t *hash)
+static struct jobqueue_status build_status(struct engine *engine, const char *ns,
+                                           struct jobqueue_digest *digest)
 {
     struct report_limits limits = usual_limits;
     struct jobqueue_status status = {.report = engine_report(engine, ns, &limits),
                                      .node_limit = MOST_NODES};
     for (;;) {
-        struct jobqueue_digest digest = jobqueue_status_digest(&status);
-        *hash = digest.hash;
-        if (digest.bytes <= LARGEST_STATUS || limits.max_gangs == 0)
+        *digest = jobqueue_status_digest(&status);
+        if (digest->bytes <= LARGEST_STATUS || limits.max_gangs == 0)
             return status;
         if (status.node_limit > FEWEST_NODES) {
             status.node_limit /= 8;
@@ -215,12 +219,15 @@ static struct jobqueue_status build_status(struct engine *engine, const char *ns
 static void publish_if_changed(struct outlet *outlet)
 {
     struct engine *engine = outlet->publisher->engine;
-    uint64_t hash;
-    struct jobqueue_status status = build_status(engine, outlet->ns, &hash);
-    if (hash != outlet->stored_hash) {
+    struct jobqueue_digest digest;
+    struct jobqueue_status status = build_status(engine, outlet->ns, &digest);
+    if (digest.hash != outlet->stored_hash) {
+        outlet->budget.spacing =
+            MIN_OF((duration_t)digest.bytes * SECOND / BYTES_PER_SECOND, LONGEST_PAUSE);
+        write_budget_spend(&outlet->budget);
         status.published = outlet->sent_stamp = clock_now();
         status.gpus = engine_gpu_summary(engine);
-        outlet->sent_hash = hash;
+        outlet->sent_hash = digest.hash;
         /* A merge patch would leave behind what the new status no longer says. */
         json_t *patch = json_pack("[{ss ss so}]", "op", "add", "path", "/status", "value",
                                   jobqueue_status_encode(&status));

@@ -150,6 +150,27 @@ TEST(busy_namespaces_share_the_budget_in_turn)
         assert_true(strings_contain(&server->patches, spaces[i]));
 }
 
+TEST(a_large_status_that_keeps_changing_is_written_less_often)
+{
+    int number = 0;
+    while (number < 100)
+        submit("vision", number++, true);
+    duration_t started = clock_monotonic();
+    while (server->patches.count < 6) {
+        require(clock_monotonic() - started < MINUTE);
+        submit("vision", number++, true);
+        run_for(100 * MILLISECOND);
+    }
+    /* Five at once, and then one in five seconds. At one a second, two more would follow. */
+    for (int i = 0; i < 25; i++) {
+        submit("vision", number++, true);
+        run_for(100 * MILLISECOND);
+    }
+    size_t allowed = 5 + (size_t)((clock_monotonic() - started) / (5 * SECOND));
+    assert_in_range(server->patches.count, 6, allowed);
+    await_blocked("vision", number);
+}
+
 TEST(rows_are_given_up_to_keep_the_object_small)
 {
     /* A gang whose stamp has changed is listed by itself, however deep in the line it is. */
@@ -177,6 +198,7 @@ int main(void)
         WITH_PUBLISHER(a_successor_empties_what_ended_meanwhile_and_leaves_the_rest),
         WITH_PUBLISHER(a_failed_write_is_retried_and_a_deleted_queue_is_made_again),
         WITH_PUBLISHER(busy_namespaces_share_the_budget_in_turn),
+        WITH_PUBLISHER(a_large_status_that_keeps_changing_is_written_less_often),
         WITH_PUBLISHER(rows_are_given_up_to_keep_the_object_small),
     };
     return cmocka_run_group_tests_name("publisher", tests, NULL, NULL);
