@@ -10,7 +10,6 @@
 
 #include "kube/yaml.h"
 
-#define ERASE_LINE "\r\033[K"
 #define ERASE_SCREEN "\033[H\033[J"
 
 enum {
@@ -207,24 +206,6 @@ static bool write_out(const struct console *console, struct text *text, FILE *st
     return ok;
 }
 
-void console_progress(struct console *console, const char *format, ...)
-{
-    if (!console->redraws || !console_show(console) || !isatty(STDERR_FILENO))
-        return;
-    struct text line = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    add_safely(&line, format, arguments);
-    va_end(arguments);
-    /* A line that wraps could not be erased. */
-    char *fitting = text_message(text_string(&line), MAX_OF(console->width, 4) - 1);
-    text_add(&console->err, fitting);
-    write_out(console, &console->err, stderr);
-    console->shows_progress = true;
-    free(fitting);
-    text_free(&line);
-}
-
 void console_clear_screen(struct console *console)
 {
     if (console->redraws)
@@ -248,9 +229,6 @@ bool console_pause(struct console *console, duration_t duration)
 
 bool console_flush(struct console *console)
 {
-    if (console->shows_progress)
-        fputs(ERASE_LINE, stderr);
-    console->shows_progress = false;
     if (!console->abandoned && !write_out(console, &console->out, stdout)) {
         console->abandoned = true;
         console->failed = errno != EPIPE;

@@ -22,7 +22,6 @@ struct console {
     bool live;      /* console_show writes */
     bool abandoned; /* the output can no longer be written */
     bool failed;    /* and not because its reader has gone */
-    bool shows_progress;
     struct text out;
     struct text err;
 };
@@ -73,9 +72,6 @@ bool console_show(struct console *console);
 
 /* The same, and then sleeps, but no longer than there is a reader. */
 bool console_pause(struct console *console, duration_t duration);
-
-/* A line on a terminal's standard error that the next one, or any output, replaces. */
-void console_progress(struct console *console, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* What follows replaces all on the screen, if the terminal can do that. */
 void console_clear_screen(struct console *console);

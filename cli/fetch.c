@@ -167,17 +167,3 @@ duration_t fetch_rest_after(duration_t busy)
 {
     return MAX_OF(SHORTEST_REST, MIN_OF(REST_PER_BUSY * busy, MINUTE));
 }
-
-bool fetch_view(struct view *view, const struct arguments *arguments, struct console *console)
-{
-    struct cluster cluster;
-    struct error error;
-    struct fetch_plan plan = fetch_plan_for(arguments);
-    *view = (struct view){0};
-    bool ok =
-        cluster_open(&cluster, arguments, &error) && fetch_view_from(view, &cluster, &plan, &error);
-    cluster_close(&cluster);
-    if (!ok)
-        console_warn(console, "%s", error.text);
-    return ok;
-}

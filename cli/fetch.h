@@ -25,7 +25,4 @@ duration_t fetch_rest_after(duration_t busy);
 /* Only `now` and the state of musterd, for present_freshness. False if the cluster is mute. */
 bool fetch_lease(struct view *view, const struct cluster *cluster, struct error *error);
 
-/* A whole view for a command line, saying in one line why not. */
-bool fetch_view(struct view *view, const struct arguments *arguments, struct console *console);
-
 #endif

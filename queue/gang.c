@@ -38,7 +38,7 @@ bool gang_is_admitted(const struct gang *gang)
     return gang->progress.phase != PHASE_QUEUED && gang->progress.phase != PHASE_STOPPING;
 }
 
-struct rank gang_rank(const struct gang *gang)
+static struct rank gang_rank(const struct gang *gang)
 {
     return (struct rank){gang->priority, gang->progress.submitted, gang->workload.name,
                          gang->workload.uid};

@@ -146,7 +146,6 @@ void gang_destroy(struct engine *engine, struct gang *gang);
 void gang_enter_phase(struct engine *engine, struct gang *gang, enum gang_phase phase);
 bool gang_is_admitted(const struct gang *gang);
 
-struct rank gang_rank(const struct gang *gang);
 int gang_compare(const struct gang *a, const struct gang *b);
 void gang_list_sort(struct gang_list *gangs);
 

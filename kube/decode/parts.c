@@ -95,7 +95,8 @@ struct strings decode_strings(const struct cursor *parent, const char *path)
     return strings;
 }
 
-struct selector decode_requirements(const struct cursor *parent, const char *path)
+/* From a list of {key, operator, values}. */
+static struct selector decode_requirements(const struct cursor *parent, const char *path)
 {
     static const char *const operators[] = {
         [REQUIRE_IN] = "In",         [REQUIRE_NOT_IN] = "NotIn",

@@ -25,9 +25,6 @@ struct requests_and_limits decode_requests_and_limits(const struct cursor *paren
 struct labels decode_labels(const struct cursor *parent, const char *path);
 struct strings decode_strings(const struct cursor *parent, const char *path);
 
-/* From a list of {key, operator, values}. */
-struct selector decode_requirements(const struct cursor *parent, const char *path);
-
 /* From {matchLabels, matchExpressions}. */
 struct selector decode_label_selector(const struct cursor *parent, const char *path);
 

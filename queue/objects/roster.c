@@ -12,7 +12,7 @@ char *roster_uid(const char *ns, const char *gang)
     return xasprintf("%s/gang:%s", ns, gang);
 }
 
-struct piece *roster_find(const struct roster *roster, const char *uid)
+static struct piece *roster_find(const struct roster *roster, const char *uid)
 {
     ARRAY_EACH (piece, &roster->pieces) {
         if (text_equal(piece->workload.uid, uid))

@@ -43,7 +43,6 @@ char *roster_uid(const char *ns, const char *gang);
 /* Takes the workload's contents. It replaces the piece with its UID. */
 void roster_put(struct roster *roster, struct workload *workload);
 void roster_remove(struct roster *roster, const char *uid);
-struct piece *roster_find(const struct roster *roster, const char *uid);
 
 /*
  * Chooses the members, and returns what they add up to: named after the gang, of its first

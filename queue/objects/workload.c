@@ -158,7 +158,7 @@ void role_info_free(struct role_info *role)
     labels_free(&role->annotations);
 }
 
-struct role_counts role_counts_copy(const struct role_counts *counts)
+static struct role_counts role_counts_copy(const struct role_counts *counts)
 {
     struct role_counts copy = {0};
     ARRAY_EACH (count, counts)

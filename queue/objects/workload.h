@@ -96,8 +96,6 @@ struct role_counts {
     ARRAY_FIELDS(uint32_t);
 };
 
-struct role_counts role_counts_copy(const struct role_counts *counts);
-
 struct workload {
     char *uid;
     char *ns;

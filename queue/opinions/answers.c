@@ -8,7 +8,7 @@ enum {
     LONGEST_REMARK = 200,
 };
 
-void extender_answer_free(struct extender_answer *answer)
+static void extender_answer_free(struct extender_answer *answer)
 {
     free(answer->failure);
     free(answer->refusal);

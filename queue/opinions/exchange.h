@@ -51,8 +51,6 @@ struct extender_answer {
     char *refusal;                    /* its reason for one of the nodes; may be NULL */
 };
 
-void extender_answer_free(struct extender_answer *answer);
-
 /* Before any gang: it is to ask those in its scheduler configuration, which is returned. */
 const struct scheduler_config *engine_consult_extenders(struct engine *engine);
 
