@@ -216,6 +216,7 @@ struct effects engine_step(struct engine *engine, instant_t now)
     if (engine->config.handoff != HANDOFF_INSTANT)
         assemblies_add_up(engine);
     engine->changed = false;
+    engine->arrivals = 0;
     recovery_close_unclaimed(engine);
     engine_catch_up(engine);
     notice_the_time(engine);

@@ -13,6 +13,12 @@
 #include "queue/rules/overrun.h"
 #include "queue/share/elastic.h"
 
+#define BETWEEN_BATCHES (100 * MILLISECOND)
+
+enum {
+    ARRIVALS_PER_BATCH = 2000
+};
+
 /* An edit or a hold shows that someone is attending to it, so it starts with a clean slate. */
 static void review_back_off(struct engine *engine, struct gang *gang)
 {
@@ -105,6 +111,19 @@ static void advance_in_cluster(struct engine *engine, struct gang *gang)
         engine->growth_wanted = engine->lines_changed = true;
 }
 
+/*
+ * A new leader finds every waiting gang at once. Until one is saved its stamps say all that its
+ * record would, so they are saved in batches, and no commit of them all holds up the first writes.
+ */
+static void save_arrival(struct engine *engine, struct gang *gang)
+{
+    size_t batch = engine->arrivals++ / ARRIVALS_PER_BATCH;
+    if (batch && !gang->outbox.in_flight)
+        gang_wake_at(engine, gang, engine->now + (duration_t)batch * BETWEEN_BATCHES);
+    else
+        recovery_save(engine, gang);
+}
+
 void lifecycle_advance(struct engine *engine, struct gang *gang)
 {
     engine->counters.revision++;
@@ -125,10 +144,13 @@ void lifecycle_advance(struct engine *engine, struct gang *gang)
     if (gang->progress.phase == PHASE_QUEUED)
         advance_queued(engine, gang);
     engine->lines_changed |= was_in_line || gang->in_line;
+    bool has_arrived = gang->is_new && gang->in_line && !gang->restored;
     gang->is_new = false;
     if (is_instant)
         return;
     writes_send_due(engine, gang);
-    if (gang->unsaved)
+    if (gang->unsaved && has_arrived)
+        save_arrival(engine, gang);
+    else if (gang->unsaved)
         recovery_save(engine, gang);
 }

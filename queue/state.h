@@ -113,6 +113,7 @@ struct engine {
     bool growth_wanted; /* perhaps, by an elastic gang */
 
     struct effects effects; /* of the step under way */
+    size_t arrivals;        /* the unsaved gangs that it is the first to see in line */
     struct engine_counters counters;
 };
 
