@@ -98,7 +98,7 @@ TEST(a_described_kind_is_known_and_not_being_allowed_to_list_it_is_a_warning)
                    "[{resources: {limits: {nvidia.com/gpu: 8}}}]}}}}");
     assert_contains(output_of(answered), "would start now. It asks for 1 pod, 8 GPUs");
     assert_contains(answered.err, "leaves them out: Widget");
-    output_of(run_tool(KUBECTL, ADMIN, WORDS("delete", "-f", "-"), WIDGETS));
+    output_of(run_tool(KUBECTL, ADMIN, WORDS("delete", "-f", "-"), "---\n" WIDGETS));
 }
 
 int main(void)
