@@ -48,6 +48,14 @@ static void request_page(struct pager *pager, const char *token)
     free(path);
 }
 
+/* Some kinds leave out the items of an empty list. */
+static bool is_list(const json_t *envelope)
+{
+    const char *kind = field_text(envelope, "kind");
+    const char *last_word = kind ? strrchr(kind, 'L') : NULL;
+    return json_object_get(envelope, "items") || text_equal(last_word, "List");
+}
+
 static void on_page_end(const struct kube_response *response, void *context)
 {
     struct pager *pager = context;
@@ -64,7 +72,7 @@ static void on_page_end(const struct kube_response *response, void *context)
     json_t *envelope = json_loadb(text_string(text), text->length, 0, NULL);
     const char *token = field_text(envelope, "metadata.continue");
     replace_string(&pager->version, field_text(envelope, "metadata.resourceVersion"));
-    if (!json_object_get(envelope, "items")) {
+    if (!is_list(envelope)) {
         struct kube_response failure = {0};
         error_format(&failure.error, "the reply is not a complete list");
         pager->done(&failure, pager->context);

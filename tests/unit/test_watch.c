@@ -303,6 +303,16 @@ static void a_single_list_outlives_its_snapshot(void **state)
     event_free(server);
 }
 
+/* Kubernetes 1.30 does so for admission policies and their bindings. */
+static void an_empty_list_may_leave_out_its_items(void **state)
+{
+    struct mock_api *mock = *state;
+    start(mock);
+    mock_reply(expect_list(mock), 200, "{'kind':'Status','metadata':{'resourceVersion':'4'}}");
+    mock_reply(expect_list(mock), 200, "{'kind':'JobList','metadata':{'resourceVersion':'5'}}");
+    assert_contains(mock_expect(mock, "GET")->line, "resourceVersion=5");
+}
+
 static bool on_frame(struct span object, void *context, struct error *error)
 {
     (void)error;
@@ -454,6 +464,7 @@ int main(void)
         WATCH_TEST(a_long_silence_is_checked_by_a_list),
         WATCH_TEST(a_restart_is_survived_and_logged_once),
         WATCH_TEST(an_unfinished_list_removes_nothing),
+        WATCH_TEST(an_empty_list_may_leave_out_its_items),
         WATCH_TEST(an_unreadable_object_stops_no_other),
         WATCH_TEST(a_single_list_outlives_its_snapshot),
         cmocka_unit_test(frames_are_the_same_wherever_the_text_is_cut),
