@@ -135,6 +135,12 @@ bool text_starts_with(const char *string, const char *prefix)
     return strncmp(string, prefix, strlen(prefix)) == 0;
 }
 
+bool text_ends_with(const char *string, const char *suffix)
+{
+    size_t length = strlen(string);
+    return length >= strlen(suffix) && text_equal(string + length - strlen(suffix), suffix);
+}
+
 const char *text_plural(size_t count)
 {
     return count == 1 ? "" : "s";

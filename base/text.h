@@ -39,6 +39,7 @@ __attribute__((returns_nonnull)) char *text_message(const char *string, size_t l
 /* NULL equals only NULL. */
 bool text_equal(const char *a, const char *b);
 bool text_starts_with(const char *string, const char *prefix);
+bool text_ends_with(const char *string, const char *suffix);
 
 /* "" for 1, else "s". */
 const char *text_plural(size_t count);

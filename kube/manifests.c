@@ -77,9 +77,8 @@ static bool add_items(struct manifests *manifests, const struct manifest *list, 
 
 static bool is_list(const struct manifest *manifest)
 {
-    size_t length = strlen(manifest->kind);
-    return length >= 4 && text_equal(manifest->kind + length - 4, "List") &&
-           (length == 4 || json_object_get(manifest->object, "items"));
+    return text_ends_with(manifest->kind, "List") &&
+           (text_equal(manifest->kind, "List") || json_object_get(manifest->object, "items"));
 }
 
 static bool add_object(struct manifests *manifests, struct manifest place, struct error *error)

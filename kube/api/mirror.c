@@ -103,7 +103,7 @@ static void add_kind(json_t *object, struct span list)
     char *version = span_member_text(list, "apiVersion");
     size_t length = strlen(kind);
     size_t suffix = strlen("List");
-    if (length > suffix && text_equal(kind + length - suffix, "List")) {
+    if (length > suffix && text_ends_with(kind, "List")) {
         json_object_set_new(object, "kind", json_stringn(kind, length - suffix));
         json_object_set_new(object, "apiVersion", json_string(version));
     }

@@ -52,8 +52,7 @@ static void request_page(struct pager *pager, const char *token)
 static bool is_list(const json_t *envelope)
 {
     const char *kind = field_text(envelope, "kind");
-    const char *last_word = kind ? strrchr(kind, 'L') : NULL;
-    return json_object_get(envelope, "items") || text_equal(last_word, "List");
+    return json_object_get(envelope, "items") || (kind && text_ends_with(kind, "List"));
 }
 
 static void on_page_end(const struct kube_response *response, void *context)
