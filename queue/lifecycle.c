@@ -144,7 +144,7 @@ void lifecycle_advance(struct engine *engine, struct gang *gang)
     if (gang->progress.phase == PHASE_QUEUED)
         advance_queued(engine, gang);
     engine->lines_changed |= was_in_line || gang->in_line;
-    bool has_arrived = gang->is_new && gang->in_line && !gang->restored;
+    bool has_arrived = gang->is_new && gang->in_line;
     gang->is_new = false;
     if (is_instant)
         return;
