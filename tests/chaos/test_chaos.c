@@ -113,12 +113,13 @@ static void report(const struct chaos *chaos, const struct findings *findings)
     printf("longest partly bound %.1f s; at most %d GPUs under a limit of %d; %zu passes excused\n",
            (double)findings->longest_partial / SECOND, findings->most_held, CHAOS_LIMIT,
            findings->excused_passes);
-    ARRAY_EACH (fault, &findings->faults)
-        printf("FAULT: %s\n", *fault);
     ARRAY_EACH (seen, &chaos->chronicle.sightings) {
         if (findings->faults.count && seen->job == findings->first_at_fault)
             print_sighting(seen);
     }
+    /* Last, for a log of which only the end is kept. */
+    ARRAY_EACH (fault, &findings->faults)
+        printf("FAULT: %s\n", *fault);
 }
 
 static void no_promise_is_broken_under_faults(void **state)
