@@ -30,7 +30,7 @@ struct transport {
     CURLM *multi;
     struct event *timer;
     struct transfer *with_news;
-    duration_t stalled_at; /* monotonic; when a transfer last timed out, or 0 */
+    duration_t stalled_at; /* monotonic; see note_time_out */
 };
 
 struct transfer {
@@ -38,6 +38,7 @@ struct transfer {
     struct http_handler handler;
     const char *peer;
     size_t largest_reply;
+    duration_t started_at; /* monotonic */
     CURL *handle;
     struct curl_slist *headers;
     struct text body; /* what has not been handed on */
@@ -124,6 +125,17 @@ static int status_of(const struct transfer *transfer)
     return (int)status;
 }
 
+/*
+ * The transfers of one time fail one after another. If each cost us every connection, a server that
+ * is merely slow would get nothing but handshakes.
+ */
+static void note_time_out(const struct transfer *transfer)
+{
+    struct transport *transport = transfer->transport;
+    if (transfer->started_at > transport->stalled_at)
+        transport->stalled_at = clock_monotonic();
+}
+
 static void describe_outcome(struct transfer *transfer, struct http_result *result)
 {
     if (transfer->outcome == CURLE_OK) {
@@ -138,7 +150,7 @@ static void describe_outcome(struct transfer *transfer, struct http_result *resu
         return;
     }
     if (transfer->outcome == CURLE_OPERATION_TIMEDOUT)
-        transfer->transport->stalled_at = clock_monotonic();
+        note_time_out(transfer);
     const char *why = *transfer->detail ? transfer->detail : curl_easy_strerror(transfer->outcome);
     error_format(&result->failure, "no answer from %s at %s: %s", transfer->peer,
                  transfer->transport->endpoint.address,
@@ -299,6 +311,7 @@ struct transfer *transfer_start(struct transport *transport, const struct http_r
     transfer->handler = *handler;
     transfer->peer = request->peer ? request->peer : "the API server";
     transfer->largest_reply = request->largest_reply ? request->largest_reply : LARGEST_BODY;
+    transfer->started_at = clock_monotonic();
     transfer->handle = curl_easy_init();
     if (endpoint_aim(&transport->endpoint, credentials, request->path, transfer->handle,
                      &transfer->headers, error)) {

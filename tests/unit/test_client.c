@@ -176,6 +176,23 @@ static void a_timeout_condemns_the_idle_connections_too(void **state)
     assert_true(port != first->peer_port && port != second->peer_port);
 }
 
+/* Or a slow server would be sent nothing but handshakes, and never catch up. */
+static void timeouts_of_one_time_condemn_connections_once(void **state)
+{
+    struct mock_api *mock = *state;
+    mock_connect(mock, "", "");
+    size_t before = replies.count;
+    send_request(mock, (struct kube_request){.timeout = 3 * SECOND});
+    mock_expect(mock, "GET");
+    send_request(mock, (struct kube_request){.timeout = 200 * MILLISECOND});
+    mock_expect(mock, "GET");
+    assert_int_equal(await_status(mock), 0);
+    mock_expect_nothing(mock, SECOND);
+    uint16_t port = round_trip(mock)->peer_port;
+    MOCK_AWAIT(mock, replies.count == before + 3);
+    assert_int_equal(round_trip(mock)->peer_port, port);
+}
+
 static void a_call_to_a_server_that_is_down_names_it(void **state)
 {
     struct mock_api *mock = *state;
@@ -450,6 +467,7 @@ int main(void)
         MOCK_TEST(dropped_writes_fail_and_are_never_sent),
         MOCK_TEST(throttling_is_sat_out_within_the_timeout),
         MOCK_TEST(a_timeout_condemns_the_idle_connections_too),
+        MOCK_TEST(timeouts_of_one_time_condemn_connections_once),
         MOCK_TEST(a_call_to_a_server_that_is_down_names_it),
         MOCK_TEST(a_rotated_token_is_read_again_once),
         MOCK_TEST(prefix_impersonation_and_proxy_are_applied),
