@@ -211,6 +211,9 @@ static void on_attempt_due(evutil_socket_t socket, short what, void *context)
     struct kube_response failure = {0};
     if (exchange->is_dropped)
         error_format(&failure.error, "given up: the right to write has lapsed");
+    else if (!passes_fence(
+                 exchange)) /* the transport asks again, but at the cost of a connection */
+        error_format(&failure.error, HTTP_NOT_SENT);
     else if (credentials_refresh(&client->credentials, &client->config->user, &failure.error))
         exchange->transfer = transfer_start(client->transport, &request, &client->credentials,
                                             &handler, &failure.error);

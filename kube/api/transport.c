@@ -126,13 +126,18 @@ static int status_of(const struct transfer *transfer)
 }
 
 /*
- * The transfers of one time fail one after another. If each cost us every connection, a server that
- * is merely slow would get nothing but handshakes.
+ * Only a connection that worked and fell silent says anything of the others, and those of one time
+ * say it once. Otherwise a server that is merely slow would get nothing but handshakes.
  */
 static void note_time_out(const struct transfer *transfer)
 {
     struct transport *transport = transfer->transport;
-    if (transfer->started_at > transport->stalled_at)
+    long connects = 0;
+    curl_off_t sent_after = 0;
+    curl_easy_getinfo(transfer->handle, CURLINFO_NUM_CONNECTS, &connects);
+    curl_easy_getinfo(transfer->handle, CURLINFO_PRETRANSFER_TIME_T, &sent_after);
+    bool had_worked = status_of(transfer) || (!connects && sent_after);
+    if (had_worked && transfer->started_at > transport->stalled_at)
         transport->stalled_at = clock_monotonic();
 }
 
@@ -146,7 +151,7 @@ static void describe_outcome(struct transfer *transfer, struct http_result *resu
         return;
     }
     if (transfer->outcome == CURLE_ABORTED_BY_CALLBACK) {
-        error_format(&result->failure, "not sent: the right to write has lapsed");
+        error_format(&result->failure, HTTP_NOT_SENT);
         return;
     }
     if (transfer->outcome == CURLE_OPERATION_TIMEDOUT)

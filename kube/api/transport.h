@@ -6,6 +6,8 @@
 
 #include "kube/api/credentials.h"
 
+#define HTTP_NOT_SENT "not sent: the right to write has lapsed"
+
 struct transport;
 struct transfer;
 

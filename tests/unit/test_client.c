@@ -181,6 +181,9 @@ static void timeouts_of_one_time_condemn_connections_once(void **state)
 {
     struct mock_api *mock = *state;
     mock_connect(mock, "", "");
+    struct mock_request *first = get(mock);
+    round_trip(mock);
+    answer(mock, first, 200);
     size_t before = replies.count;
     send_request(mock, (struct kube_request){.timeout = 3 * SECOND});
     mock_expect(mock, "GET");
@@ -191,6 +194,18 @@ static void timeouts_of_one_time_condemn_connections_once(void **state)
     uint16_t port = round_trip(mock)->peer_port;
     MOCK_AWAIT(mock, replies.count == before + 3);
     assert_int_equal(round_trip(mock)->peer_port, port);
+}
+
+static void a_new_connection_that_is_never_answered_condemns_no_other(void **state)
+{
+    struct mock_api *mock = *state;
+    mock_connect(mock, "", "");
+    struct mock_request *slow = get(mock);
+    send_request(mock, (struct kube_request){.timeout = 200 * MILLISECOND});
+    mock_expect(mock, "GET");
+    assert_int_equal(await_status(mock), 0);
+    answer(mock, slow, 200);
+    assert_int_equal(round_trip(mock)->peer_port, slow->peer_port);
 }
 
 static void a_call_to_a_server_that_is_down_names_it(void **state)
@@ -435,9 +450,29 @@ static void a_write_that_has_waited_its_turn_meets_the_fence_as_it_leaves(void *
     assert_int_equal(await_status(mock), 0);
     assert_contains(replies.last.error.text, "not sent");
 
-    round_trip(mock);
+    assert_int_equal(round_trip(mock)->peer_port, first->peer_port);
     send_request(mock, (struct kube_request){.verb = KUBE_REPLACE, .urgent = true});
     answer(mock, mock_expect(mock, "PUT"), 200);
+}
+
+static bool is_open_once(void *context)
+{
+    bool *has_been_asked = context;
+    bool is_first = !*has_been_asked;
+    *has_been_asked = true;
+    return is_first;
+}
+
+static void a_write_meets_the_fence_again_once_it_has_a_connection(void **state)
+{
+    static bool has_been_asked;
+    struct mock_api *mock = *state;
+    mock_connect(mock, "", "");
+    kube_client_set_fence(mock->client, is_open_once, &has_been_asked);
+    send_request(mock, (struct kube_request){.verb = KUBE_DELETE});
+    assert_int_equal(await_status(mock), 0);
+    assert_contains(replies.last.error.text, "not sent");
+    round_trip(mock);
 }
 
 static void dropped_writes_fail_and_are_never_sent(void **state)
@@ -464,10 +499,12 @@ int main(void)
         MOCK_TEST(replies_carry_the_object_or_the_reason),
         MOCK_TEST(requests_wait_their_turn_unless_urgent),
         MOCK_TEST(a_write_that_has_waited_its_turn_meets_the_fence_as_it_leaves),
+        MOCK_TEST(a_write_meets_the_fence_again_once_it_has_a_connection),
         MOCK_TEST(dropped_writes_fail_and_are_never_sent),
         MOCK_TEST(throttling_is_sat_out_within_the_timeout),
         MOCK_TEST(a_timeout_condemns_the_idle_connections_too),
         MOCK_TEST(timeouts_of_one_time_condemn_connections_once),
+        MOCK_TEST(a_new_connection_that_is_never_answered_condemns_no_other),
         MOCK_TEST(a_call_to_a_server_that_is_down_names_it),
         MOCK_TEST(a_rotated_token_is_read_again_once),
         MOCK_TEST(prefix_impersonation_and_proxy_are_applied),
