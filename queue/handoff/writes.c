@@ -5,6 +5,7 @@
 #include "queue/growth/requests.h"
 #include "queue/handoff/memo.h"
 #include "queue/rules/overrun.h"
+#include "queue/share/elastic.h"
 #include "queue/slots.h"
 #include "queue/suitability.h"
 
@@ -152,8 +153,21 @@ static bool needs_eviction(const struct gang *gang, const struct pod *pod)
            workload_is_elastic(&gang->workload);
 }
 
+/* Its release was decided, but a member has lost its room before any gate has come off. */
+static bool release_is_overtaken(const struct gang *gang)
+{
+    bool lacks_room = false;
+    for (size_t i = 0; gang->progress.phase == PHASE_RELEASED && i < gang->slots.count; i++) {
+        const struct slot *slot = gang->slots.items[i];
+        if (slot->pod && !slot->pod->info.gated)
+            return false;
+        lacks_room |= slot->displaced && slot->pod && !elastic_can_shed(slot);
+    }
+    return lacks_room;
+}
+
 /* A released pod is nominated again if the scheduler has erased its nomination. */
-static void sync_pod(struct engine *engine, struct gang *gang, struct pod *pod)
+static void sync_pod(struct engine *engine, struct gang *gang, struct pod *pod, bool may_ungate)
 {
     const struct node *booked = pod->slot ? pod->slot->node : NULL;
     const char *node = booked && !booked->is_prospect ? booked->info.name : NULL;
@@ -164,7 +178,7 @@ static void sync_pod(struct engine *engine, struct gang *gang, struct pod *pod)
         return;
     else if (nominates && !text_equal(pod->info.nominated_node, node))
         write_pod(engine, gang, pod, WRITE_NOMINATE, node);
-    else if (pod->released && pod->info.gated && booked)
+    else if (pod->released && pod->info.gated && booked && may_ungate)
         ungate(engine, gang, pod);
 }
 
@@ -174,10 +188,11 @@ void writes_send_due(struct engine *engine, struct gang *gang)
         sync_workload(engine, gang, &handle);
     bool tends_all =
         gang->attempt.resumed || gang->progress.waits_with_pods || gang_waits_gated(gang);
+    bool may_ungate = !release_is_overtaken(gang);
     struct pod *pod;
     DL_FOREACH (gang->family->pods, pod) {
         if (pod_is_active(pod) && (tends_all || (pod->outlasts_suspension && !pod->slot)))
-            sync_pod(engine, gang, pod);
+            sync_pod(engine, gang, pod, may_ungate);
     }
 }
 

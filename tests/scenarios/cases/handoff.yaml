@@ -299,3 +299,16 @@ steps:
 - {pause: [jobs, job-status], double: a-0}
 - succeed: a-0
 - expect: {a: {is: Running, pods: 2, bound: 2}}
+---
+name: gates that failed to come off stay on while a member has lost its room
+steps:
+- node: {name: "n", count: 2, gpu: 8}
+- fault: {write: ungate, does: fail, times: 99}
+- job: {name: a, pods: 2, gpu: 8}
+- pod: {name: intruder, gpu: 8, node: n2}
+- fault: none
+- wait: 10s
+- expect: {a: {is: Starting, released: 0}}
+- delete: {pod: intruder}
+- wait: 10s
+- expect: {a: {is: Running, evictions: 0}}
