@@ -58,7 +58,8 @@ static void note_resumed(struct engine *engine, struct gang *gang)
 /* Until the resume has been applied, a booking that no longer holds is simply dropped. */
 static void await_resume(struct engine *engine, struct gang *gang, const struct restraints *objects)
 {
-    if (gang->attempt.awaits_turn)
+    /* When its turn came is not stored. */
+    if (gang->attempt.awaits_turn || (gang->is_new && turns_apply(gang->line)))
         gang->progress.phase_since = engine->now;
     gang->attempt.awaits_turn = !turn_has_come(gang);
     gang->line->takes_turns |= gang->attempt.awaits_turn;

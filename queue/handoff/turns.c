@@ -11,9 +11,14 @@ static bool awaits_resume(const struct gang *gang)
            gang->workload.outcome == OUTCOME_NONE;
 }
 
+bool turns_apply(const struct line *line)
+{
+    return line->account->policy.ordering == ORDERING_STRICT;
+}
+
 bool turn_has_come(const struct gang *gang)
 {
-    if (gang->line->account->policy.ordering != ORDERING_STRICT)
+    if (!turns_apply(gang->line))
         return true;
     const struct gang *other;
     DL_FOREACH (gang->line->others, other) {

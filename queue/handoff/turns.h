@@ -7,6 +7,8 @@
 
 #include "queue/line.h"
 
+bool turns_apply(const struct line *line);
+
 /* For a gang that is booked and not yet resumed. */
 bool turn_has_come(const struct gang *gang);
 

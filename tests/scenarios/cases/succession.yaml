@@ -101,3 +101,16 @@ steps:
 - lag: {writes: none}
 - wait: 30s
 - expect: {j4: {is: Running, evictions: 0}}
+---
+name: a restart does not count the wait for an earlier gang to be resumed
+steps:
+- node: {name: n1, gpu: 8}
+- queue: {name: default, ordering: Strict}
+- lag: {writes: 25s}
+- job: {name: j, count: 5, gpu: 1}
+- wait: 80s
+- muster: stop
+- lag: {writes: none}
+- muster: start
+- wait: 30s
+- expect: {j4: {is: Running, evictions: 0}, j5: {is: Running, evictions: 0}}
