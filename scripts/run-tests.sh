@@ -16,7 +16,12 @@ count() {
 run_one() {
     began=$(date +%s)
     status=0
-    timeout --foreground "${TEST_TIMEOUT:-900}" "$1" >"$1.log" 2>&1 </dev/null || status=$?
+    # The chaos run holds a Lease of five seconds, which the others must not starve.
+    case $1 in
+    */test_chaos) niceness=0 ;;
+    *) niceness=5 ;;
+    esac
+    nice -n "$niceness" timeout --foreground "${TEST_TIMEOUT:-900}" "$1" >"$1.log" 2>&1 </dev/null || status=$?
     passed=$(count '[       OK ]' "$1.log")
     # cmocka names a skipped test as it goes, and again at the end.
     skipped=$(grep -aE '^\[  SKIPPED \] [a-z]' "$1.log" | sort -u | wc -l)
