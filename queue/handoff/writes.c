@@ -153,17 +153,27 @@ static bool needs_eviction(const struct gang *gang, const struct pod *pod)
            workload_is_elastic(&gang->workload);
 }
 
-/* Its release was decided, but a member has lost its room before any gate has come off. */
-static bool release_is_overtaken(const struct gang *gang)
+static bool is_out_of_place(const struct engine *engine, const struct slot *slot)
 {
-    bool lacks_room = false;
+    if (!slot->pod || !slot->pod->released || engine->config.handoff == HANDOFF_UNGUARDED)
+        return false;
+    if (slot->displaced || !slot->node)
+        return !elastic_can_shed(slot);
+    return !slot->node->is_prospect &&
+           !text_equal(slot->pod->info.nominated_node, slot->node->info.name);
+}
+
+/* Its release was decided, but a member has lost its place before any gate has come off. */
+static bool release_is_overtaken(const struct engine *engine, const struct gang *gang)
+{
+    bool is_overtaken = false;
     for (size_t i = 0; gang->progress.phase == PHASE_RELEASED && i < gang->slots.count; i++) {
         const struct slot *slot = gang->slots.items[i];
         if (slot->pod && !slot->pod->info.gated)
             return false;
-        lacks_room |= slot->displaced && slot->pod && !elastic_can_shed(slot);
+        is_overtaken |= is_out_of_place(engine, slot);
     }
-    return lacks_room;
+    return is_overtaken;
 }
 
 /* A released pod is nominated again if the scheduler has erased its nomination. */
@@ -188,7 +198,7 @@ void writes_send_due(struct engine *engine, struct gang *gang)
         sync_workload(engine, gang, &handle);
     bool tends_all =
         gang->attempt.resumed || gang->progress.waits_with_pods || gang_waits_gated(gang);
-    bool may_ungate = !release_is_overtaken(gang);
+    bool may_ungate = !release_is_overtaken(engine, gang);
     struct pod *pod;
     DL_FOREACH (gang->family->pods, pod) {
         if (pod_is_active(pod) && (tends_all || (pod->outlasts_suspension && !pod->slot)))

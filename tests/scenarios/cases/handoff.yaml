@@ -312,3 +312,16 @@ steps:
 - delete: {pod: intruder}
 - wait: 10s
 - expect: {a: {is: Running, evictions: 0}}
+---
+name: gates that failed to come off stay on until a member that moved is nominated again
+steps:
+- node: {name: "n", count: 3, gpu: 8}
+- fault: {write: ungate, does: fail, times: 99}
+- job: {name: a, pods: 2, gpu: 8}
+- fault: [none, {write: nominate, does: stall}]
+- delete: {node: n2}
+- wait: 5s
+- expect: {a: {is: Starting, released: 0}}
+- fault: none
+- wait: 1s
+- expect: {a: {is: Running, nodes: [n1, n3], evictions: 0}}
