@@ -66,6 +66,7 @@ struct fitting {
     struct account *account;
     struct suitability suitability;
     struct pool_choice choice;
+    bool minds_terms; /* a guarantee alone rules nothing out */
     struct tally held;
     struct node_list anchors;
     struct refusal refusal; /* the first by which a choice of pools was ruled out */
@@ -120,7 +121,8 @@ static struct fitting fitting_begin(struct engine *engine, const struct ask *ask
         .suitability = suitability_first(engine, ask->gang, options->view,
                                          options->only_present || gang_is_admitted(ask->gang)),
         .choice = pool_choice_first(engine, ask->gang, &ask->members)};
-    if (account_has_terms(fitting.account))
+    fitting.minds_terms = options->only_inside || account_has_bounds(fitting.account);
+    if (fitting.minds_terms)
         fitting.held = tally_held(fitting.account, options->view);
     ARRAY_EACH (slot, &ask->gang->slots) {
         if ((*slot)->node && (*slot)->node->exists && !ask->gang->lifted)
@@ -140,7 +142,7 @@ static void fitting_end(struct fitting *fitting)
 
 static bool choice_is_inside(struct fitting *fitting)
 {
-    if (!account_has_guarantee(fitting->account))
+    if (!fitting->minds_terms || !account_has_guarantee(fitting->account))
         return false;
     struct tally asked = pool_choice_tally(&fitting->choice);
     struct refusal spent =
@@ -153,7 +155,7 @@ static bool choice_is_inside(struct fitting *fitting)
 
 static bool choice_is_allowed(struct fitting *fitting)
 {
-    if (!account_has_terms(fitting->account))
+    if (!fitting->minds_terms)
         return true;
     enum view view = fitting->options->view;
     struct tally asked = pool_choice_tally(&fitting->choice);
@@ -182,11 +184,12 @@ static struct search_request request_for(struct fitting *fitting, bool within_te
         bias->tier = tier_of_node;
     if (opinions_apply(&fitting->ask->gang->opinions))
         bias->score = score_of_node;
-    return (struct search_request){.needs = &fitting->ask->members,
-                                   .view = fitting->options->view,
-                                   .bias = bias->allows || bias->tier ? bias : NULL,
-                                   .topology = &fitting->ask->gang->workload.options.topology,
-                                   .anchors = fitting->anchors.count ? &fitting->anchors : NULL};
+    return (struct search_request){
+        .needs = &fitting->ask->members,
+        .view = fitting->options->view,
+        .bias = bias->allows || bias->tier ? bias : NULL,
+        .topology = &rare_options(&fitting->ask->gang->workload.options)->topology,
+        .anchors = fitting->anchors.count ? &fitting->anchors : NULL};
 }
 
 /* Where any placement will do, a few nodes nearly always hold one. 0 if they would not be few. */
@@ -336,7 +339,7 @@ bool fit_is_inside(struct engine *engine, const struct ask *ask)
 {
     if (!account_has_guarantee(ask->gang->line->account))
         return false;
-    struct fit_options options = {.without_nodes = true};
+    struct fit_options options = {.without_nodes = true, .only_inside = true};
     struct fitting fitting = fitting_begin(engine, ask, &options);
     struct placement none = {0};
     bool inside = try_choices(&fitting, true, &none);

@@ -75,9 +75,9 @@ struct atlas atlas_create(const struct puzzle *puzzle, const struct levels *leve
         .wanted = largest_group(puzzle)->need->count,
     };
     struct site *by_id = survey_sites(puzzle, anchors);
-    ARRAY_EACH (node, &nodes->sorted) {
-        if (by_id[(*node)->id].node)
-            add_site(&atlas, by_id[(*node)->id], levels);
+    for (size_t id = 0; id < nodes->id_limit; id++) {
+        if (by_id[id].node)
+            add_site(&atlas, by_id[id], levels);
     }
     free(by_id);
     ARRAY_SORT(&atlas.sites, compare_sites);

@@ -45,11 +45,15 @@ void account_destroy(struct engine *engine, struct account *account)
     free(account);
 }
 
-bool account_has_terms(const struct account *account)
+bool account_has_bounds(const struct account *account)
 {
     const struct queue_policy *policy = &account->policy;
-    return policy->pools.count || policy->whole.guarantee.count || policy->whole.limit.count ||
-           policy->whole.budgets.count;
+    return policy->pools.count || policy->whole.limit.count || policy->whole.budgets.count;
+}
+
+bool account_has_terms(const struct account *account)
+{
+    return account_has_bounds(account) || account->policy.whole.guarantee.count;
 }
 
 bool account_has_guarantee(const struct account *account)

@@ -39,7 +39,8 @@ struct account *account_find(const struct engine *engine, const char *ns);
 struct account *account_obtain(struct engine *engine, const char *ns);
 void account_destroy(struct engine *engine, struct account *account);
 
-/* Whether it has any guarantee, limit, pool or budget. */
+/* Bounds are limits, pools and budgets. Terms are those and guarantees. */
+bool account_has_bounds(const struct account *account);
 bool account_has_terms(const struct account *account);
 bool account_has_budgets(const struct account *account);
 bool account_has_guarantee(const struct account *account);

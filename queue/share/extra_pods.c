@@ -28,6 +28,7 @@ bool extra_pods_contend(const struct ask *ask)
 {
     const struct line *line = ask->gang->line;
     struct needs others = {0};
+    bool is_elastic = ask->gang->workload.options.min_members > 0;
     bool any_promise = false;
     const struct gang *gang;
     DL_FOREACH (line->others, gang) {
@@ -35,11 +36,11 @@ bool extra_pods_contend(const struct ask *ask)
             continue;
         if (gang->workload.options.min_members)
             add_unbooked(&others, gang);
-        for (size_t role = 0; role < gang->roles.count; role++)
+        for (size_t role = 0; is_elastic && role < gang->roles.count; role++)
             any_promise |= count_vacancies(gang, role) > 0;
     }
     bool contends = !quota_fits_beside(line->space, &ask->unborn, &others);
-    if (!contends && any_promise && ask->gang->workload.options.min_members) {
+    if (!contends && any_promise) {
         add_unbooked(&others, ask->gang);
         struct check all = quota_fit_foreseen(line->space, &others);
         contends = !all.ok;
