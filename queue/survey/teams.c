@@ -49,7 +49,7 @@ static void count_waiting(struct team_survey *row, const struct gang *gang,
         row->oldest = gang->progress.submitted;
 }
 
-/* Finding a gang's pools visits every node, so like gangs share the answer. */
+/* Like gangs share it: all of them if finding their pools visits every node, else neighbours. */
 struct wish {
     const struct demand *demand;
     struct tally tally;
@@ -61,8 +61,9 @@ struct wishes {
 
 static const struct tally *wish_of(struct engine *engine, struct wishes *wishes, struct gang *gang)
 {
-    bool is_costly = gang->demand && gang->line->account->pools.count;
-    for (size_t i = wishes->count; is_costly && i-- > 0;) {
+    bool is_costly = gang->line->account->pools.count > 0;
+    size_t first = is_costly || !wishes->count ? 0 : wishes->count - 1;
+    for (size_t i = wishes->count; gang->demand && i-- > first;) {
         if (wishes->items[i].demand == gang->demand)
             return &wishes->items[i].tally;
     }
