@@ -12,42 +12,45 @@ enum {
 };
 
 struct predecessor {
-    char *uid; /* NULL once it has gone */
-    char *kind;
-    enum outcome outcome;
     struct namesakes *namesakes;
     struct predecessor *next; /* among those */
     struct predecessor *prev_departed, *next_departed;
     UT_hash_handle hh;
+    enum outcome outcome;
+    bool exists;
+    char uid[]; /* and after its end, the kind */
 };
 
 /* The workloads of one name in one namespace, and the gangs that await that name. */
 struct namesakes {
-    char *key;
     struct predecessor *workloads;
     struct gang_list dependants;
     UT_hash_handle hh;
+    char key[];
 };
+
+static const char *kind_of(const struct predecessor *workload)
+{
+    return workload->uid + strlen(workload->uid) + 1;
+}
 
 static struct namesakes *namesakes_obtain(struct engine *engine, const char *ns, const char *name)
 {
     char *key = xasprintf("%s/%s", ns, name);
     struct namesakes *namesakes;
     HASH_FIND_STR(engine->dependencies.by_name, key, namesakes);
-    if (namesakes) {
-        free(key);
-        return namesakes;
+    if (!namesakes) {
+        namesakes = xcalloc(1, sizeof *namesakes + strlen(key) + 1);
+        memcpy(namesakes->key, key, strlen(key));
+        HASH_ADD_KEYPTR(hh, engine->dependencies.by_name, namesakes->key, strlen(key), namesakes);
     }
-    namesakes = NEW(struct namesakes);
-    namesakes->key = key;
-    HASH_ADD_KEYPTR(hh, engine->dependencies.by_name, key, strlen(key), namesakes);
+    free(key);
     return namesakes;
 }
 
 static void namesakes_free(struct namesakes *namesakes)
 {
     ARRAY_FREE(&namesakes->dependants);
-    free(namesakes->key);
     free(namesakes);
 }
 
@@ -66,18 +69,11 @@ static void wake_dependants(struct engine *engine, const struct namesakes *names
         gang_wake(engine, *gang);
 }
 
-static void predecessor_free(struct predecessor *workload)
-{
-    free(workload->uid);
-    free(workload->kind);
-    free(workload);
-}
-
 static void predecessor_destroy(struct engine *engine, struct predecessor *workload)
 {
     struct dependencies *all = &engine->dependencies;
     struct namesakes *namesakes = workload->namesakes;
-    if (workload->uid) {
+    if (workload->exists) {
         assert(all->by_uid);
         HASH_DEL(all->by_uid, workload);
     } else {
@@ -85,21 +81,22 @@ static void predecessor_destroy(struct engine *engine, struct predecessor *workl
         all->departed_count--;
     }
     LL_DELETE(namesakes->workloads, workload);
-    predecessor_free(workload);
+    free(workload);
     wake_dependants(engine, namesakes);
     namesakes_drop_if_empty(engine, namesakes);
 }
 
 static struct predecessor *predecessor_create(struct engine *engine, const struct outsider *given)
 {
-    struct predecessor *workload = NEW(struct predecessor);
-    workload->uid = xstrdup(given->uid);
-    workload->kind = xstrdup(given->kind);
+    struct predecessor *workload =
+        xcalloc(1, sizeof *workload + strlen(given->uid) + strlen(given->kind) + 2);
+    stpcpy(stpcpy(workload->uid, given->uid) + 1, given->kind);
+    workload->exists = true;
     workload->namesakes = namesakes_obtain(engine, given->ns, given->name);
     LL_PREPEND(workload->namesakes->workloads, workload);
     HASH_ADD_KEYPTR(hh, engine->dependencies.by_uid, workload->uid, strlen(given->uid), workload);
     struct predecessor *earlier = workload->next;
-    while (earlier && (earlier->uid || !text_equal(earlier->kind, given->kind)))
+    while (earlier && (earlier->exists || !text_equal(kind_of(earlier), given->kind)))
         earlier = earlier->next;
     if (earlier)
         predecessor_destroy(engine, earlier);
@@ -129,7 +126,7 @@ static bool has_successor(const struct predecessor *workload)
     const struct predecessor *other;
     LL_FOREACH(workload->namesakes->workloads, other)
     {
-        if (other != workload && text_equal(other->kind, workload->kind))
+        if (other != workload && text_equal(kind_of(other), kind_of(workload)))
             return true;
     }
     return false;
@@ -147,7 +144,7 @@ void dependencies_note_gone(struct engine *engine, const char *uid)
         return;
     }
     HASH_DEL(all->by_uid, workload);
-    replace_string(&workload->uid, NULL);
+    workload->exists = false;
     DL_APPEND2(all->departed, workload, prev_departed, next_departed);
     if (++all->departed_count > MOST_DEPARTED)
         predecessor_destroy(engine, all->departed);
@@ -172,7 +169,7 @@ static bool is_meant(const struct predecessor *workload, const char *reference)
     size_t length = strcspn(reference, "/");
     return workload->outcome != OUTCOME_DELETED &&
            (!reference[length] ||
-            (strncasecmp(reference, workload->kind, length) == 0 && !workload->kind[length]));
+            (strncasecmp(reference, kind_of(workload), length) == 0 && !kind_of(workload)[length]));
 }
 
 /* Those that exist count before one that has gone, and then the worst. NULL if there is none. */
@@ -187,8 +184,9 @@ static const struct predecessor *find_deciding(const struct namesakes *namesakes
     {
         if (!is_meant(workload, reference))
             continue;
-        if (!deciding || (workload->uid && (!deciding->uid || badness[workload->outcome] >
-                                                                  badness[deciding->outcome])))
+        if (!deciding ||
+            (workload->exists &&
+             (!deciding->exists || badness[workload->outcome] > badness[deciding->outcome])))
             deciding = workload;
     }
     return deciding;
@@ -211,7 +209,7 @@ void dependencies_forget(struct engine *engine, struct gang *gang)
 void dependencies_review(struct engine *engine, struct gang *gang)
 {
     dependencies_forget(engine, gang);
-    ARRAY_EACH (reference, &gang->workload.options.after) {
+    ARRAY_EACH (reference, &rare_options(&gang->workload.options)->after) {
         if (strings_contain(&gang->met, *reference))
             continue;
         struct namesakes *namesakes =
@@ -231,7 +229,7 @@ void dependencies_review(struct engine *engine, struct gang *gang)
 static struct gang *gang_behind(const struct engine *engine, const struct awaited *awaited)
 {
     const struct predecessor *workload = find_deciding(awaited->namesakes, awaited->reference);
-    if (!workload || !workload->uid)
+    if (!workload || !workload->exists)
         return NULL;
     const struct part *part = part_find(engine, workload->uid);
     return part ? part->assembly->gang : gang_find(engine, workload->uid);
@@ -326,7 +324,7 @@ void dependencies_free(struct engine *engine)
         for (struct predecessor *workload = namesakes->workloads, *after; workload;
              workload = after) {
             after = workload->next;
-            predecessor_free(workload);
+            free(workload);
         }
         namesakes_free(namesakes);
     }
