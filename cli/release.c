@@ -95,7 +95,8 @@ static void remark_on_release(struct step *step, const struct workload *after)
         step_refuse(step, "it may still be parked, as musterd did not answer; try again later");
     else if (strings_contain(&parking->was_parked, after->uid))
         text_add(&step->note, "it was parked after failed starts, and gets new tries");
-    else if (after->options.after.count > after->met.count && !workload_is_under_way(after))
+    else if (rare_options(&after->options)->after.count > after->met.count &&
+             !workload_is_under_way(after))
         text_add(&step->note, "it still starts only after the jobs that it follows");
 }
 

@@ -188,8 +188,8 @@ static bool read_after(const char *value, struct queue_options *options, struct 
     for (size_t i = 0; valid && i < items.count; i++) {
         char *predecessor = spell_predecessor(items.items[i]);
         valid = predecessor != NULL;
-        if (valid && !strings_contain(&options->after, predecessor))
-            strings_add(&options->after, predecessor);
+        if (valid && !strings_contain(&rare_options_edit(options)->after, predecessor))
+            strings_add(&rare_options_edit(options)->after, predecessor);
         free(predecessor);
     }
     strings_free(&items);
@@ -201,7 +201,7 @@ static bool read_after(const char *value, struct queue_options *options, struct 
 
 static bool read_checks(const char *value, struct queue_options *options, struct error *error)
 {
-    return check_names_parse(value, &options->checks, error);
+    return check_names_parse(value, &rare_options_edit(options)->checks, error);
 }
 
 static bool read_preemptible(const char *value, struct queue_options *options, struct error *error)
@@ -229,7 +229,7 @@ static bool read_topology_required(const char *value, struct queue_options *opti
 {
     if (!is_label_key(value))
         return FAIL(error, "use one node label key, such as topology.kubernetes.io/zone");
-    replace_string(&options->topology.required, value);
+    replace_string(&rare_options_edit(options)->topology.required, value);
     return true;
 }
 
@@ -237,7 +237,7 @@ static bool read_topology_preferred(const char *value, struct queue_options *opt
                                     struct error *error)
 {
     struct strings keys = annotation_items(value);
-    struct strings *preferred = &options->topology.preferred;
+    struct strings *preferred = &rare_options_edit(options)->topology.preferred;
     bool valid = keys.count <= MAX_TOPOLOGY_LEVELS;
     for (size_t i = 0; valid && i < keys.count; i++) {
         valid = is_label_key(keys.items[i]) && !strings_contain(preferred, keys.items[i]);
@@ -252,7 +252,7 @@ static bool read_topology_preferred(const char *value, struct queue_options *opt
 
 static bool read_gpu_model(const char *value, struct queue_options *options, struct error *error)
 {
-    struct strings *models = &options->gpus.models;
+    struct strings *models = &rare_options_edit(options)->gpus.models;
     *models = annotation_items(value);
     bool valid = models->count <= MAX_GPU_MODELS;
     ARRAY_EACH (model, models)
@@ -270,7 +270,7 @@ static bool read_gpu_memory(const char *value, struct queue_options *options, st
     const char *unit = value + digits + (value[digits] == ' ');
     char *quantity = xasprintf("%.*s%.*s", (int)digits, value, (int)strcspn(unit, "B"), unit);
     const char *rest = unit + strcspn(unit, "B");
-    amount_t *memory = &options->gpus.least.memory;
+    amount_t *memory = &rare_options_edit(options)->gpus.least.memory;
     bool valid = (*unit == 'M' || *unit == 'G' || *unit == 'T') && (!*rest || !rest[1]) &&
                  quantity_parse(quantity, memory, error) && *memory > 0;
     free(quantity);
@@ -280,7 +280,7 @@ static bool read_gpu_memory(const char *value, struct queue_options *options, st
 static bool read_gpu_capability(const char *value, struct queue_options *options,
                                 struct error *error)
 {
-    struct gpu_version *version = &options->gpus.least.capability;
+    struct gpu_version *version = &rare_options_edit(options)->gpus.least.capability;
     return (gpu_version_parse(value, version) && version->count <= 2 &&
             version->parts[0] < MAX_CAPABILITY) ||
            FAIL(error, "use a compute capability with its dot, such as \"8.0\" for sm_80");
@@ -288,13 +288,13 @@ static bool read_gpu_capability(const char *value, struct queue_options *options
 
 static bool read_gpu_driver(const char *value, struct queue_options *options, struct error *error)
 {
-    return gpu_version_parse(value, &options->gpus.least.driver) ||
+    return gpu_version_parse(value, &rare_options_edit(options)->gpus.least.driver) ||
            FAIL(error, "use a version of up to three numbers, such as \"550\" or 535.104.05");
 }
 
 static bool read_gpu_ecc(const char *value, struct queue_options *options, struct error *error)
 {
-    return read_boolean(value, &options->gpus.least.has_ecc, error);
+    return read_boolean(value, &rare_options_edit(options)->gpus.least.has_ecc, error);
 }
 
 static const struct annotation {

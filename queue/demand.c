@@ -9,7 +9,7 @@
 
 static char *demand_key(const struct engine *engine, const struct ask *ask)
 {
-    const struct topology *topology = &ask->gang->workload.options.topology;
+    const struct topology *topology = &rare_options(&ask->gang->workload.options)->topology;
     struct text key = {0};
     text_printf(&key, "%s %u", topology->required ? topology->required : "",
                 gang_members(ask->gang));

@@ -39,7 +39,7 @@ struct engine_config engine_default_config(void)
                                   .widen_after = 12 * HOUR,
                                   .overstay_grace = 5 * SECOND,
                                   .stop_margin = MINUTE,
-                                  .pass_effort = 50000};
+                                  .pass_effort = 30000};
 }
 
 struct engine *engine_create(const struct engine_config *config)

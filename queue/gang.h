@@ -85,25 +85,30 @@ struct awaited {
 };
 
 struct gang {
-    struct workload workload;
+    /* A pass reads these of every running gang, so they share a cache line. */
+    struct gang *prev, *next; /* among its namespace's gangs that are not in line */
+    duration_t runtime; /* its own, else what its namespace's rules imply; 0 if it is unknown */
+    int32_t priority;
+    bool never_preempts;
+    bool in_line;
+    bool lifted;  /* in a trial */
+    bool borrows; /* as borrowing_classify last found */
     struct gang_progress progress;
+
+    struct workload workload;
     struct family *family;
     struct line *line;
     struct assembly *assembly; /* NULL unless its workload is a roster's sum */
     struct parent *parent;     /* NULL unless it is a replica */
     struct group *group;       /* in which it is counted as running */
-    struct gang *prev, *next;  /* among its namespace's gangs that are not in line */
 
     /* From the workload and the cluster's classes. */
     ARRAY(struct role) roles;
     char *ranked_as;
     char *fault;        /* why it can never start as it is */
     char *breach;       /* the rule of its namespace that it breaks, or NULL */
-    duration_t runtime; /* its own, else what its namespace's rules imply; 0 if it is unknown */
     duration_t overran; /* the maximum run time that its workload is yet to be held for, or 0 */
     uint64_t likeness;
-    int32_t priority;
-    bool never_preempts;
 
     struct strings met;
     ARRAY(struct awaited) awaited;
@@ -111,9 +116,6 @@ struct gang {
 
     struct gang_opinions opinions;
 
-    bool in_line;
-    bool lifted;           /* in a trial */
-    bool borrows;          /* as borrowing_classify last found */
     struct demand *demand; /* while it is in line */
     struct outlook *outlook;
 

@@ -171,7 +171,19 @@ void family_assign_roles(struct engine *engine, struct family *family)
     }
 }
 
-/* Also makes like pods share one spec. */
+/* Like pods store their spec once, and replicas their labels too. */
+static void share_with_shape(struct pod *pod)
+{
+    struct shape *shape = pod->shape;
+    struct pod_spec *own = pod->info.spec;
+    pod->info.spec = pod_spec_retain(shape->spec);
+    pod_spec_release(own);
+    if (labels_share(&pod->info.labels, &shape->latest_labels))
+        return;
+    labels_free(&shape->latest_labels);
+    shape->latest_labels = labels_copy(&pod->info.labels);
+}
+
 void pod_reshape(struct engine *engine, struct pod *pod)
 {
     assign_role(engine, pod);
@@ -184,10 +196,7 @@ void pod_reshape(struct engine *engine, struct pod *pod)
     else
         pod->shape = shape_acquire_for_pod(&engine->cluster, pod->info.ns, pod->info.spec,
                                            ranked_as, pod->claimant);
-    struct pod_spec *own = pod->info.spec;
-    pod->info.spec = pod_spec_retain(pod->shape->spec);
-    pod_spec_release(own);
-
+    share_with_shape(pod);
     pod_recharge(engine, pod);
     if (pod->slot)
         slot_follow_pod(engine, pod->slot);

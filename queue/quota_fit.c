@@ -24,9 +24,9 @@ static amount_t amount_used(const struct space *space, const struct resource_quo
 {
     amount_t pods = resources_get(&space->named_claims_cost, resource);
     amount_t promised = 0;
-    for (const struct shape *shape = space->shapes; shape; shape = shape->hh.next) {
+    for (const struct shape *shape = space->charged; shape; shape = shape->next_charged) {
         const struct shape_tally *tally = &shape->tally;
-        if ((!tally->pods && !tally->promised) || !shape_is_covered(shape, quota))
+        if (!shape_is_covered(shape, quota))
             continue;
         amount_t cost = cost_of(shape, quota, resource);
         pods += cost * (counting == COUNT_STANDING ? tally->standing_pods : tally->pods);

@@ -35,20 +35,20 @@ enum setback {
 /* The part of a gang's state that neither its workload nor its pods show. */
 struct gang_progress {
     enum gang_phase phase;
+    bool is_guest;             /* it was admitted into reserved room */
+    bool waits_with_pods;      /* queued, yet left unsuspended, since its pods await another gate */
+    instant_t running_since;   /* when it was first whole on this admission, or 0 */
     instant_t submitted;       /* as first seen: its place in line */
     instant_t admitted;        /* 0 unless it has slots */
     instant_t phase_since;     /* when it entered the phase, paused time left out */
     instant_t deadline;        /* the next one, or 0 */
-    enum setback deadline_for; /* what missing it would mean */
     instant_t retry_at;        /* the end of its back-off, or INSTANT_NEVER if it is parked */
     uint32_t evictions;        /* times taken back */
     uint32_t failures;         /* times in a row that it failed to start */
     int64_t generation;        /* the workload's, when it was last booked or suspended by us */
-    bool waits_with_pods;      /* queued, yet left unsuspended, since its pods await another gate */
-    instant_t running_since;   /* when it was first whole on this admission, or 0 */
     instant_t claimed_at;      /* while queued: when others were first evicted for it, or 0 */
     instant_t senior_since;    /* while queued: since when it holds the senior reservation, or 0 */
-    bool is_guest;             /* it was admitted into reserved room */
+    enum setback deadline_for; /* what missing the deadline would mean */
     enum setback setback;
     char *setback_message; /* may be NULL */
 };

@@ -147,13 +147,14 @@ static bool starts_with_roles_of(const struct workload *workload, const struct w
     return true;
 }
 
-static bool labels_differ(const struct gang *gang)
+/* False if the workload's labels are no longer its roles'. */
+static bool share_labels(struct gang *gang)
 {
     for (size_t i = 0; i < gang->roles.count; i++) {
-        if (!labels_equal(&gang->roles.items[i].labels, &gang->workload.roles.items[i].labels))
-            return true;
+        if (!labels_share(&gang->workload.roles.items[i].labels, &gang->roles.items[i].labels))
+            return false;
     }
-    return false;
+    return true;
 }
 
 static bool deafness_differs(const struct workload *workload, const struct workload *before)
@@ -173,7 +174,7 @@ void roles_take(struct engine *engine, struct gang *gang, const struct workload 
         roles_free(engine, gang);
     bool is_same = is_kept && gang->roles.count == gang->workload.roles.count &&
                    !deafness_differs(&gang->workload, before);
-    if (is_same && !labels_differ(gang))
+    if (is_same && share_labels(gang))
         return;
     slots_uncharge(engine, gang);
     while (gang->roles.count < gang->workload.roles.count)

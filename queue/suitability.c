@@ -58,7 +58,8 @@ static void list_models(struct engine *engine, struct suitability *suitability)
     if (precedent)
         ARRAY_PUSH(&suitability->models, engine->gpu_stock.by_node[precedent->id].model);
     else
-        suitability->models = gpu_stock_offers(&engine->gpu_stock, &gang->workload.options.gpus);
+        suitability->models =
+            gpu_stock_offers(&engine->gpu_stock, &rare_options(&gang->workload.options)->gpus);
 }
 
 struct suitability suitability_first(struct engine *engine, const struct gang *gang, enum view view,
@@ -68,7 +69,7 @@ struct suitability suitability_first(struct engine *engine, const struct gang *g
         .engine = engine,
         .gang = gang,
         .view = view,
-        .minds_gpus = !gpu_wish_is_empty(&gang->workload.options.gpus),
+        .minds_gpus = !gpu_wish_is_empty(&rare_options(&gang->workload.options)->gpus),
         .only_present = only_present || gang->progress.phase == PHASE_RUNNING,
     };
     if (suitability.minds_gpus)
@@ -141,7 +142,8 @@ static const char *refuse_prospect(const struct suitability *suitability, const 
         return "yet to be added, and not for this job";
     /* Pods that call for nodes themselves cannot be told to share one that has no name yet. */
     if (!group->provisioning_class &&
-        text_equal(suitability->gang->workload.options.topology.required, HOSTNAME_LABEL))
+        text_equal(rare_options(&suitability->gang->workload.options)->topology.required,
+                   HOSTNAME_LABEL))
         return "yet to be added, and without a host name";
     if (suitability->view == VIEW_NOW && !gang_is_admitted(suitability->gang) &&
         prospect_is_resting(suitability->engine, node))
@@ -158,7 +160,7 @@ static const char *refuse_traits(const struct suitability *suitability, const st
         [GPU_ECC] = "without ECC",
     };
     return causes[gpu_shortfall(&suitability->engine->gpu_stock.by_node[node->id].traits,
-                                &suitability->gang->workload.options.gpus.least)];
+                                &rare_options(&suitability->gang->workload.options)->gpus.least)];
 }
 
 const char *suitability_refusal(const struct suitability *suitability, size_t role,
@@ -213,7 +215,7 @@ char *suitability_explain(const struct suitability *suitability, char *why)
     if (suitability->minds_gpus && !suitability->models.count) {
         free(why);
         return gpu_stock_describe_lack(&engine->gpu_stock,
-                                       &suitability->gang->workload.options.gpus);
+                                       &rare_options(&suitability->gang->workload.options)->gpus);
     }
     struct text text = {0};
     if (suitability->minds_gpus)
@@ -234,7 +236,7 @@ char *suitability_explain(const struct suitability *suitability, char *why)
 
 void suitability_key(struct text *key, const struct gang *gang)
 {
-    gpu_wish_describe(key, &gang->workload.options.gpus);
+    gpu_wish_describe(key, &rare_options(&gang->workload.options)->gpus);
     opinions_add_key(key, gang);
 }
 
@@ -244,7 +246,7 @@ static void require_same_gpus(const struct engine *engine, const struct slot *sl
     const struct gpu_labels *map = &engine->settings.gpu_labels;
     for (enum gpu_attribute attribute = 0; attribute < GPU_ATTRIBUTE_COUNT; attribute++) {
         if (attribute != GPU_MODEL &&
-            !gpu_traits_name(&slot->gang->workload.options.gpus.least, attribute))
+            !gpu_traits_name(&rare_options(&slot->gang->workload.options)->gpus.least, attribute))
             continue;
         struct selector found = gpu_labels_find(map, attribute, &slot->node->info.labels);
         if (!found.count)
@@ -260,11 +262,11 @@ struct selector suitability_confinement(const struct engine *engine, const struc
     const struct gang *gang = slot->gang;
     const struct node *node = slot->node;
     struct selector selector = {0};
-    const char *key = gang->workload.options.topology.required;
+    const char *key = rare_options(&gang->workload.options)->topology.required;
     const char *domain = key ? labels_get(&node->info.labels, key) : NULL;
     if (domain && !(node->is_prospect && text_equal(key, HOSTNAME_LABEL)))
         selector_require(&selector, (struct label){key, domain});
-    if (!gpu_wish_is_empty(&gang->workload.options.gpus) &&
+    if (!gpu_wish_is_empty(&rare_options(&gang->workload.options)->gpus) &&
         (role_requests_gpus(&gang->roles.items[slot->role]) || !any_role_requests_gpus(gang)))
         require_same_gpus(engine, slot, &selector);
     const struct node_group *group = prospect_group(engine, node);

@@ -312,7 +312,7 @@ static void count_copies(struct applicant *applicant, struct capacity_answer *an
     uint32_t most = MAX_OF(MOST_PODS_COUNTED / answer->members, 1);
     struct node_list nodes = {0};
     struct trial trial = trial_begin(applicant->engine);
-    if (applicant->gang->workload.options.topology.required) {
+    if (rare_options(&applicant->gang->workload.options)->topology.required) {
         while (answer->gangs < most && place(applicant, &trial, &nodes))
             answer->gangs++;
     } else {

@@ -8,9 +8,10 @@
 
 /*
  * Thousandths of a unit, which is the precision that the API server keeps. With 128 bits the
- * largest quantity times the largest gang cannot overflow, so sums need no checks.
+ * largest quantity times the largest gang cannot overflow, so sums need no checks. Its usual
+ * alignment would make a quarter of each list of resources padding.
  */
-__extension__ typedef __int128 amount_t;
+__extension__ typedef __int128 amount_t __attribute__((aligned(8)));
 
 #define AMOUNT_UNIT ((amount_t)1000)
 

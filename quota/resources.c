@@ -114,6 +114,10 @@ void resources_set(struct resources *resources, const struct resource *resource,
 
 void resources_add(struct resources *total, const struct resources *more, int64_t times)
 {
+    if (!total->items && times == 1) {
+        *total = resources_copy(more);
+        return;
+    }
     ARRAY_EACH (entry, more)
         *amount_of(total, entry->resource) += entry->amount * times;
 }

@@ -97,7 +97,7 @@ static void add_gang_note(struct text *note, const struct row *row, bool wide)
     const struct gang_report *gang = &row->gang;
     const char *brief = wide ? NULL : brief_note(gang);
     if (!wide && gang->standing.reason == REASON_DEPENDENCY && row->workload) {
-        char *names = present_names(&row->workload->options.after);
+        char *names = present_names(&rare_options(&row->workload->options)->after);
         text_printf(note, "after %s", names);
         free(names);
     } else if (brief || gang->standing.message) {

@@ -215,15 +215,15 @@ static void add_describe_step(struct adviser *adviser)
 /* The first that is still queued, else the first. */
 static const char *predecessor(const struct view *view, const struct row *own)
 {
-    if (!own->workload || !own->workload->options.after.count)
+    if (!own->workload || !rare_options(&own->workload->options)->after.count)
         return NULL;
-    ARRAY_EACH (name, &own->workload->options.after) {
+    ARRAY_EACH (name, &rare_options(&own->workload->options)->after) {
         ARRAY_EACH (row, &view->rows) {
             if (row->ns == own->ns && text_equal(row->gang.name, target_name_in(*name)))
                 return *name;
         }
     }
-    return own->workload->options.after.items[0];
+    return rare_options(&own->workload->options)->after.items[0];
 }
 
 static bool is_faulted_for_its_class(const struct row *row)

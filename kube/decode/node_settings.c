@@ -58,7 +58,7 @@ static struct node_group decode_group(const struct cursor *item)
                                .retry_after = decode_duration(item, "retryAfter", 2 * MINUTE)};
     if (!*group.name)
         cursor_complain(item, "has no name");
-    if (!group.selector.size)
+    if (!labels_size(&group.selector))
         cursor_complain(item, "has no nodeSelector");
     if (!cursor_at(item, "maxNodes").value)
         cursor_complain(item, "has no maxNodes");

@@ -22,7 +22,7 @@ struct labels extender_annotations_of(const json_t *pod)
     json_t *value;
     json_object_foreach (annotations, key, value) {
         if (json_is_string(value) && !is_bookkeeping(key) &&
-            kept.size + strlen(key) + json_string_length(value) <= MOST_BYTES)
+            labels_size(&kept) + strlen(key) + json_string_length(value) <= MOST_BYTES)
             labels_set(&kept, key, json_string_value(value));
     }
     return kept;

@@ -279,7 +279,7 @@ static bool has_anything_to_add(const struct charter *charter)
     return charter_has_presets(charter) ||
            charter_on(charter, RULE_DEFAULT_PRIORITY_CLASS)->default_priority_class ||
            charter_on(charter, RULE_DEFAULT_SCHEDULER)->default_scheduler ||
-           charter_on(charter, RULE_NODE_SELECTOR)->node_selector.size;
+           labels_size(&charter_on(charter, RULE_NODE_SELECTOR)->node_selector);
 }
 
 bool defaults_apply(const struct charter *charter, const struct workload_kind *kind, json_t *object,

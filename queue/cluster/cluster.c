@@ -53,7 +53,8 @@ bool cluster_label_space(struct cluster *cluster, const char *ns, struct labels 
     labels_free(&space->labels);
     space->labels = *labels;
     *labels = (struct labels){0};
-    space->has_own_labels = space->labels.size > sizeof NAMESPACE_NAME_LABEL + strlen(ns) + 1;
+    space->has_own_labels =
+        labels_size(&space->labels) > sizeof NAMESPACE_NAME_LABEL + strlen(ns) + 1;
     bool matters = changed && space->shapes;
     if (matters)
         censuses_forget(&cluster->ledger, NULL);

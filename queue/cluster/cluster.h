@@ -20,6 +20,7 @@ struct space {
     struct labels labels;
     bool has_own_labels; /* more than the one that holds its name */
     struct shape *shapes;
+    struct shape *charged;             /* those of them that count against its quotas */
     struct charge *placed;             /* the charges of its shapes that are on a node */
     struct resources held[VIEW_COUNT]; /* what the ledger has on nodes for it */
     uint64_t held_revision;

@@ -79,18 +79,26 @@ static void count_on_node(struct ledger *ledger, struct charge *charge, int64_t 
         censuses_count(ledger, terms, (int32_t)sign);
 }
 
+static void count_claim(const struct charge_terms *terms, int64_t sign)
+{
+    struct shape *shape = terms->shape;
+    struct shape_tally *tally = &shape->tally;
+    if (!tally->pods && !tally->promised)
+        DL_APPEND2(shape->space->charged, shape, prev_charged, next_charged);
+    *(terms->claim == CLAIM_POD ? &tally->pods : &tally->promised) += sign;
+    if (terms->claim == CLAIM_POD && terms->standing)
+        tally->standing_pods += sign;
+    if (!tally->pods && !tally->promised)
+        DL_DELETE2(shape->space->charged, shape, prev_charged, next_charged);
+}
+
 static void count(struct ledger *ledger, struct charge *charge, int64_t sign)
 {
     const struct charge_terms *terms = &charge->terms;
     if (!terms->shape)
         return;
-    struct shape_tally *tally = &terms->shape->tally;
-    if (terms->claim == CLAIM_PROMISE)
-        tally->promised += sign;
-    if (terms->claim == CLAIM_POD)
-        tally->pods += sign;
-    if (terms->claim == CLAIM_POD && terms->standing)
-        tally->standing_pods += sign;
+    if (terms->claim != CLAIM_NONE)
+        count_claim(terms, sign);
     if (terms->node && !terms->room)
         count_in_space(ledger, terms, sign);
     if (terms->node)

@@ -24,9 +24,9 @@ enum quota_claim {
 struct charge_terms {
     struct shape *shape;
     const struct labels *labels;
-    struct node *node; /* NULL if it takes no room */
-    enum quota_claim claim;
+    struct node *node;            /* NULL if it takes no room */
     const struct resources *room; /* what it takes of the node, if not all of the shape's request */
+    enum quota_claim claim;
     bool tentative; /* it keeps others out, but may never come: nobody's affinity can rely on it */
     bool leaving;   /* a pod that is being deleted, which spread constraints do not count */
     bool standing;  /* it would remain if all queued work ended */

@@ -149,6 +149,7 @@ void shape_release(struct cluster *cluster, struct shape *shape)
     resources_free(&shape->checked);
     resources_free(&shape->quota_cost);
     labels_free(&shape->node_selector);
+    labels_free(&shape->latest_labels);
     tolerations_free(&shape->tolerations);
     habitat_forget(cluster, shape);
     free(shape->priority_class);

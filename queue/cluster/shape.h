@@ -65,7 +65,9 @@ struct shape {
     char *unverified;    /* what may rule out a node but cannot be evaluated, or NULL; may change */
 
     struct shape_tally tally;
-    struct habitat *habitat; /* NULL until a search needs it */
+    struct shape *prev_charged, *next_charged; /* in its space, while it has pods or promises */
+    struct labels latest_labels;               /* a pod's, which the next may share */
+    struct habitat *habitat;                   /* NULL until a search needs it */
     char *key;
     size_t references;
     UT_hash_handle hh;

@@ -7,7 +7,7 @@ static char *unstamped_met(const struct gang *gang, const struct workload *workl
 {
     struct text met = {0};
     bool is_news = false;
-    ARRAY_EACH (reference, &workload->options.after) {
+    ARRAY_EACH (reference, &rare_options(&workload->options)->after) {
         if (!strings_contain(&gang->met, *reference))
             continue;
         is_news |= !strings_contain(&workload->met, *reference);

@@ -16,7 +16,7 @@ static struct booking booking_of(struct slot *slot)
 struct plan plan_of(struct engine *engine, const struct gang *gang)
 {
     struct plan plan = {.cluster = &engine->cluster,
-                        .topology = &gang->workload.options.topology,
+                        .topology = &rare_options(&gang->workload.options)->topology,
                         .suitability = suitability_first(engine, gang, VIEW_NOW, false)};
     ARRAY_EACH (slot, &gang->slots) {
         if (slot_is_bound(*slot))

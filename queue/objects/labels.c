@@ -7,6 +7,7 @@
 /* Counted atomically, since the webhook's thread is given copies. */
 struct label_bytes {
     atomic_uint references;
+    unsigned size;
     char packed[]; /* "key\0value\0" for each */
 };
 
@@ -15,12 +16,17 @@ static const char *after(const char *string)
     return string + strlen(string) + 1;
 }
 
+size_t labels_size(const struct labels *labels)
+{
+    return labels->bytes ? labels->bytes->size : 0;
+}
+
 bool labels_next(const struct labels *labels, struct label *label)
 {
     if (!labels->bytes)
         return false;
     const char *key = label->value ? after(label->value) : labels->bytes->packed;
-    if (key == labels->bytes->packed + labels->size)
+    if (key == labels->bytes->packed + labels_size(labels))
         return false;
     *label = (struct label){key, after(key)};
     return true;
@@ -30,8 +36,8 @@ void labels_set(struct labels *labels, const char *key, const char *value)
 {
     /* The new label replaces the bytes from `start` to `end`: the old one, or nothing. */
     const char *old = labels->bytes ? labels->bytes->packed : "";
-    size_t start = labels->size;
-    size_t end = labels->size;
+    size_t start = labels_size(labels);
+    size_t end = labels_size(labels);
     for (struct label label = {0}; labels_next(labels, &label);) {
         int order = strcmp(label.key, key);
         if (order >= 0) {
@@ -40,14 +46,15 @@ void labels_set(struct labels *labels, const char *key, const char *value)
             break;
         }
     }
-    size_t tail = labels->size - end;
+    size_t tail = labels_size(labels) - end;
     size_t size = start + strlen(key) + 1 + strlen(value) + 1 + tail;
     struct label_bytes *bytes = xreallocarray(NULL, sizeof *bytes + size, 1);
     atomic_init(&bytes->references, 1);
+    bytes->size = (unsigned)size;
     memcpy(bytes->packed, old, start);
     memcpy(stpcpy(stpcpy(bytes->packed + start, key) + 1, value) + 1, old + end, tail);
     labels_free(labels);
-    *labels = (struct labels){bytes, size};
+    *labels = (struct labels){bytes};
 }
 
 const char *labels_get(const struct labels *labels, const char *key)
@@ -71,8 +78,10 @@ bool labels_include(const struct labels *labels, const struct labels *wanted)
 
 bool labels_equal(const struct labels *a, const struct labels *b)
 {
-    return a->size == b->size &&
-           (a->bytes == b->bytes || memcmp(a->bytes->packed, b->bytes->packed, a->size) == 0);
+    if (!a->bytes || !b->bytes || a->bytes == b->bytes)
+        return a->bytes == b->bytes;
+    return labels_size(a) == labels_size(b) &&
+           memcmp(a->bytes->packed, b->bytes->packed, labels_size(a)) == 0;
 }
 
 struct labels labels_copy(const struct labels *labels)
@@ -80,6 +89,16 @@ struct labels labels_copy(const struct labels *labels)
     if (labels->bytes)
         labels->bytes->references++;
     return *labels;
+}
+
+bool labels_share(struct labels *labels, const struct labels *like)
+{
+    if (!labels_equal(labels, like))
+        return false;
+    struct labels shared = labels_copy(like);
+    labels_free(labels);
+    *labels = shared;
+    return true;
 }
 
 void labels_free(struct labels *labels)

@@ -7,7 +7,6 @@
 /* Zeroed is empty. One allocation, sorted by key, which copies share: every pod has one. */
 struct labels {
     struct label_bytes *bytes;
-    size_t size;
 };
 
 struct label {
@@ -16,6 +15,9 @@ struct label {
 };
 
 void labels_set(struct labels *labels, const char *key, const char *value);
+
+/* In bytes: each key and value with its NUL. */
+size_t labels_size(const struct labels *labels);
 
 /* NULL if the key is absent. */
 const char *labels_get(const struct labels *labels, const char *key);
@@ -28,6 +30,9 @@ bool labels_include(const struct labels *labels, const struct labels *wanted);
 
 bool labels_equal(const struct labels *a, const struct labels *b);
 struct labels labels_copy(const struct labels *labels);
+
+/* If the two are equal, makes `labels` a copy of `like`, so that they are stored once. */
+bool labels_share(struct labels *labels, const struct labels *like);
 void labels_free(struct labels *labels);
 
 enum requirement_operator {

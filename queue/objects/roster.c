@@ -313,6 +313,15 @@ static void add_missing(struct strings *all, const struct strings *more)
     }
 }
 
+static void add_rare_options(struct rare_options *sum, const struct rare_options *own)
+{
+    if (!sum->topology.required)
+        sum->topology.required = xstrdup(own->topology.required);
+    gpu_wish_merge(&sum->gpus, &own->gpus);
+    add_missing(&sum->after, &own->after);
+    add_missing(&sum->checks, &own->checks);
+}
+
 static void add_options(struct queue_options *sum, const struct queue_options *own)
 {
     sum->hold |= own->hold;
@@ -320,11 +329,8 @@ static void add_options(struct queue_options *sum, const struct queue_options *o
     sum->start_timeout = MAX_OF(sum->start_timeout, own->start_timeout);
     if (!sum->priority_class)
         sum->priority_class = xstrdup(own->priority_class);
-    if (!sum->topology.required)
-        sum->topology.required = xstrdup(own->topology.required);
-    gpu_wish_merge(&sum->gpus, &own->gpus);
-    add_missing(&sum->after, &own->after);
-    add_missing(&sum->checks, &own->checks);
+    if (own->rare)
+        add_rare_options(rare_options_edit(sum), own->rare);
 }
 
 static void add_member(struct workload *sum, const struct workload *own)

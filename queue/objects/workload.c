@@ -77,24 +77,25 @@ static uint64_t hash_gpus(uint64_t hash, const struct gpu_wish *wish)
 
 uint64_t workload_likeness(const struct workload *workload)
 {
+    const struct rare_options *rare = rare_options(&workload->options);
     uint64_t hash = hash_optional(TEXT_HASH_START, workload->problem);
     hash = hash_optional(hash, workload->options.priority_class);
     hash = hash_number(hash, workload->options.start_timeout);
     hash = hash_number(hash, workload->options.runtime);
     hash = hash_number(hash, workload->options.min_members);
     hash = hash_number(hash, workload->options.preemptible);
-    hash = hash_optional(hash, workload->options.topology.required);
-    ARRAY_EACH (key, &workload->options.topology.preferred)
+    hash = hash_optional(hash, rare->topology.required);
+    ARRAY_EACH (key, &rare->topology.preferred)
         hash = text_hash(hash, *key);
-    hash = hash_gpus(hash, &workload->options.gpus);
+    hash = hash_gpus(hash, &rare->gpus);
     hash = hash_number(hash, workload->options.hold);
     hash = hash_number(hash, workload->timing.overran);
     hash = hash_optional(hash, workload->incomplete);
     hash = hash_optional(hash, workload->options.group);
     hash = hash_number(hash, workload->options.group_limit);
-    ARRAY_EACH (reference, &workload->options.after)
+    ARRAY_EACH (reference, &rare->after)
         hash = text_hash(hash, *reference);
-    ARRAY_EACH (check, &workload->options.checks)
+    ARRAY_EACH (check, &rare->checks)
         hash = text_hash(hash, *check);
     hash = hash_labels(hash, &workload->answers);
     hash = hash_number(hash, workload_is_suspended_by_user(workload));
@@ -126,17 +127,51 @@ bool workload_is_elastic(const struct workload *workload)
     return workload->options.min_members > 0;
 }
 
+const struct rare_options *rare_options(const struct queue_options *options)
+{
+    static const struct rare_options none;
+    return options->rare ? options->rare : &none;
+}
+
+struct rare_options *rare_options_edit(struct queue_options *options)
+{
+    if (!options->rare)
+        options->rare = NEW(struct rare_options);
+    return options->rare;
+}
+
+static struct rare_options *rare_options_copy(const struct rare_options *rare)
+{
+    if (!rare)
+        return NULL;
+    struct rare_options *copy = NEW(struct rare_options);
+    *copy = (struct rare_options){
+        .topology = {xstrdup(rare->topology.required), strings_copy(&rare->topology.preferred)},
+        .gpus = {rare->gpus.least, strings_copy(&rare->gpus.models)},
+        .after = strings_copy(&rare->after),
+        .checks = strings_copy(&rare->checks)};
+    return copy;
+}
+
+static void rare_options_destroy(struct rare_options *rare)
+{
+    if (!rare)
+        return;
+    free(rare->topology.required);
+    strings_free(&rare->topology.preferred);
+    strings_free(&rare->gpus.models);
+    strings_free(&rare->after);
+    strings_free(&rare->checks);
+    free(rare);
+}
+
 struct queue_options queue_options_copy(const struct queue_options *options)
 {
     struct queue_options copy = *options;
     copy.priority_class = xstrdup(options->priority_class);
-    copy.topology.required = xstrdup(options->topology.required);
-    copy.topology.preferred = strings_copy(&options->topology.preferred);
-    copy.gpus.models = strings_copy(&options->gpus.models);
     copy.gang = xstrdup(options->gang);
     copy.group = xstrdup(options->group);
-    copy.checks = strings_copy(&options->checks);
-    copy.after = strings_copy(&options->after);
+    copy.rare = rare_options_copy(options->rare);
     return copy;
 }
 
@@ -212,12 +247,8 @@ void queue_options_free(struct queue_options *options)
 {
     free(options->gang);
     free(options->group);
-    strings_free(&options->gpus.models);
-    strings_free(&options->after);
-    strings_free(&options->checks);
     free(options->priority_class);
-    free(options->topology.required);
-    strings_free(&options->topology.preferred);
+    rare_options_destroy(options->rare);
     *options = (struct queue_options){0};
 }
 

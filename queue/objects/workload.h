@@ -65,6 +65,14 @@ enum preemptibility {
     PREEMPTIBLE_ON_DEMAND,  /* "true": may run in reserved room, and yields it */
 };
 
+/* Stored apart, since most workloads have none of these and a line may hold very many. */
+struct rare_options {
+    struct topology topology;
+    struct gpu_wish gpus;
+    struct strings after; /* each NAME or KIND/NAME; the kind in any case */
+    struct strings checks;
+};
+
 /* What the user's annotations ask for. */
 struct queue_options {
     char *priority_class;     /* NULL means the pods' class */
@@ -72,17 +80,17 @@ struct queue_options {
     duration_t runtime;       /* 0 if it is unknown */
     uint32_t min_members;     /* 0 means all */
     enum preemptibility preemptible;
-    struct topology topology;
-    struct gpu_wish gpus;
-    bool hold;
 
     char *gang;           /* it starts together with the others of this name; may be NULL */
-    uint32_t gang_size;   /* in pods; 0 leaves it to engine_put_pod_group */
     char *group;          /* may be NULL */
+    uint32_t gang_size;   /* in pods; 0 leaves it to engine_put_pod_group */
     uint32_t group_limit; /* 0 means none */
-    struct strings after; /* each NAME or KIND/NAME; the kind in any case */
-    struct strings checks;
+    bool hold;
+    struct rare_options *rare; /* reach it through the next two */
 };
+
+const struct rare_options *rare_options(const struct queue_options *options);
+struct rare_options *rare_options_edit(struct queue_options *options);
 
 /* How its pods are kept from running. */
 enum restraint {

@@ -20,7 +20,7 @@ static bool asks_for_any(const struct gang *gang, const struct strings *resource
 
 static bool applies(const struct check_rule *rule, const struct gang *gang)
 {
-    if (strings_contain(&gang->workload.options.checks, rule->name))
+    if (strings_contain(&rare_options(&gang->workload.options)->checks, rule->name))
         return true;
     bool by_namespace = strings_contain(&rule->namespaces, gang->workload.ns) ||
                         strings_contain(&rule->namespaces, EVERY_NAMESPACE);
@@ -83,7 +83,7 @@ struct veto veto_of(const struct engine *engine, const struct gang *gang, struct
         hold(&judging, REASON_CHECK_FAILED, problem, "the QueueConfig's checks cannot be read");
         return judging.veto;
     }
-    ARRAY_EACH (name, &gang->workload.options.checks) {
+    ARRAY_EACH (name, &rare_options(&gang->workload.options)->checks) {
         if (!check_rule_named(rules, *name))
             hold(&judging, REASON_CHECK_FAILED, "", "the QueueConfig has no check %s", *name);
     }

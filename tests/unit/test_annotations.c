@@ -61,9 +61,9 @@ TEST(sharing_and_topology_options_are_read)
     assert_int_equal(options.runtime, 90 * MINUTE);
     assert_int_equal(options.min_members, 4);
     assert_int_equal(options.preemptible, PREEMPTIBLE_ON_DEMAND);
-    assert_string_equal(options.topology.required, "example.com/block");
-    require(options.topology.preferred.count == 2);
-    assert_string_equal(options.topology.preferred.items[1], "example.com/row");
+    assert_string_equal(rare_options(&options)->topology.required, "example.com/block");
+    require(rare_options(&options)->topology.preferred.count == 2);
+    assert_string_equal(rare_options(&options)->topology.preferred.items[1], "example.com/row");
     queue_options_free(&options);
     json_decref(object);
 }
@@ -80,10 +80,10 @@ TEST(gangs_groups_and_predecessors_are_read)
     assert_int_equal(options.gang_size, 8);
     assert_string_equal(options.group, "sweep");
     assert_int_equal(options.group_limit, 3);
-    require(options.after.count == 3);
-    assert_string_equal(options.after.items[0], "a");
-    assert_string_equal(options.after.items[1], "RayJob/b");
-    assert_string_equal(options.after.items[2], "job/c.d");
+    require(rare_options(&options)->after.count == 3);
+    assert_string_equal(rare_options(&options)->after.items[0], "a");
+    assert_string_equal(rare_options(&options)->after.items[1], "RayJob/b");
+    assert_string_equal(rare_options(&options)->after.items[2], "job/c.d");
     queue_options_free(&options);
     json_decref(object);
 }

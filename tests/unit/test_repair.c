@@ -61,8 +61,8 @@ static void put_gang(struct scene *scene)
                                 .submitted = HOUR,
                                 .admitted = scene->admitted,
                                 .stamped_state = scene->admitted ? GANG_STARTING : GANG_WAITING,
-                                .suspended = !scene->admitted,
-                                .options.topology.required = xstrdup(scene->required)};
+                                .suspended = !scene->admitted};
+    rare_options_edit(&workload.options)->topology.required = xstrdup(scene->required);
     for (size_t i = 0; i < COUNT_OF(scene->roles) && scene->roles[i].count; i++) {
         const struct role_row *row = &scene->roles[i];
         struct role_info *role = ARRAY_ADD(&workload.roles);

@@ -111,9 +111,9 @@ static void put_job(struct traffic *traffic, uint32_t id)
                                 .outcome = job->is_over ? OUTCOME_SUCCEEDED : OUTCOME_NONE,
                                 .options.runtime = job->runtime};
     if (kind->needs_one_rack)
-        workload.options.topology.required = xstrdup("example.com/rack");
+        rare_options_edit(&workload.options)->topology.required = xstrdup("example.com/rack");
     for (size_t i = 0; kind->names_models && i < 2; i++)
-        strings_add(&workload.options.gpus.models, i ? "A100" : "H100");
+        strings_add(&rare_options_edit(&workload.options)->gpus.models, i ? "A100" : "H100");
     add_role(&workload, NULL, kind->workers[job->urgency], kind->members);
     if (kind->launcher[0])
         add_role(&workload, "launcher", kind->launcher[job->urgency], 1);

@@ -58,7 +58,7 @@ static struct workload workload_of(const struct yard_object *object)
                     .priority_class = xstrdup(order->is_urgent ? "urgent" : NULL)},
     };
     if (order->after)
-        strings_add(&workload.options.after, order->after);
+        strings_add(&rare_options_edit(&workload.options)->after, order->after);
     if (object->met)
         strings_add(&workload.met, object->met);
     for (const struct yard_role *role = order->roles; role->name; role++)
