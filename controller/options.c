@@ -44,7 +44,7 @@ static const struct flag {
     {"--shutdown-delay", "DURATION", FLAG_DURATION_OR_ZERO, AT(shutdown_delay),
      "to serve the webhook after SIGTERM; with --webhook-url, 0 unless given"},
     {"--handoff", "MODE", FLAG_HANDOFF, AT(engine.handoff),
-     "nominate (the default), or pin to also confine each pod to its node"},
+     "nominate (the default); pin also confines each pod to its node; direct only confines"},
     {"--create-timeout", "DURATION", FLAG_DURATION, AT(engine.create_timeout),
      "for an admitted gang's pods to appear"},
     {"--bind-timeout", "DURATION", FLAG_DURATION, AT(engine.bind_timeout),
@@ -116,15 +116,17 @@ static bool parse_count(const char *value, uint32_t *count, struct error *error)
 
 static bool parse_handoff(const char *value, enum handoff_mode *mode, struct error *error)
 {
-    static const char *const names[] = {
-        [HANDOFF_NOMINATE] = "nominate", [HANDOFF_PIN] = "pin", [HANDOFF_UNGUARDED] = "unguarded"};
+    static const char *const names[] = {[HANDOFF_NOMINATE] = "nominate",
+                                        [HANDOFF_PIN] = "pin",
+                                        [HANDOFF_DIRECT] = "direct",
+                                        [HANDOFF_UNGUARDED] = "unguarded"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (text_equal(value, names[i])) {
             *mode = (enum handoff_mode)i;
             return true;
         }
     }
-    return FAIL(error, "\"%s\" is neither nominate nor pin", value);
+    return FAIL(error, "\"%s\" is not nominate, pin or direct", value);
 }
 
 static bool set_switch(struct daemon_options *options, const struct flag *flag, const char *value,

@@ -19,6 +19,7 @@
 enum handoff_mode {
     HANDOFF_NOMINATE,
     HANDOFF_PIN,       /* nominate, and also confine each pod to its node */
+    HANDOFF_DIRECT,    /* confine each pod to its node, with no nomination to keep others off it */
     HANDOFF_UNGUARDED, /* neither nominate nor verify: only to show what those two prevent */
     /*
      * There is no cluster: a gang runs the moment it is admitted, with no pods, and is back in line

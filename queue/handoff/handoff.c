@@ -184,9 +184,7 @@ static bool is_lined_up(const struct engine *engine, const struct gang *gang)
             return false;
         if (!pod || pod->released || pod->info.foreign_gate)
             continue;
-        if (!slot->node || slot_awaited_claim(slot) ||
-            (is_guarded(engine) && !slot->node->is_prospect &&
-             !text_equal(pod->info.nominated_node, slot->node->info.name)))
+        if (!slot->node || slot_awaited_claim(slot) || writes_owe_nomination(engine, slot))
             return false;
         any |= !slot_is_kept_back(slot);
     }

@@ -119,12 +119,28 @@ static struct write *write_pod(struct engine *engine, struct gang *gang, struct 
     return write;
 }
 
+/* The node that the slot's pod should be nominated to, or NULL. */
+static const char *wanted_nomination(const struct engine *engine, const struct slot *slot)
+{
+    enum handoff_mode mode = engine->config.handoff;
+    bool nominates = mode == HANDOFF_NOMINATE || mode == HANDOFF_PIN;
+    return nominates && slot && slot->node && !slot->node->is_prospect ? slot->node->info.name
+                                                                       : NULL;
+}
+
+bool writes_owe_nomination(const struct engine *engine, const struct slot *slot)
+{
+    const char *node = wanted_nomination(engine, slot);
+    return node && !text_equal(slot->pod->info.nominated_node, node);
+}
+
 /* A nomination is only a hint, so whatever must hold goes into the pod with the same patch. */
 static void ungate(struct engine *engine, struct gang *gang, struct pod *pod)
 {
     const struct node *node = pod->slot->node;
-    bool pins =
-        (engine->config.handoff == HANDOFF_PIN || pod->shape->must_pin) && !node->is_prospect;
+    enum handoff_mode mode = engine->config.handoff;
+    bool pins = (mode == HANDOFF_PIN || mode == HANDOFF_DIRECT || pod->shape->must_pin) &&
+                !node->is_prospect;
     struct write *write = write_pod(engine, gang, pod, WRITE_UNGATE, pins ? node->info.name : NULL);
     if (!write)
         return;
@@ -159,8 +175,7 @@ static bool is_out_of_place(const struct engine *engine, const struct slot *slot
         return false;
     if (slot->displaced || !slot->node)
         return !elastic_can_shed(slot);
-    return !slot->node->is_prospect &&
-           !text_equal(slot->pod->info.nominated_node, slot->node->info.name);
+    return writes_owe_nomination(engine, slot);
 }
 
 /* Its release was decided, but a member has lost its place before any gate has come off. */
@@ -180,8 +195,10 @@ static bool release_is_overtaken(const struct engine *engine, const struct gang 
 static void sync_pod(struct engine *engine, struct gang *gang, struct pod *pod, bool may_ungate)
 {
     const struct node *booked = pod->slot ? pod->slot->node : NULL;
-    const char *node = booked && !booked->is_prospect ? booked->info.name : NULL;
-    bool nominates = engine->config.handoff != HANDOFF_UNGUARDED && (pod->slot || pod->info.gated);
+    const char *node = wanted_nomination(engine, pod->slot);
+    enum handoff_mode mode = engine->config.handoff;
+    bool nominates =
+        mode != HANDOFF_UNGUARDED && (pod->info.gated || (pod->slot && mode != HANDOFF_DIRECT));
     if (needs_eviction(gang, pod))
         write_pod(engine, gang, pod, WRITE_EVICT, NULL);
     else if (pod->info.node)

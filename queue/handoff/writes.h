@@ -21,4 +21,7 @@ void writes_notify(struct engine *engine, struct gang *gang, enum notice_kind ki
 void writes_finished(struct engine *engine, const struct write *write, enum write_result result,
                      const char *message);
 
+/* Whether the slot's pod has yet to be seen with the nomination that it should have. */
+bool writes_owe_nomination(const struct engine *engine, const struct slot *slot);
+
 #endif

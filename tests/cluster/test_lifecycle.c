@@ -266,6 +266,23 @@ TEST(pinning_narrows_every_term_of_the_pods_own_affinity)
     }
 }
 
+TEST(a_direct_handoff_lands_on_plan_with_no_nomination)
+{
+    start_muster(WORDS("--handoff=direct"));
+    make_node("one", .gpus = 8);
+    make_node("other", .gpus = 8);
+    make_job("halves", .members = 2, .gpus = 4);
+    make_job("whole", .members = 1, .gpus = 8);
+    wait_for_pods("halves", PODS_RUNNING, 2);
+    wait_for_pods("whole", PODS_RUNNING, 1);
+
+    struct pod_stories halves = pod_history("halves");
+    require(halves.count == 2);
+    assert_string_equal(halves.items[0]->node, halves.items[1]->node);
+    ARRAY_EACH (pod, &halves)
+        assert_null((*pod)->nominated_node);
+}
+
 TEST(a_namespace_can_be_deleted_while_musterd_is_down)
 {
     const char *ns = make_namespace("leaving", BOB);
@@ -298,6 +315,7 @@ int main(void)
         cmocka_unit_test(a_node_lost_before_the_release_is_replaced),
         cmocka_unit_test(pods_bigger_than_their_template_are_placed_anew),
         cmocka_unit_test(pinning_narrows_every_term_of_the_pods_own_affinity),
+        cmocka_unit_test(a_direct_handoff_lands_on_plan_with_no_nomination),
         cmocka_unit_test(a_namespace_can_be_deleted_while_musterd_is_down),
     };
     return RUN_CLUSTER_TESTS(tests, NULL);

@@ -39,6 +39,7 @@ struct world *scenario_create_world(json_t *scenario)
     if (field(scenario, "handoff")) {
         static const char *const modes[] = {[HANDOFF_NOMINATE] = "nominate",
                                             [HANDOFF_PIN] = "pin",
+                                            [HANDOFF_DIRECT] = "direct",
                                             [HANDOFF_UNGUARDED] = "unguarded"};
         world->daemon.config.handoff = (enum handoff_mode)play_choose(
             world, field_text(scenario, "handoff"), modes, COUNT_OF(modes));

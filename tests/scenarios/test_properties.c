@@ -37,7 +37,9 @@ static size_t run_once(uint64_t seed, uint64_t pass_effort)
 {
     struct engine_config config = engine_default_config();
     config.pass_effort = pass_effort;
-    config.handoff = seed % 4 == 0 ? HANDOFF_PIN : HANDOFF_NOMINATE;
+    config.handoff = seed % 4 == 0   ? HANDOFF_PIN
+                     : seed % 8 == 6 ? HANDOFF_DIRECT
+                                     : HANDOFF_NOMINATE;
     config.defragment = seed % 5 < 2;
     config.min_run_time = seed % 7 == 0 ? 20 * SECOND : 0;
     config.widen_after = seed % 2 ? MINUTE : config.widen_after;

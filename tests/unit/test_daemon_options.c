@@ -64,7 +64,7 @@ TEST(a_mistake_is_named)
         {{"--data-dir"}, "--data-dir: needs a DIR"},
         {{"--data-dir="}, "--data-dir: needs a DIR"},
         {{"--data-dir", "--handoff=pin"}, "--data-dir: needs a DIR"},
-        {{"--handoff", "bind"}, "--handoff: \"bind\" is neither nominate nor pin"},
+        {{"--handoff", "bind"}, "--handoff: \"bind\" is not nominate, pin or direct"},
         {{"--bind-timeout=0s"}, "--bind-timeout: must be more than zero"},
         {{"--start-timeout=soon"}, "--start-timeout: \"soon\""},
         {{"--lease-duration=2s"}, "--lease-duration: must be whole seconds, from 3s"},

@@ -14,6 +14,11 @@ static bool is_guarded(const struct world *world)
     return world->daemon.config.handoff != HANDOFF_UNGUARDED;
 }
 
+static bool is_direct(const struct world *world)
+{
+    return world->daemon.config.handoff == HANDOFF_DIRECT;
+}
+
 /* Taken over from its stamps and pods after the records were lost, rather than decided. */
 static bool is_adoption(const struct gang_record *before, const json_t *job)
 {
@@ -118,7 +123,7 @@ static void check_release(struct world *world, const json_t *job)
         if (pod_json_is_active(pod) && !pod_json_is_gated(pod))
             return;
         ready += pod_json_is_active(pod) &&
-                 (pod_json_nomination(pod) || may_release_on_quota(world)) &&
+                 (is_direct(world) || pod_json_nomination(pod) || may_release_on_quota(world)) &&
                  json_array_size(field(pod, "spec.schedulingGates")) == 1;
     }
     const struct gang_record *record = muster_record(world, uid_of(job));
@@ -187,8 +192,9 @@ static void check_ungate(struct world *world, const struct write *write)
     const struct gang_record *record = muster_record(world, field_text(pod_json_owner(pod), "uid"));
     if (!record || !is_released(record))
         world_fail(world, "%s is ungated without a saved release", write->name);
-    if (is_guarded(world) && !pod_json_nomination(pod) && !may_release_on_quota(world))
-        world_fail(world, "%s is ungated without a nomination", write->name);
+    bool is_aimed = is_direct(world) ? write->node != NULL : pod_json_nomination(pod) != NULL;
+    if (is_guarded(world) && !is_aimed && !may_release_on_quota(world))
+        world_fail(world, "%s is ungated without a node to go to", write->name);
 }
 
 static void check_member_eviction(struct world *world, const struct write *write)
