@@ -13,6 +13,7 @@ struct habitat {
     struct node_bits open;   /* all nodes that suit and have room now, and perhaps others */
     bool is_known;
     uint64_t node_epoch;
+    uint64_t changes_seen; /* of the nodes' log */
     uint64_t storage_epoch;
     uint64_t freed_seen;
 

@@ -52,7 +52,7 @@ struct node_set {
     ARRAY(size_t) spare_ids;
     size_t id_limit;
     uint64_t epoch;
-    struct node_log changes; /* one for each epoch */
+    struct node_log changes; /* the epoch also moves without one, for devices on no node */
     bool is_ranked;
     /* If set, it is told of each node that has come, changed or gone. */
     void (*on_change)(struct node *node, void *context);

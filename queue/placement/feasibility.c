@@ -16,8 +16,8 @@ static void follow_nodes(const struct fit_query *query, struct habitat *habitat)
     const struct node_set *nodes = &query->cluster->nodes;
     while (habitat->refusals.count < nodes->id_limit)
         ARRAY_PUSH(&habitat->refusals, 0);
-    if (habitat->is_known && node_log_reaches(&nodes->changes, habitat->node_epoch)) {
-        for (uint64_t change = habitat->node_epoch; change < nodes->epoch; change++)
+    if (habitat->is_known && node_log_reaches(&nodes->changes, habitat->changes_seen)) {
+        for (uint64_t change = habitat->changes_seen; change < nodes->changes.count; change++)
             judge(query, habitat, nodes->by_id.items[node_log_at(&nodes->changes, change)]);
     } else {
         ARRAY_EACH (node, &nodes->sorted) {
@@ -26,6 +26,7 @@ static void follow_nodes(const struct fit_query *query, struct habitat *habitat)
         }
     }
     habitat->node_epoch = nodes->epoch;
+    habitat->changes_seen = nodes->changes.count;
     habitat->is_known = true;
 }
 

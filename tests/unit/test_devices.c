@@ -162,6 +162,16 @@ static void expect_release_to_wait(void)
     assert_string_equal(step(), "");
 }
 
+TEST(a_node_that_comes_after_a_device_class_is_noticed)
+{
+    put("{kind: Job, metadata: {name: picky, annotations: {muster.dev/submitted: " START "}},"
+        " spec: {suspend: true, template: {spec: {containers: [{}], nodeSelector: {pool: new}}}}}");
+    assert_string_equal(step(), "");
+    put("{kind: Node, metadata: {name: n2, labels: {pool: new}}, status: {allocatable: {pods: "
+        "9}}}");
+    assert_string_equal(step(), "resume picky");
+}
+
 TEST(the_gates_stay_on_until_the_pods_have_their_claims)
 {
     put_job("next", "pair", false, "");
@@ -320,6 +330,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ON_ONE_NODE(only_the_gang_that_frees_an_island_is_evicted_and_only_once),
+        ON_ONE_NODE(a_node_that_comes_after_a_device_class_is_noticed),
         ON_ONE_NODE(the_gates_stay_on_until_the_pods_have_their_claims),
         ON_ONE_NODE(the_gates_stay_on_until_an_ended_pods_devices_are_back),
         ON_ONE_NODE(a_reservation_keeps_the_other_half_of_an_island),
