@@ -94,7 +94,7 @@ static struct deadline deadline_within(const struct engine_config *config, struc
     const struct gang *gang = slot->gang;
     struct deadline deadline = deadline_of(config, slot);
     if (gang->workload.restraint != RESTRAINT_BARE || gang->progress.phase == PHASE_BOOKED ||
-        !slot->pod || slot_is_bound(slot))
+        !slot->pod || slot_is_bound(slot) || slot->stage == STAGE_AWAITED)
         return deadline;
     if (!slot->released_at || !company->any_bound)
         return (struct deadline){INSTANT_NEVER, SETBACK_NONE, slot};

@@ -1,5 +1,7 @@
 /* Bare pods, and gangs that are joined from several pods or workloads. */
+#include "queue/config_events.h"
 #include "tests/scenarios/yard/stories.h"
+#include "tests/unit/shorthand.h"
 
 static const char *const names[] = {"p0", "p1", "p2", "p3", "p4", "p5", "p6", "p7", "p8"};
 
@@ -297,6 +299,30 @@ static void a_joined_gang_can_be_a_predecessor(struct yard *yard)
     yard_expect(yard, "report", "Running", NULL);
 }
 
+static void allow_new_nodes(struct yard *yard)
+{
+    struct queue_config config = {0};
+    struct node_group *group = ARRAY_ADD(&config.node_groups);
+    *group = (struct node_group){.name = xstrdup("new"), .max_nodes = 2, .timeout = HOUR};
+    labels_set(&group->selector, "pool", "new");
+    group->pattern =
+        (struct node_info){.labels = labels_copy(&group->selector),
+                           .allocatable = shorthand_resources("nvidia.com/gpu=4 pods=9"),
+                           .ready = true};
+    engine_put_config(yard->engine, &config);
+    yard->releases_on_quota = true;
+}
+
+static void bare_pods_wait_on_for_a_node_that_is_to_come(struct yard *yard)
+{
+    allow_new_nodes(yard);
+    yard_submit_pod(yard, "p0", 4, "g", 2);
+    yard_submit_pod(yard, "p1", 4, "g", 2);
+    yard_wait(yard, 2 * HOUR);
+    story_expect_pods(yard, "p", 2, 1);
+    assert_int_equal(yard->evictions, 0);
+}
+
 int main(void)
 {
     static const struct story stories[] = {
@@ -313,6 +339,7 @@ int main(void)
               HANDOFF_PIN),
         STORY(a_bare_pod_that_loses_its_node_is_placed_again, 1, CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(half_a_gang_of_bare_pods_does_not_stay_for_ever, 1, CRASHES_WITH_DATABASE),
+        STORY(bare_pods_wait_on_for_a_node_that_is_to_come, 1),
         STORY(a_pod_that_is_bound_nowhere_is_never_evicted, 1),
         STORY(a_gate_that_comes_off_late_leaves_no_pod_loose, 1),
         STORY(pods_beyond_a_pod_groups_minimum_follow, 1, CRASHES_ALSO_WITHOUT_DATABASE),

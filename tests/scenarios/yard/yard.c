@@ -194,7 +194,8 @@ static void check_ungate(struct yard *yard, const struct write *write)
             continue;
         if (pod->admitted == write->admitted && !pod->gated && (pod->admitted || !pod->is_gone))
             return;
-        ready += pod->progress == POD_SUCCEEDED || (yard_pod_is_active(pod) && pod->nominated);
+        ready += pod->progress == POD_SUCCEEDED ||
+                 (yard_pod_is_active(pod) && (pod->nominated || yard->releases_on_quota));
     }
     if (ready < first_wave_of(yard, member))
         yard_fail(yard, "%s is released when only %u members have nodes", write->name, ready);

@@ -82,8 +82,9 @@ struct yard {
     ARRAY(struct gang_ending) history;
     ARRAY(struct write) on_the_way;
 
-    uint32_t pod_group;  /* the minimum of the gang called "g", or 0 */
-    uint32_t quota_gpus; /* of a ResourceQuota, or 0 */
+    uint32_t pod_group;     /* the minimum of the gang called "g", or 0 */
+    uint32_t quota_gpus;    /* of a ResourceQuota, or 0 */
+    bool releases_on_quota; /* a node group does, so a member may have no node */
     bool scheduler_is_paused;
     bool later_roles_are_paused;
     bool pods_are_unready;
