@@ -2,6 +2,7 @@
 
 #include <utlist.h>
 
+#include "queue/growth/prospects.h"
 #include "queue/handoff/take_back.h"
 #include "queue/intake/intake.h"
 #include "queue/rules/rulebook.h"
@@ -92,13 +93,20 @@ static void stop(struct engine *engine, struct gang *gang, duration_t allowed)
     }
 }
 
+/* Its admission, and so its time, will count from when they come. */
+static bool awaits_requested_nodes(const struct engine *engine, const struct gang *gang)
+{
+    const struct node_group *way = prospects_way_of(engine, gang);
+    return gang->progress.phase == PHASE_BOOKED && way && way->provisioning_class;
+}
+
 void overrun_review(struct engine *engine, struct gang *gang)
 {
     /* To a new leader, or one that leads again, only the stamps count. */
     if (gang->overran && (gang->is_new || !any_lacks_hold(engine, gang)))
         gang->overran = 0;
     duration_t allowed = gang_is_admitted(gang) ? time_allowed(engine, gang) : 0;
-    if (!allowed)
+    if (!allowed || awaits_requested_nodes(engine, gang))
         return;
     instant_t end = gang->progress.admitted + allowed;
     if (engine->now < end)

@@ -233,3 +233,18 @@ steps:
 - expect: {a: {bound: 1, evictions: 0}}
 - wait: 90s
 - expect: {a: {pods: 0, failed: 0, setback: 1 new node of g did not come in time}}
+---
+name: the wait for nodes does not count toward the maximum run time
+steps:
+- config:
+    name: default
+    spec:
+      policy: {maxRuntime: 10m}
+      nodeGroups:
+      - {name: g, nodeSelector: {pool: g}, maxNodes: 4, allocatable: {cpu: 64, memory: 256Gi, nvidia.com/gpu: 8}}
+- {job: {name: a, gpu: 8}, wait: 15m}
+- expect: {a: {is: Starting/Provisioning, evictions: 0}}
+- {autoscaler: {a: Provisioned}, node: {name: n1, gpu: 8, labels: {pool: g}}, wait: 9m}
+- expect: {a: Running}
+- wait: 2m
+- expect: {a: Held}
