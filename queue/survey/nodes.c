@@ -50,11 +50,21 @@ static void add_holders(struct node_survey *entry, const struct node *node)
     }
 }
 
-static struct node_survey describe_node(const struct node *node)
+/* As gangs are matched against it, or else by any well-known label. May be NULL. */
+static char *model_of(const struct engine *engine, const struct node_info *node)
+{
+    struct gpu_traits traits;
+    char *model = gpu_labels_read(&engine->settings.gpu_labels, &node->labels, &traits);
+    if (!*model)
+        replace_string(&model, gpu_model_named_by(&node->labels));
+    return model;
+}
+
+static struct node_survey describe_node(const struct engine *engine, const struct node *node)
 {
     const struct node_info *info = &node->info;
     struct node_survey entry = {.name = xstrdup(info->name),
-                                .model = xstrdup(gpu_model_named_by(&info->labels)),
+                                .model = model_of(engine, info),
                                 .health = info->cordoned ? NODE_CORDONED : NODE_UP,
                                 .gpus.total = gpus_among(&info->allocatable),
                                 .maintenance_start = info->maintenance_start,
@@ -223,7 +233,7 @@ void survey_add_nodes(const struct engine *engine, struct survey *survey)
     struct node_index index = {engine, xcalloc(nodes->id_limit + 1, sizeof(struct node_survey *))};
     ARRAY_EACH (node, &nodes->sorted) {
         if (!(*node)->is_prospect)
-            ARRAY_PUSH(&survey->nodes, describe_node(*node));
+            ARRAY_PUSH(&survey->nodes, describe_node(engine, *node));
     }
     struct node_survey *next = survey->nodes.items;
     ARRAY_EACH (node, &nodes->sorted)

@@ -7,6 +7,7 @@
 #include "kube/kinds/kind.h"
 #include "kube/names.h"
 #include "kube/summary.h"
+#include "queue/config_events.h"
 #include "queue/engine.h"
 #include "tests/unit/queued_job.h"
 #include "tests/unit/shorthand.h"
@@ -104,6 +105,22 @@ TEST(each_gpu_is_in_use_reserved_free_or_down)
     summary_free(&summary);
 }
 
+TEST(a_nodes_model_is_the_one_that_gangs_are_matched_against)
+{
+    struct queue_config config = {0};
+    strings_add(&config.gpu_labels.sources[GPU_MODEL], "example.com/gpu");
+    engine_put_config(engine, &config);
+    add_node("plain", false);
+    struct node_info node = {.name = xstrdup("told")};
+    labels_set(&node.labels, "example.com/gpu", "B200");
+    engine_put_node(engine, &node);
+    struct survey survey = engine_survey(engine, NOW);
+    require(survey.nodes.count == 2);
+    assert_string_equal(survey.nodes.items[0].model, "H100");
+    expect_text("the model", survey.nodes.items[1].model, "B200");
+    survey_free(&survey);
+}
+
 static char *digest_of_teams(instant_t now)
 {
     step(now);
@@ -177,6 +194,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(each_gpu_is_in_use_reserved_free_or_down),
+        WITH_ENGINE(a_nodes_model_is_the_one_that_gangs_are_matched_against),
         WITH_ENGINE(steady_use_is_news_only_once_a_day),
         WITH_ENGINE(a_teams_hours_count_what_a_submitter_used_only_once),
         WITH_ENGINE(five_thousand_nodes_and_five_hundred_teams_fit_the_api_server),
