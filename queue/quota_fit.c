@@ -56,7 +56,7 @@ static char *find_unstated(const struct needs *needs, const struct resource_quot
         const struct shape *shape = need->shape;
         if (!need->count || !resource_quota_covers(quota, &shape->traits))
             continue;
-        const struct resource *unstated = resource_quota_unstated(quota, &shape->resources);
+        const struct resource *unstated = resource_quota_unstated(quota, shape_resources(shape));
         if (unstated)
             return xasprintf("ResourceQuota %s requires every container to set %s", quota->name,
                              unstated->name);

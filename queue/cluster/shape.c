@@ -183,6 +183,11 @@ bool shape_is_covered(const struct shape *shape, const struct resource_quota *qu
            (shape->ranked_as && resource_quota_covers(quota, &as_ranked));
 }
 
+const struct pod_resources *shape_resources(const struct shape *shape)
+{
+    return shape->resources.containers.count ? &shape->resources : &shape->spec->resources;
+}
+
 bool shape_asks_for_more(const struct shape *shape, const struct shape *than)
 {
     return resources_exceed(&shape->request, &than->request);

@@ -96,6 +96,9 @@ const struct taint *shape_barring_taint(const struct shape *shape, const struct 
 /* A gang that is ranked by another class is also bound by the quotas scoped to that class. */
 bool shape_is_covered(const struct shape *shape, const struct resource_quota *quota);
 
+/* Its containers' amounts, with the defaults in them. */
+const struct pod_resources *shape_resources(const struct shape *shape);
+
 bool shape_asks_for_more(const struct shape *shape, const struct shape *than);
 
 /* total += the request of `count` such pods, without their "pods". */

@@ -126,14 +126,12 @@ static instant_t due_at(const struct want *want, const struct opinion *opinion,
 static struct sample_pod sample_of(const struct subject *subject)
 {
     const struct shape *shape = subject->shape;
-    bool is_template = shape->resources.containers.count > 0;
     return (struct sample_pod){.ns = shape->space->name,
                                .number = subject->number,
                                .labels = &subject->labels,
                                .annotations = &subject->annotations,
                                .spec = shape->spec,
-                               .resources =
-                                   is_template ? &shape->resources : &shape->spec->resources,
+                               .resources = shape_resources(shape),
                                .node_selector = &shape->node_selector,
                                .tolerations = &shape->tolerations,
                                .priority_class = shape->priority_class,
