@@ -18,7 +18,7 @@ static char *demand_key(const struct engine *engine, const struct ask *ask)
         const struct need *need = &ask->members.items[i];
         text_printf(&key, " %p %u %u ", (void *)need->shape, need->count,
                     ask->unborn.items[i].count);
-        labels_that_matter(&key, &engine->cluster, need->shape, need->labels);
+        labels_that_matter(&key, &engine->cluster, need->labels);
     }
     return text_take(&key);
 }

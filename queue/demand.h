@@ -23,7 +23,7 @@ struct demand {
     enum reason failure; /* of the latest try, if the ledger's room epoch is still this: */
     uint64_t failure_epoch;
 
-    uint64_t reviewed_in;  /* the lap of chores in which its standing verdict last was */
+    uint64_t reviewed_in;  /* the lap of chores that last worked out its standing verdict */
     uint64_t inside_as_of; /* its namespace's held_revision, plus one */
     bool is_inside;
     uint64_t fitted_in_pass;

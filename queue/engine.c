@@ -1,4 +1,4 @@
-/* The engine's life and its step. What it is told arrives in events.c. */
+/* The engine's life and its step. */
 #include "queue/engine.h"
 
 #include <utlist.h>

@@ -335,6 +335,15 @@ struct fit fit_find(struct engine *engine, const struct ask *ask, const struct f
     return fit;
 }
 
+bool fit_is_allowed(struct engine *engine, const struct ask *ask, bool foreseen)
+{
+    struct fit fit =
+        fit_find(engine, ask, &(struct fit_options){.foreseen = foreseen, .without_nodes = true});
+    bool allowed = fit.reason == REASON_NONE;
+    fit_free(&fit);
+    return allowed;
+}
+
 bool fit_is_inside(struct engine *engine, const struct ask *ask)
 {
     if (!account_has_guarantee(ask->gang->line->account))
@@ -355,7 +364,7 @@ static bool limits_hold_both(struct engine *engine, const struct ask *ask,
     struct tally kept = pool_choice_tally_all(&choice);
     struct tally held = tally_held(account, VIEW_NOW);
     struct tally asked = tally_empty(account);
-    tally_merge(&held, &kept, 1);
+    tally_merge(&held, &kept);
     size_t member = 0;
     ARRAY_EACH (need, &ask->members) {
         if (need->count)

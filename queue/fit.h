@@ -44,6 +44,9 @@ struct fit fit_find(struct engine *engine, const struct ask *ask,
                     const struct fit_options *options);
 void fit_free(struct fit *fit);
 
+/* Whether its quotas and its queue's terms would let it in, nodes aside. */
+bool fit_is_allowed(struct engine *engine, const struct ask *ask, bool foreseen);
+
 /* Whether some choice of pools would put it inside its namespace's guarantee. */
 bool fit_is_inside(struct engine *engine, const struct ask *ask);
 

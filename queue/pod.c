@@ -55,7 +55,7 @@ bool pod_may_wait(const struct pod *pod)
     return pod->outlasts_suspension && pod->info.gated && pod_is_active(pod);
 }
 
-static struct gang *pod_gang(const struct pod *pod)
+struct gang *pod_gang(const struct pod *pod)
 {
     return pod->family ? pod->family->gang : NULL;
 }

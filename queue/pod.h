@@ -55,6 +55,9 @@ struct pod *pod_find(const struct engine *engine, const char *uid);
 void pod_put(struct engine *engine, struct pod_info *info);
 void pod_destroy(struct engine *engine, struct pod *pod);
 
+/* NULL if it has none. */
+struct gang *pod_gang(const struct pod *pod);
+
 /* Where it takes room, or NULL. */
 const char *pod_charged_node(const struct pod *pod);
 

@@ -20,7 +20,7 @@ static size_t role_named(const struct workload *workload, const char *name)
 
 void roles_assign(const struct engine *engine, struct pod *pod)
 {
-    const struct gang *gang = pod->family ? pod->family->gang : NULL;
+    const struct gang *gang = pod_gang(pod);
     const struct part *part = gang && gang->assembly ? part_find(engine, pod->info.uid) : NULL;
     pod->role = SIZE_MAX;
     pod->outlasts_suspension = gang && (gang->assembly ? part != NULL : gang_waits_gated(gang));

@@ -309,3 +309,12 @@ void slots_settle(struct engine *engine, struct gang *gang)
         ARRAY_FREE(&seating.slots);
     }
 }
+
+bool gang_has_slot_on(const struct gang *gang, const struct node *node)
+{
+    ARRAY_EACH (slot, &gang->slots) {
+        if ((*slot)->node == node)
+            return true;
+    }
+    return false;
+}

@@ -72,4 +72,6 @@ void slot_drop(struct engine *engine, struct slot *slot);
 /* Also ends the attempt. */
 void slots_drop_all(struct engine *engine, struct gang *gang);
 
+bool gang_has_slot_on(const struct gang *gang, const struct node *node);
+
 #endif

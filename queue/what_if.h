@@ -1,6 +1,6 @@
 /*
  * Questions about work that has not been submitted. Each takes over its workloads' contents, as a
- * put does. All but what_if_submitted leave the engine's picture as it was, and need no step.
+ * put does. All but the two *_submitted leave the engine's picture as it was, and need no step.
  */
 #ifndef MUSTER_QUEUE_WHAT_IF_H
 #define MUSTER_QUEUE_WHAT_IF_H

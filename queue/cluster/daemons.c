@@ -12,11 +12,8 @@ static bool is_due(const struct daemon_source *source, const struct node *node)
     if (!shape || !node->exists ||
         (source->set.only_node && !text_equal(source->set.only_node, node->info.name)))
         return false;
-    ARRAY_EACH (asked, &shape->checked) {
-        if (asked->amount > resources_get(&node->info.allocatable, asked->resource))
-            return false;
-    }
-    return shape_selects_node(shape, &node->info) && !shape_barring_taint(shape, &node->info);
+    return !resources_exceed(&shape->checked, &node->info.allocatable) &&
+           shape_selects_node(shape, &node->info) && !shape_barring_taint(shape, &node->info);
 }
 
 static bool has_pod_of(const struct node *node, const struct daemon_source *source)

@@ -82,10 +82,9 @@ bool labels_look_alike(const struct cluster *cluster, const struct labels *a,
     return has_all_that_matter(cluster, a, b) && has_all_that_matter(cluster, b, a);
 }
 
-void labels_that_matter(struct text *key, const struct cluster *cluster, const struct shape *shape,
+void labels_that_matter(struct text *key, const struct cluster *cluster,
                         const struct labels *labels)
 {
-    (void)shape;
     for (struct label label = {0}; cluster->label_keys && labels_next(labels, &label);) {
         if (find(cluster, label.key))
             text_printf(key, "%zu:%s%zu:%s", strlen(label.key), label.key, strlen(label.value),

@@ -19,10 +19,10 @@ bool labels_look_alike(const struct cluster *cluster, const struct labels *a,
                        const struct labels *b);
 
 /*
- * Appends to `key` a text that is equal for two pods of this shape if no rule can tell their labels
+ * Appends to `key` a text that is equal for two pods if no rule can tell their labels
  * apart. That holds until the cluster's label_epoch moves.
  */
-void labels_that_matter(struct text *key, const struct cluster *cluster, const struct shape *shape,
+void labels_that_matter(struct text *key, const struct cluster *cluster,
                         const struct labels *labels);
 
 #endif

@@ -6,9 +6,10 @@
 #include "queue/cluster/cluster.h"
 #include "queue/devices/shape_claims.h"
 
+/* In units of one look at a node. */
 enum {
     EFFORT_OF_A_CHARGE = 6
-}; /* beside that of a look at a node */
+};
 
 static size_t *shunner_count(struct ledger *ledger, const struct shape *shape)
 {

@@ -6,7 +6,6 @@
 #include "queue/growth/requests.h"
 #include "queue/handoff/repair.h"
 #include "queue/handoff/take_back.h"
-#include "queue/handoff/turns.h"
 #include "queue/pod.h"
 #include "queue/slots.h"
 
@@ -131,20 +130,6 @@ static void await_request(struct engine *engine, struct gang *gang)
         give_up(engine, gang, "its ProvisioningRequest expired", request->seen.message);
 }
 
-/* A booking that no longer holds is simply dropped, as before any resume. */
-static bool keep_booking(struct engine *engine, struct gang *gang)
-{
-    if (gang_waits_gated(gang))
-        slots_settle(engine, gang);
-    bool is_edited = !gang->assembly && gang->workload.generation != gang->progress.generation;
-    if (!gang->attempt.outdated && !is_edited && gang_obstacle(gang) == REASON_NONE &&
-        repair_plan(engine, gang))
-        return true;
-    turns_behind_lapse(engine, gang);
-    withdraw(engine, gang);
-    return false;
-}
-
 bool arrival_advance(struct engine *engine, struct gang *gang)
 {
     const struct node_group *way = prospects_way_of(engine, gang);
@@ -155,7 +140,9 @@ bool arrival_advance(struct engine *engine, struct gang *gang)
         return !prospects_way_of(engine, gang) || meets_deadline(engine, gang);
 
     gang->progress.phase_since = engine->now;
-    if (!keep_booking(engine, gang))
+    if (gang_waits_gated(gang))
+        slots_settle(engine, gang);
+    if (!keep_or_withdraw(engine, gang))
         return false;
     gang->attempt.awaits_turn = prospects_way_of(engine, gang) != NULL;
     if (!gang->attempt.awaits_turn) {

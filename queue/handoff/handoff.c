@@ -64,19 +64,13 @@ static void await_resume(struct engine *engine, struct gang *gang, const struct 
     gang->attempt.awaits_turn = !turn_has_come(gang);
     gang->line->takes_turns |= gang->attempt.awaits_turn;
     instant_t give_up_at = gang->progress.phase_since + engine->config.create_timeout;
-    /* A joined gang's generation also counts our own writes to some of its members. */
-    bool is_edited = !gang->assembly && gang->workload.generation != gang->progress.generation;
     if (objects->refusal) {
         take_back(engine, gang, SETBACK_WRITE_REFUSED,
                   xasprintf("the API server refused to resume it: %s", objects->refusal));
     } else if (engine->now >= give_up_at && !objects->in_flight) {
         take_back(engine, gang, SETBACK_ROOM_LOST, xstrdup("it could not be resumed in time"));
-    } else if (!objects->is_unsettled &&
-               (gang->attempt.outdated || is_edited || gang_obstacle(gang) != REASON_NONE ||
-                !repair_plan(engine, gang))) {
-        turns_behind_lapse(engine, gang);
-        withdraw(engine, gang);
-    } else if (engine->now < give_up_at) {
+    } else if ((objects->is_unsettled || keep_or_withdraw(engine, gang)) &&
+               engine->now < give_up_at) {
         gang_wake_at(engine, gang, give_up_at);
     }
 }

@@ -36,13 +36,7 @@ static bool is_within_terms(const struct slot *slot, const struct node *node, in
 static bool is_open_to(const struct movers *movers, const struct gang *gang,
                        const struct node *node)
 {
-    if (node->is_prospect || node->came_at >= movers->since)
-        return true;
-    ARRAY_EACH (slot, &gang->slots) {
-        if ((*slot)->node == node)
-            return true;
-    }
-    return false;
+    return node->is_prospect || node->came_at >= movers->since || gang_has_slot_on(gang, node);
 }
 
 static int64_t real_nodes_first(const struct node_bias *bias, const struct node *node)
@@ -75,7 +69,7 @@ static double score_of_node(const struct node_bias *bias, size_t need, const str
 static void add_mover(struct movers *movers, const struct booking *booking)
 {
     struct text labels = {0};
-    labels_that_matter(&labels, movers->cluster, booking->need.shape, booking->need.labels);
+    labels_that_matter(&labels, movers->cluster, booking->need.labels);
     size_t at = 0;
     while (at < movers->needs.count &&
            (movers->by_need.items[at].slots.items[0]->shape != booking->slot->shape ||

@@ -1,6 +1,7 @@
 #include "queue/handoff/take_back.h"
 
 #include "queue/handoff/handles.h"
+#include "queue/handoff/repair.h"
 #include "queue/handoff/turns.h"
 #include "queue/handoff/writes.h"
 #include "queue/slots.h"
@@ -90,6 +91,18 @@ void take_back(struct engine *engine, struct gang *gang, enum setback setback, c
     writes_retract(engine, gang);
     engine->counters.take_backs++;
     unbook(engine, gang, PHASE_STOPPING);
+}
+
+bool keep_or_withdraw(struct engine *engine, struct gang *gang)
+{
+    /* A joined gang's generation also counts our own writes to some of its members. */
+    bool is_edited = !gang->assembly && gang->workload.generation != gang->progress.generation;
+    if (!gang->attempt.outdated && !is_edited && gang_obstacle(gang) == REASON_NONE &&
+        repair_plan(engine, gang))
+        return true;
+    turns_behind_lapse(engine, gang);
+    withdraw(engine, gang);
+    return false;
 }
 
 void requeue_if_stopped(struct engine *engine, struct gang *gang)

@@ -294,8 +294,8 @@ static void pod_write_finished(struct engine *engine, const struct write *write,
     if (!pod)
         return;
     outbox_finished(&pod->outbox, result, message);
-    if (pod->family && pod->family->gang)
-        gang_wake(engine, pod->family->gang);
+    if (pod_gang(pod))
+        gang_wake(engine, pod_gang(pod));
 }
 
 void writes_finished(struct engine *engine, const struct write *write, enum write_result result,

@@ -51,7 +51,7 @@ struct extender_answer {
     char *refusal;                    /* its reason for one of the nodes; may be NULL */
 };
 
-/* Before any gang: it is to ask those in its scheduler configuration, which is returned. */
+/* Has it ask the extenders of its scheduler configuration, which it returns. Before any gang. */
 const struct scheduler_config *engine_consult_extenders(struct engine *engine);
 
 /* Call it after each step, even of a paused engine, and at `ask_again_at`. Free the array. */

@@ -94,15 +94,6 @@ char *opinions_explain(const struct engine *engine, const struct gang *gang)
     return xasprintf("waits for an answer from scheduler extender %s", name);
 }
 
-static bool has_slot_on(const struct gang *gang, const struct node *node)
-{
-    ARRAY_EACH (slot, &gang->slots) {
-        if ((*slot)->node == node)
-            return true;
-    }
-    return false;
-}
-
 /*
  * An admitted gang is kept off only what is known to be refused, since the scheduler asks about
  * each of its pods anyway. A node that is full for now may be full of that very gang.
@@ -114,7 +105,7 @@ static bool opinion_allows(const struct gang *gang, enum welcome welcome, const 
     case WELCOME_UNASKED:
         return view == VIEW_STANDING || gang_is_admitted(gang);
     case WELCOME_LATER:
-        return view == VIEW_STANDING || has_slot_on(gang, node);
+        return view == VIEW_STANDING || gang_has_slot_on(gang, node);
     default:
         return welcome == WELCOME_YES;
     }

@@ -144,7 +144,7 @@ const struct panelist *panelist_of(const struct subject *subject, const struct o
     return &subject->panel->members.items[opinion->extender];
 }
 
-/* One that may be ignored is not waited for while it fails, or each new subject would be. */
+/* An ignorable extender is not waited for while it fails, or it would delay every new subject. */
 bool opinion_is_awaited(const struct subject *subject, const struct opinion *opinion)
 {
     const struct panelist *member = panelist_of(subject, opinion);

@@ -28,7 +28,7 @@ bool charter_has_presets(const struct charter *charter);
 /* The rules in which to look this one up. Never NULL. */
 const struct rules *charter_on(const struct charter *charter, enum rule rule);
 
-/* "policy.maxGangSize of the QueueConfig". The caller frees it. */
+/* "policy.maxGangSize of the cluster's QueueConfig". The caller frees it. */
 char *charter_cite(const struct charter *charter, enum rule rule);
 
 /* How long work that states this run time, or 0, is expected to run. 0 if that is unknown. */

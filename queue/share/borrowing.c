@@ -58,7 +58,7 @@ static bool cover(const struct account *account, struct tally *covered, const st
 {
     bool inside = tally_is_inside(account, covered, asked);
     if (inside)
-        tally_merge(covered, asked, 1);
+        tally_merge(covered, asked);
     return inside;
 }
 

@@ -22,15 +22,6 @@ static bool fits_in_total(const struct engine *engine, const struct ask *ask)
     return fits;
 }
 
-/* A moved gang needs its quota again, so the head must have its own already. */
-static bool is_allowed_now(struct engine *engine, const struct ask *ask)
-{
-    struct fit fit = fit_find(engine, ask, &(struct fit_options){.without_nodes = true});
-    bool allowed = fit.reason == REASON_NONE;
-    fit_free(&fit);
-    return allowed;
-}
-
 static bool place(struct round *round, struct trial *trial, const struct ask *ask)
 {
     struct fit fit = fit_beside_reservations(round, ask, false);
@@ -73,7 +64,7 @@ bool defragment_choose(struct round *round, const struct ask *ask, bool is_insid
                        struct victims *victims)
 {
     if (ask->gang->never_preempts || ask->gang->progress.setback == SETBACK_MOVED ||
-        !is_allowed_now(round->engine, ask) || !fits_in_total(round->engine, ask))
+        !fit_is_allowed(round->engine, ask, false) || !fits_in_total(round->engine, ask))
         return false;
     struct victims movable = victims_by_consent(round, ask->gang, is_inside);
     if (!choose_moves(round, ask, &movable)) {

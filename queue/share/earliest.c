@@ -30,15 +30,6 @@ void lift_the_departing(struct round *round, struct trial *trial, const struct g
     round->engine->cluster.ledger.effort += round->guests.count;
 }
 
-static bool is_allowed(struct engine *engine, const struct ask *ask)
-{
-    struct fit fit =
-        fit_find(engine, ask, &(struct fit_options){.foreseen = true, .without_nodes = true});
-    bool allowed = fit.reason == REASON_NONE;
-    fit_free(&fit);
-    return allowed;
-}
-
 void earliest_allowance(struct round *round, struct reservation *reservation)
 {
     struct engine *engine = round->engine;
@@ -46,13 +37,13 @@ void earliest_allowance(struct round *round, struct reservation *reservation)
     struct departures departures = departures_of_line(engine, head->line);
     struct trial trial = trial_begin(engine);
     lift_the_departing(round, &trial, head);
-    if (is_allowed(engine, &reservation->ask))
+    if (fit_is_allowed(engine, &reservation->ask, true))
         reservation->start = engine->now;
     ARRAY_EACH (departure, &departures) {
         if (reservation->start != INSTANT_NEVER || departure->at == INSTANT_NEVER)
             break;
         trial_lift_gang(&trial, departure->gang);
-        if (is_allowed(engine, &reservation->ask))
+        if (fit_is_allowed(engine, &reservation->ask, true))
             reservation->start = departure->at;
     }
     trial_end(&trial);

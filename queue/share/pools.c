@@ -10,13 +10,8 @@ bool node_could_hold(struct engine *engine, const struct need *need, const struc
 {
     feasibility_refresh(&(struct fit_query){
         .cluster = &engine->cluster, .shape = need->shape, .labels = need->labels});
-    if (feasibility_refusal(need->shape, node) != filter_count)
-        return false;
-    ARRAY_EACH (asked, &need->shape->checked) {
-        if (asked->amount > resources_get(&node->info.allocatable, asked->resource))
-            return false;
-    }
-    return true;
+    return feasibility_refusal(need->shape, node) == filter_count &&
+           !resources_exceed(&need->shape->checked, &node->info.allocatable);
 }
 
 static const struct node *node_of_role(const struct gang *gang, size_t role)

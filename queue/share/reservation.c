@@ -17,11 +17,8 @@ bool head_has_its_quota(struct engine *engine, struct gang *gang)
     struct ask ask = ask_to_start(gang);
     struct trial trial = trial_begin(engine);
     trial_lift_leaving(&trial);
-    struct fit fit =
-        fit_find(engine, &ask, &(struct fit_options){.foreseen = true, .without_nodes = true});
+    bool has = fit_is_allowed(engine, &ask, true);
     trial_end(&trial);
-    bool has = fit.reason == REASON_NONE;
-    fit_free(&fit);
     ask_free(&ask);
     return has;
 }

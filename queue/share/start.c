@@ -186,10 +186,7 @@ static bool sees_only_reserved_room(struct round *round, const struct ask *ask)
         if (!round->with_nodes || !has_room_aside(engine, need))
             return false;
     }
-    struct fit allowed = fit_find(engine, ask, &(struct fit_options){.without_nodes = true});
-    bool is_allowed = allowed.reason == REASON_NONE;
-    fit_free(&allowed);
-    if (!is_allowed)
+    if (!fit_is_allowed(engine, ask, false))
         return false;
     struct stay stay = stay_from_now(engine, ask->gang);
     stay.as_guest = ask->gang->workload.options.preemptible == PREEMPTIBLE_ON_DEMAND;

@@ -37,11 +37,11 @@ void tally_add(struct tally *tally, size_t pool, const struct resources *request
         resources_add(&tally->pools.items[pool], request, times);
 }
 
-void tally_merge(struct tally *tally, const struct tally *more, int64_t times)
+void tally_merge(struct tally *tally, const struct tally *more)
 {
-    resources_add(&tally->whole, &more->whole, times);
+    resources_add(&tally->whole, &more->whole, 1);
     for (size_t i = 0; i < tally->pools.count && i < more->pools.count; i++)
-        resources_add(&tally->pools.items[i], &more->pools.items[i], times);
+        resources_add(&tally->pools.items[i], &more->pools.items[i], 1);
 }
 
 /* False if a guarantee would be passed. Notes whether any is drawn on. */

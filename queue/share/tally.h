@@ -16,7 +16,7 @@ struct tally tally_held(const struct account *account, enum view view);
 
 /* `pool` may be the number of pools, for a node in none. `times` may be negative. */
 void tally_add(struct tally *tally, size_t pool, const struct resources *request, int64_t times);
-void tally_merge(struct tally *tally, const struct tally *more, int64_t times);
+void tally_merge(struct tally *tally, const struct tally *more);
 
 /* Whether `asked` is for a guaranteed resource, and with `held` stays within the guarantees. */
 bool tally_is_inside(const struct account *account, const struct tally *held,

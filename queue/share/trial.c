@@ -36,7 +36,7 @@ static void lift_from_node(struct trial *trial, struct charge *charge)
 /* One that is created again when it has been evicted frees its node, but not its ResourceQuota. */
 static void lift_pod(struct trial *trial, struct pod *pod)
 {
-    const struct gang *gang = pod->family ? pod->family->gang : NULL;
+    const struct gang *gang = pod_gang(pod);
     if (gang && gang->workload.restraint == RESTRAINT_GATES && pod_is_live(pod))
         lift_from_node(trial, &pod->charge);
     else
@@ -61,10 +61,9 @@ void trial_lift_member(struct trial *trial, struct slot *slot)
         lift_from_node(trial, &slot->pod->charge);
 }
 
-bool trial_lift_leaving(struct trial *trial)
+void trial_lift_leaving(struct trial *trial)
 {
     struct engine *engine = trial->engine;
-    bool any = false;
     struct pod *pod;
     DL_FOREACH2 (engine->leaving, pod, next_leaving) {
         if (!pod->leaving_since)
@@ -74,18 +73,14 @@ bool trial_lift_leaving(struct trial *trial)
             continue;
         engine_review_at(engine, stuck_at);
         lift_pod(trial, pod);
-        struct gang *gang = pod->family ? pod->family->gang : NULL;
+        struct gang *gang = pod_gang(pod);
         if (gang && gang->progress.phase == PHASE_STOPPING)
             note_lifted(trial, gang);
-        any = true;
     }
     ARRAY_EACH (gang, &engine->stopping) {
-        if (!gang_has_pods_to_stop(*gang)) {
+        if (!gang_has_pods_to_stop(*gang))
             note_lifted(trial, *gang);
-            any = true;
-        }
     }
-    return any;
 }
 
 void trial_place(struct trial *trial, const struct ask *ask, const struct placement *placement)

@@ -20,8 +20,8 @@ void trial_lift_gang(struct trial *trial, struct gang *gang);
 /* Frees its node. Its quota stays taken, by the gated pod that will replace it. */
 void trial_lift_member(struct trial *trial, struct slot *slot);
 
-/* Lifts the pods that are on their way out, unless they are stuck. False if there are none. */
-bool trial_lift_leaving(struct trial *trial);
+/* Lifts the pods that are on their way out, unless they are stuck. */
+void trial_lift_leaving(struct trial *trial);
 
 /* Charges the nodes as if the gang were running there. */
 void trial_place(struct trial *trial, const struct ask *ask, const struct placement *placement);

@@ -114,8 +114,8 @@ TEST(a_new_pod_reopens_verdicts_only_while_a_shape_awaits_company)
 static bool have_one_key(const struct cluster *cluster, const struct need *a, const struct need *b)
 {
     struct text keys[2] = {0};
-    labels_that_matter(&keys[0], cluster, a->shape, a->labels);
-    labels_that_matter(&keys[1], cluster, b->shape, b->labels);
+    labels_that_matter(&keys[0], cluster, a->labels);
+    labels_that_matter(&keys[1], cluster, b->labels);
     bool equal = text_equal(text_string(&keys[0]), text_string(&keys[1]));
     text_free(&keys[0]);
     text_free(&keys[1]);
