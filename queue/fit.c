@@ -388,5 +388,6 @@ bool fit_leaves_allowance(struct engine *engine, const struct ask *ask,
     struct refusal refusal = allowance_for_gangs(line, gang_is_admitted(ask->gang) ? 0 : 2);
     free(refusal.detail);
     return !refusal.reason && quota_fits_beside(line->space, &ask->unborn, &ahead->unborn) &&
+           extra_pods_spare(ask->gang, ahead) &&
            (!account_has_terms(line->account) || limits_hold_both(engine, ask, placement, ahead));
 }

@@ -24,6 +24,17 @@ static void add_unbooked(struct needs *needs, const struct gang *gang)
     }
 }
 
+bool extra_pods_spare(const struct gang *gang, const struct ask *ahead)
+{
+    if (!gang->workload.options.min_members || gang_is_admitted(gang))
+        return true;
+    struct needs all = {0};
+    add_unbooked(&all, gang);
+    bool spares = quota_fits_beside(gang->line->space, &ahead->unborn, &all);
+    ARRAY_FREE(&all);
+    return spares;
+}
+
 bool extra_pods_contend(const struct ask *ask)
 {
     const struct line *line = ask->gang->line;

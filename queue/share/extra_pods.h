@@ -11,4 +11,7 @@
 /* Whether starting this gang would set such pods, its own or others', against a promise. */
 bool extra_pods_contend(const struct ask *ask);
 
+/* Whether the one ahead would still have its quota if this gang started and created them all. */
+bool extra_pods_spare(const struct gang *gang, const struct ask *ahead);
+
 #endif

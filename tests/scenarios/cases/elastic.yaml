@@ -145,3 +145,13 @@ steps:
 - expect: {b: Starting, a: Waiting/Quota}
 - unpause: jobs
 - expect: {b: Running, a: {is: Running, bound: 1}}
+---
+name: an elastic job does not pass a head whose quota its extra pods would take
+steps:
+- {node: {name: n1, gpu: 8}, quota: {name: q, gpu: 3}, priority-class: {name: high, value: 9}}
+- job: {name: old, gpu: 2, grace: 30}
+- job: {name: head, gpu: 2, priority: high}
+- job: {name: sweep, pods: 2, min-members: 1, gpu: 1}
+- expect: {head: Waiting, sweep: {is: Waiting, evictions: 0}}
+- wait: 40s
+- expect: {head: Running, sweep: {evictions: 0}}
