@@ -256,7 +256,8 @@ static void gather_news(struct record_publisher *publisher)
     duration_t now = clock_monotonic();
     struct record *record, *next;
     HASH_ITER (hh, publisher->records, record, next) {
-        if (record->wanted_at == INSTANT_NEVER && record->not_before <= now)
+        if (record != publisher->in_flight && record->wanted_at == INSTANT_NEVER &&
+            record->not_before <= now)
             drop_record(publisher, record);
     }
 }
