@@ -34,15 +34,20 @@ static json_t *nest(const char *path, json_t *value)
     return object;
 }
 
+/*
+ * A resume or a suspend may be decided just after its kind was described anew, with no flag. It
+ * then changes nothing: such a kind gets no further write that would take the stamps off.
+ */
 static struct write_request patch_workload(const struct write *write)
 {
     const struct workload_kind *kind = known_kind(write->workload_kind, write->api_version);
-    json_t *stamps = stamps_patch(write);
-    json_t *patch = write->kind == WRITE_STATE || write->kind == WRITE_MEMO
-                        ? json_object()
-                        : nest(kind->suspend_path, json_boolean(write->kind == WRITE_SUSPEND));
+    bool sets_flag = write->kind == WRITE_RESUME || write->kind == WRITE_SUSPEND;
+    json_t *stamps = sets_flag && !kind->suspend_path ? NULL : stamps_patch(write);
+    json_t *patch = sets_flag && kind->suspend_path
+                        ? nest(kind->suspend_path, json_boolean(write->kind == WRITE_SUSPEND))
+                        : json_object();
     json_object_set_new(patch, "metadata",
-                        json_pack("{ss ss* so}", "uid", write->uid, "resourceVersion",
+                        json_pack("{ss ss* so*}", "uid", write->uid, "resourceVersion",
                                   write->version, "annotations", stamps));
     return (struct write_request){KUBE_MERGE_PATCH,
                                   workload_kind_path(kind, write->ns, write->name), patch};

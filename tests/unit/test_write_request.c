@@ -1,6 +1,7 @@
 #include "kube/write_request.h"
 
 #include "kube/json.h"
+#include "kube/kinds/description.h"
 #include "tests/unit/json_literal.h"
 #include "tests/unit/unit.h"
 
@@ -210,6 +211,29 @@ TEST(a_response_says_whether_to_try_again)
     }
 }
 
+TEST(a_resume_or_a_suspend_changes_nothing_once_its_kind_has_no_flag)
+{
+    static const char gates_only[] = "{kind: Thing, apiVersion: example.com/v1, plural: things,"
+                                     " gatesOnly: true, roles: [{template: spec.template}]}";
+    static const enum write_kind kinds[] = {WRITE_RESUME, WRITE_SUSPEND};
+    struct error error;
+    require(workload_kinds_configure(gates_only, strlen(gates_only), &error));
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        struct write write = {kinds[i],
+                              .uid = "u",
+                              .ns = "team",
+                              .name = "x",
+                              .workload_kind = "Thing",
+                              .version = "7",
+                              .admitted = 5,
+                              .state = GANG_STARTING};
+        struct write_request request = write_request_for(&write);
+        assert_same_json("patch", request.body,
+                         json_literal("{'metadata':{'uid':'u','resourceVersion':'7'}}"));
+        write_request_free(&request);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -219,6 +243,7 @@ int main(void)
         cmocka_unit_test(an_inquiry_finds_the_newest_failure_to_create),
         cmocka_unit_test(a_notice_is_an_event_on_its_workload),
         cmocka_unit_test(a_response_says_whether_to_try_again),
+        cmocka_unit_test(a_resume_or_a_suspend_changes_nothing_once_its_kind_has_no_flag),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
