@@ -356,7 +356,6 @@ struct webhook *webhook_start(struct event_base *loop, struct kube_client *clien
     if (registration_hosts(options->url, &webhook->hosts, error))
         webhook->server = review_server_start(options->address, &options->peers, error);
     if (!webhook->server) {
-        error_prefix(error, "webhook");
         webhook_stop(webhook);
         return NULL;
     }

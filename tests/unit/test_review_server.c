@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "controller/webhook/webhook.h"
 #include "tests/unit/unit.h"
 
 #define REVIEW "{\"request\":{\"uid\":\"u1\"}}"
@@ -192,6 +193,19 @@ static void replies_do_not_wait_for_an_acknowledgement(void **state)
     curl_easy_cleanup(curl);
 }
 
+/* The daemon says that it is the webhook's. */
+static void a_port_that_is_taken_is_reported_without_a_prefix(void **state)
+{
+    struct fixture *fixture = *state;
+    struct event_base *loop = event_base_new();
+    char *address = xasprintf("127.0.0.1:%u", review_server_port(fixture->server));
+    struct error error;
+    assert_null(webhook_start(loop, NULL, &(struct webhook_options){.address = address}, &error));
+    assert_true(text_starts_with(error.text, "cannot listen on"));
+    free(address);
+    event_base_free(loop);
+}
+
 #define SERVER_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -204,6 +218,7 @@ int main(void)
         SERVER_TEST(bad_bodies_are_refused_and_the_server_goes_on),
         SERVER_TEST(a_body_of_too_many_values_is_refused),
         SERVER_TEST(replies_do_not_wait_for_an_acknowledgement),
+        SERVER_TEST(a_port_that_is_taken_is_reported_without_a_prefix),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
