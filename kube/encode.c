@@ -99,7 +99,7 @@ static json_t *encode_affinity(const struct pod_set *set)
     return affinity;
 }
 
-static json_t *encode_tolerations(const struct tolerations *tolerations)
+json_t *encode_tolerations(const struct tolerations *tolerations)
 {
     static const char *const effects[] = {[TAINT_NO_SCHEDULE] = "NoSchedule",
                                           [TAINT_PREFER_NO_SCHEDULE] = "PreferNoSchedule",
@@ -109,7 +109,7 @@ static json_t *encode_tolerations(const struct tolerations *tolerations)
         json_array_append_new(list, json_pack("{ss ss ss* ss*}", "key", each->key, "operator",
                                               each->value ? "Equal" : "Exists", "value",
                                               each->value, "effect", effects[each->effect]));
-    return unless_empty(list);
+    return list;
 }
 
 static json_t *encode_container(const struct pod_set *set)
@@ -143,10 +143,10 @@ static json_t *encode_volumes(const struct pod_volumes *volumes)
 
 json_t *encode_pod_set(const struct pod_set *set)
 {
-    return json_pack("{s{so} s{s[o] so so so* so* ss*}}", "metadata", "labels",
-                     encode_labels(&set->labels), "spec", "containers", encode_container(set),
-                     "nodeSelector", encode_labels(&set->node_selector), "affinity",
-                     encode_affinity(set), "tolerations", encode_tolerations(&set->tolerations),
-                     "volumes", encode_volumes(&set->spec->volumes), "priorityClassName",
-                     set->spec->priority_class);
+    return json_pack(
+        "{s{so} s{s[o] so so so* so* ss*}}", "metadata", "labels", encode_labels(&set->labels),
+        "spec", "containers", encode_container(set), "nodeSelector",
+        encode_labels(&set->node_selector), "affinity", encode_affinity(set), "tolerations",
+        unless_empty(encode_tolerations(&set->tolerations)), "volumes",
+        encode_volumes(&set->spec->volumes), "priorityClassName", set->spec->priority_class);
 }

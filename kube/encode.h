@@ -7,6 +7,7 @@
 #include "queue/effects.h"
 
 json_t *encode_labels(const struct labels *labels);
+json_t *encode_tolerations(const struct tolerations *tolerations);
 
 /*
  * A pod's `affinity` with the required node terms of `spec`, each narrowed by the confinement and

@@ -2,15 +2,8 @@
 
 #include <inttypes.h>
 
+#include "kube/encode.h"
 #include "queue/objects/scheduler_config.h"
-
-static json_t *encode_labels(const struct labels *labels)
-{
-    json_t *map = json_object();
-    for (struct label label = {0}; labels_next(labels, &label);)
-        json_object_set_new(map, label.key, json_string(label.value));
-    return map;
-}
 
 static json_t *encode_resources(const struct resources *resources)
 {
@@ -44,20 +37,6 @@ static void add_containers(json_t *spec, const struct pod_resources *resources)
         json_object_set_new(spec, "resources", encode_amounts(&resources->pod_level));
     if (resources->overhead.count)
         json_object_set_new(spec, "overhead", encode_resources(&resources->overhead));
-}
-
-static json_t *encode_tolerations(const struct tolerations *tolerations)
-{
-    static const char *const effects[] = {[TAINT_NO_SCHEDULE] = "NoSchedule",
-                                          [TAINT_PREFER_NO_SCHEDULE] = "PreferNoSchedule",
-                                          [TAINT_NO_EXECUTE] = "NoExecute"};
-    json_t *list = json_array();
-    ARRAY_EACH (each, tolerations) {
-        json_array_append_new(list, json_pack("{ss ss ss* ss*}", "key", each->key, "operator",
-                                              each->value ? "Equal" : "Exists", "value",
-                                              each->value, "effect", effects[each->effect]));
-    }
-    return list;
 }
 
 static json_t *encode_claims(const struct strings *claims)
