@@ -71,6 +71,24 @@ instant_t field_instant(const json_t *object, const char *path)
     return text && instant_parse(text, &instant) ? instant : 0;
 }
 
+json_t *list_find(const json_t *list, const char *path, const char *text)
+{
+    for (size_t i = 0; text && i < json_array_size(list); i++) {
+        if (field_is(json_array_get(list, i), path, text))
+            return json_array_get(list, i);
+    }
+    return NULL;
+}
+
+bool list_contains(const json_t *list, const json_t *value)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        if (json_equal(json_array_get(list, i), value))
+            return true;
+    }
+    return false;
+}
+
 const char *object_annotation(const json_t *object, const char *key)
 {
     return json_string_value(json_object_get(field(object, "metadata.annotations"), key));

@@ -27,6 +27,12 @@ int64_t field_integer(const json_t *object, const char *path, int64_t fallback);
 /* 0 if it is missing or not RFC 3339. */
 instant_t field_instant(const json_t *object, const char *path);
 
+/* Borrowed: the first item with this text at `path`. NULL if none has it, or if `text` is NULL. */
+json_t *list_find(const json_t *list, const char *path, const char *text);
+
+/* Whether some item equals the value. */
+bool list_contains(const json_t *list, const json_t *value);
+
 /* The value of one of an object's annotations or labels, whose keys hold dots; NULL if absent. */
 const char *object_annotation(const json_t *object, const char *key);
 const char *object_label(const json_t *object, const char *key);

@@ -177,11 +177,7 @@ void write_request_free(struct write_request *request)
 /* A patch that carries another UID is refused as a change to that field. */
 static bool blames_uid(const json_t *status)
 {
-    const json_t *causes = field(status, "details.causes");
-    for (size_t i = 0; i < json_array_size(causes); i++)
-        if (field_is(json_array_get(causes, i), "field", "metadata.uid"))
-            return true;
-    return false;
+    return list_find(field(status, "details.causes"), "field", "metadata.uid") != NULL;
 }
 
 enum write_result write_result_of(const struct kube_response *response)

@@ -10,24 +10,9 @@
 /* The match condition that says whether a request is about the queue at all. */
 #define REASON_CONDITION "concerns-the-queue"
 
-json_t *entries_find(const json_t *entries, const char *name)
-{
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        if (field_is(json_array_get(entries, i), "name", name))
-            return json_array_get(entries, i);
-    }
-    return NULL;
-}
-
 static bool lists(const json_t *rule, const char *key, const json_t *wanted_rule)
 {
-    const json_t *items = field(rule, key);
-    const json_t *wanted = json_array_get(field(wanted_rule, key), 0);
-    for (size_t i = 0; i < json_array_size(items); i++) {
-        if (json_equal(json_array_get(items, i), wanted))
-            return true;
-    }
-    return false;
+    return list_contains(field(rule, key), json_array_get(field(wanted_rule, key), 0));
 }
 
 static bool covers(const json_t *entry, const json_t *wanted)
@@ -77,7 +62,7 @@ static json_t *add_copy(json_t *entries, const json_t *entry, const char *prefix
 static void derive_from(json_t *entries, const char *name, const char *operation,
                         const char *peer_match)
 {
-    const json_t *entry = entries_find(entries, name);
+    const json_t *entry = list_find(entries, "name", name);
     if (!entry)
         return;
     json_t *rules = missing_rules(entry, operation);
@@ -90,7 +75,7 @@ static void derive_from(json_t *entries, const char *name, const char *operation
     if (peer_match) {
         json_t *copy = add_copy(entries, entry, FOR_PEERS);
         json_array_extend(field(copy, "rules"), rules);
-        json_object_set_new(entries_find(field(copy, "matchConditions"), REASON_CONDITION),
+        json_object_set_new(list_find(field(copy, "matchConditions"), "name", REASON_CONDITION),
                             "expression", json_string(peer_match));
     }
     json_decref(rules);

@@ -8,9 +8,6 @@
 
 #include "kube/peers/peers.h"
 
-/* Borrowed; NULL if the list has no entry of this name. */
-json_t *entries_find(const json_t *entries, const char *name);
-
 /* A new list: copies of the installed entries, and after them the added ones that are due. */
 json_t *entries_wanted(const json_t *entries, const struct peers *peers);
 

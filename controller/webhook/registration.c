@@ -81,7 +81,7 @@ bool registration_is_installed(const json_t *configuration, struct error *error)
         return FAIL(error, "there is no MutatingWebhookConfiguration " WEBHOOK_CONFIGURATION
                            "; " HOW_TO_INSTALL);
     for (size_t i = 0; i < COUNT_OF(entries); i++)
-        if (!entries_find(field(configuration, "webhooks"), entries[i]))
+        if (!list_find(field(configuration, "webhooks"), "name", entries[i]))
             return FAIL(error, "the webhook configuration lacks the entry %s; " HOW_TO_INSTALL,
                         entries[i]);
     return true;
@@ -165,7 +165,7 @@ static bool same_entries(const json_t *found, const json_t *wanted)
 {
     for (size_t i = 0; i < json_array_size(wanted); i++) {
         const json_t *entry = json_array_get(wanted, i);
-        if (!json_equal(entry, entries_find(found, field_text(entry, "name"))))
+        if (!json_equal(entry, list_find(found, "name", field_text(entry, "name"))))
             return false;
     }
     return json_array_size(found) == json_array_size(wanted);

@@ -173,12 +173,7 @@ struct tolerations decode_tolerations(const struct cursor *parent, const char *p
 
 const json_t *find_condition(const json_t *object, const char *type)
 {
-    const json_t *conditions = field(object, "status.conditions");
-    for (size_t i = 0; i < json_array_size(conditions); i++) {
-        if (field_is(json_array_get(conditions, i), "type", type))
-            return json_array_get(conditions, i);
-    }
-    return NULL;
+    return list_find(field(object, "status.conditions"), "type", type);
 }
 
 bool condition_holds(const json_t *object, const char *type)

@@ -3,7 +3,6 @@
 #include "base/spelling.h"
 #include "kube/decode/parts.h"
 #include "kube/json.h"
-#include "kube/kinds/computed.h"
 
 static void check_fields(const struct cursor *map, const char *const *known, size_t count)
 {
@@ -93,7 +92,7 @@ static void check_mounts(const struct cursor *preset)
     struct cursor mounts = cursor_at(preset, "volumeMounts");
     for (struct cursor mount = {0}; cursor_next_item(&mounts, &mount);) {
         required_text(&mount, "mountPath");
-        if (!computed_find_named(field(preset->value, "volumes"), required_text(&mount, "name")))
+        if (!list_find(field(preset->value, "volumes"), "name", required_text(&mount, "name")))
             cursor_complain(&mount, "must name one of the preset's volumes");
     }
 }

@@ -28,11 +28,7 @@ void computed_allow_growth(struct role_info *role, int64_t most)
 
 json_t *computed_find_named(const json_t *list, const char *name)
 {
-    for (size_t i = 0; name && i < json_array_size(list); i++) {
-        if (field_is(json_array_get(list, i), "name", name))
-            return json_array_get(list, i);
-    }
-    return NULL;
+    return list_find(list, "name", name);
 }
 
 void computed_append(json_t *object, const char *key, json_t *item)

@@ -34,11 +34,7 @@ static bool is_set(const json_t *value)
 
 static bool is_among(const json_t *value, const json_t *wanted)
 {
-    for (size_t i = 0; i < json_array_size(wanted); i++) {
-        if (json_equal(value, json_array_get(wanted, i)))
-            return true;
-    }
-    return json_equal(value, wanted);
+    return list_contains(wanted, value) || json_equal(value, wanted);
 }
 
 static bool clause_holds(const struct clause *clause, const struct place *place)

@@ -10,15 +10,6 @@
 #define EXCLUSIVE_TOPOLOGY "alpha.jobset.sigs.k8s.io/exclusive-topology"
 #define NODE_SELECTOR_STRATEGY "alpha.jobset.sigs.k8s.io/node-selector"
 
-static const json_t *entry_named(const json_t *list, const char *name)
-{
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        if (field_is(json_array_get(list, i), "name", name))
-            return json_array_get(list, i);
-    }
-    return NULL;
-}
-
 /* JobSet's webhook then refuses a Job's other pods until its first is bound. */
 static bool follows_leaders(const json_t *annotated)
 {
@@ -29,7 +20,8 @@ static bool follows_leaders(const json_t *annotated)
 /* A Job that is complete is not run again on resume, whether or not its pods still exist. */
 static void count_finished_jobs(const json_t *jobset, const json_t *jobs, struct role_info *role)
 {
-    const json_t *status = entry_named(field(jobset, "status.replicatedJobsStatus"), role->name);
+    const json_t *status =
+        list_find(field(jobset, "status.replicatedJobsStatus"), "name", role->name);
     int64_t replicas = field_integer(jobs, "replicas", 1);
     int64_t finished = MIN_OF(field_integer(status, "succeeded", 0), replicas);
     if (finished > 0)
@@ -43,7 +35,7 @@ static bool read_roles(const struct workload_kind *kind, const json_t *object,
     if (!described_read_roles(kind, object, workload, error))
         return false;
     ARRAY_EACH (role, &workload->roles) {
-        const json_t *jobs = entry_named(field(object, "spec.replicatedJobs"), role->name);
+        const json_t *jobs = list_find(field(object, "spec.replicatedJobs"), "name", role->name);
         if (follows_leaders(object) || follows_leaders(field(jobs, "template")))
             role->comes_later = true;
         count_finished_jobs(object, jobs, role);

@@ -56,15 +56,6 @@ static bool is_tolerated(const json_t *list, const json_t *value)
     return covered;
 }
 
-static bool has_namesake(const json_t *list, const char *identity, const json_t *value)
-{
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        if (field_is(json_array_get(list, i), identity, field_text(value, identity)))
-            return true;
-    }
-    return false;
-}
-
 bool addition_is_forestalled(const json_t *holder, enum addition_field where, const json_t *value)
 {
     const struct place *place = &places[where];
@@ -78,8 +69,9 @@ bool addition_is_forestalled(const json_t *holder, enum addition_field where, co
         return json_object_get(own, json_object_iter_key(json_object_iter((json_t *)value))) !=
                NULL;
     default:
-        return place->identity ? has_namesake(own, place->identity, value)
-                               : is_tolerated(own, value);
+        if (!place->identity)
+            return is_tolerated(own, value);
+        return list_find(own, place->identity, field_text(value, place->identity)) != NULL;
     }
 }
 

@@ -95,15 +95,6 @@ struct filling {
     json_t *entries;
 };
 
-static bool lists(const json_t *entries, const json_t *entry)
-{
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        if (json_equal(json_array_get(entries, i), entry))
-            return true;
-    }
-    return false;
-}
-
 /* Whether the place is free, or holds this value because it was added. */
 static bool is_open_to(const struct filling *filling, const json_t *holder,
                        enum addition_field where, const json_t *value)
@@ -111,8 +102,8 @@ static bool is_open_to(const struct filling *filling, const json_t *holder,
     if (!addition_is_forestalled(holder, where, value))
         return true;
     json_t *entry = addition_entry(holder, where, value);
-    bool is_ours = lists(filling->entries, entry) || lists(filling->carried, entry) ||
-                   lists(filling->stored, entry);
+    bool is_ours = list_contains(filling->entries, entry) ||
+                   list_contains(filling->carried, entry) || list_contains(filling->stored, entry);
     json_decref(entry);
     return is_ours;
 }
@@ -124,7 +115,7 @@ static bool offer(struct filling *filling, json_t *holder, enum addition_field w
     if (!value || !is_open_to(filling, holder, where, value))
         return false;
     json_t *entry = addition_entry(holder, where, value);
-    if (addition_make(holder, where, value) || !lists(filling->entries, entry))
+    if (addition_make(holder, where, value) || !list_contains(filling->entries, entry))
         json_array_append(filling->entries, entry);
     json_decref(entry);
     return true;
