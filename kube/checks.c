@@ -5,7 +5,7 @@
 #include "kube/json.h"
 #include "kube/names.h"
 
-#define DEFAULT_TIMEOUT "1h"
+#define DEFAULT_TIMEOUT HOUR
 
 enum {
     LONGEST_NAME = 63,
@@ -35,22 +35,12 @@ bool check_names_parse(const char *list, struct strings *names, struct error *er
                          MOST_CHECKS);
 }
 
-static duration_t decode_timeout(const struct cursor *item)
-{
-    struct cursor at = cursor_at(item, "timeout");
-    duration_t timeout = 0;
-    struct error ignored;
-    if (!duration_parse(cursor_text(&at, "", DEFAULT_TIMEOUT), &timeout, &ignored) || timeout <= 0)
-        cursor_complain(&at, "must be a duration above zero, such as 90s, 20m or 1h30m");
-    return timeout;
-}
-
 static struct check_rule decode_rule(const struct cursor *item, const char *name)
 {
     static const char *const fallbacks[] = {"Hold", "Proceed"};
-    struct check_rule rule = {.name = xstrdup(name), .timeout = decode_timeout(item)};
-    rule.proceeds_on_timeout =
-        field(item->value, "onTimeout") && CURSOR_CHOICE(item, "onTimeout", fallbacks) == 1;
+    struct check_rule rule = {.name = xstrdup(name)};
+    rule.timeout = cursor_duration(item, "timeout", DEFAULT_TIMEOUT, "90s, 20m or 1h30m");
+    rule.proceeds_on_timeout = CURSOR_OPTIONAL_CHOICE(item, "onTimeout", fallbacks) == 1;
     rule.namespaces = decode_strings(item, "namespaces");
     rule.resources = decode_strings(item, "resources");
     return rule;

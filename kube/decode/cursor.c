@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/spelling.h"
+
 static json_t *unless_null(const json_t *value)
 {
     /* jansson's iterators take no const, though they change nothing. */
@@ -158,4 +160,38 @@ size_t cursor_choice(const struct cursor *cursor, const char *path, const char *
     cursor_complain(&at, "\"%.40s\" is not one of %s", text, text_string(&valid));
     text_free(&valid);
     return 0;
+}
+
+size_t cursor_optional_choice(const struct cursor *cursor, const char *path,
+                              const char *const *names, size_t count)
+{
+    return cursor_text(cursor, path, NULL) ? cursor_choice(cursor, path, names, count) : 0;
+}
+
+duration_t cursor_duration(const struct cursor *cursor, const char *path, duration_t fallback,
+                           const char *examples)
+{
+    struct cursor at = cursor_at(cursor, path);
+    const char *text = cursor_text(&at, "", NULL);
+    duration_t duration = fallback;
+    struct error ignored;
+    if (!text || (duration_parse(text, &duration, &ignored) && duration > 0))
+        return duration;
+    cursor_complain(&at, "must be a duration above zero, such as %s", examples);
+    return fallback;
+}
+
+void cursor_check_keys(const struct cursor *map, const char *const *known, size_t count,
+                       const char *complaint)
+{
+    for (struct cursor member = {0}; cursor_next_member(map, &member);) {
+        struct spelling spelling = {.typed = member.key};
+        size_t i = 0;
+        for (; i < count && !text_equal(known[i], member.key); i++)
+            spelling_offer(&spelling, known[i]);
+        if (i == count && spelling.nearest)
+            cursor_complain(&member, "%s. Did you mean %s?", complaint, spelling.nearest);
+        else if (i == count)
+            cursor_complain(&member, "%s", complaint);
+    }
 }

@@ -11,6 +11,7 @@
 #include <jansson.h>
 
 #include "base/error.h"
+#include "base/instant.h"
 #include "base/text.h"
 
 struct cursor {
@@ -45,5 +46,19 @@ int64_t cursor_integer(const struct cursor *cursor, const char *path, int64_t le
 size_t cursor_choice(const struct cursor *cursor, const char *path, const char *const *names,
                      size_t count);
 #define CURSOR_CHOICE(cursor, path, names) cursor_choice(cursor, path, names, COUNT_OF(names))
+
+/* For a field whose default is the first of its names. */
+size_t cursor_optional_choice(const struct cursor *cursor, const char *path,
+                              const char *const *names, size_t count);
+#define CURSOR_OPTIONAL_CHOICE(cursor, path, names)                                                \
+    cursor_optional_choice(cursor, path, names, COUNT_OF(names))
+
+/* It must be above zero. The complaint ends with `examples`. */
+duration_t cursor_duration(const struct cursor *cursor, const char *path, duration_t fallback,
+                           const char *examples);
+
+/* Makes this complaint of a key that is not among `known`, and names the nearest that is. */
+void cursor_check_keys(const struct cursor *map, const char *const *known, size_t count,
+                       const char *complaint);
 
 #endif

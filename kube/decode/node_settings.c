@@ -22,17 +22,6 @@ void decode_gpu_labels(const struct cursor *section, struct queue_config *config
         config->gpu_labels.sources[attribute] = decode_strings(section, fields[attribute]);
 }
 
-static duration_t decode_duration(const struct cursor *group, const char *path, duration_t fallback)
-{
-    struct cursor at = cursor_at(group, path);
-    const char *text = cursor_text(&at, "", NULL);
-    duration_t duration = fallback;
-    struct error ignored;
-    if (text && (!duration_parse(text, &duration, &ignored) || duration <= 0))
-        cursor_complain(&at, "must be a duration above zero, such as 15m");
-    return duration;
-}
-
 static void decode_pattern(const struct cursor *item, struct node_group *group)
 {
     struct node_info *node = &group->pattern;
@@ -50,19 +39,19 @@ static void decode_pattern(const struct cursor *item, struct node_group *group)
 static struct node_group decode_group(const struct cursor *item)
 {
     static const char *const methods[] = {"ProvisioningRequest", "Release"};
-    struct node_group group = {.name = xstrdup(cursor_text(item, "name", "")),
-                               .selector = decode_labels(item, "nodeSelector"),
-                               .max_nodes =
-                                   (uint32_t)cursor_integer(item, "maxNodes", 0, MOST_NODES, 0),
-                               .timeout = decode_duration(item, "timeout", 20 * MINUTE),
-                               .retry_after = decode_duration(item, "retryAfter", 2 * MINUTE)};
+    struct node_group group = {
+        .name = xstrdup(cursor_text(item, "name", "")),
+        .selector = decode_labels(item, "nodeSelector"),
+        .max_nodes = (uint32_t)cursor_integer(item, "maxNodes", 0, MOST_NODES, 0),
+        .timeout = cursor_duration(item, "timeout", 20 * MINUTE, "15m"),
+        .retry_after = cursor_duration(item, "retryAfter", 2 * MINUTE, "15m")};
     if (!*group.name)
         cursor_complain(item, "has no name");
     if (!labels_size(&group.selector))
         cursor_complain(item, "has no nodeSelector");
     if (!cursor_at(item, "maxNodes").value)
         cursor_complain(item, "has no maxNodes");
-    if (!cursor_text(item, "method", NULL) || CURSOR_CHOICE(item, "method", methods) == 0) {
+    if (CURSOR_OPTIONAL_CHOICE(item, "method", methods) == 0) {
         group.provisioning_class = xstrdup(cursor_text(item, "provisioningClass", ATOMIC_CLASS));
         group.parameters = decode_labels(item, "parameters");
     }

@@ -29,13 +29,6 @@ static enum period decode_period(const struct cursor *budget)
     return (enum period)CURSOR_CHOICE(budget, "period", names);
 }
 
-/* For a field whose default is the first of its names. */
-static size_t optional_choice(const struct cursor *parent, const char *path,
-                              const char *const *names, size_t count)
-{
-    return cursor_text(parent, path, NULL) ? cursor_choice(parent, path, names, count) : 0;
-}
-
 static void decode_terms(const struct cursor *terms, struct pool *pool)
 {
     static const char *const actions[] = {[BUDGET_WAIT] = "Wait", [BUDGET_BORROW] = "Borrow"};
@@ -47,7 +40,7 @@ static void decode_terms(const struct cursor *terms, struct pool *pool)
         budget->period = decode_period(&item);
         budget->hours = decode_resources(&item, "hours");
         budget->when_spent =
-            (enum budget_action)optional_choice(&item, "whenSpent", actions, COUNT_OF(actions));
+            (enum budget_action)CURSOR_OPTIONAL_CHOICE(&item, "whenSpent", actions);
         if (!budget->hours.count)
             cursor_complain(&item, "has no hours");
     }
@@ -93,8 +86,7 @@ bool decode_queue_policy(const json_t *object, struct queue_policy *policy, stru
     decode_terms(&spec, &policy->whole);
     decode_pools(&spec, policy);
     policy->weight = decode_weight(&spec);
-    policy->ordering =
-        (enum ordering)optional_choice(&spec, "ordering", orderings, COUNT_OF(orderings));
+    policy->ordering = (enum ordering)CURSOR_OPTIONAL_CHOICE(&spec, "ordering", orderings);
     int64_t max_running = cursor_integer(&spec, "maxRunning", 0, INT32_MAX, -1);
     policy->has_max_running = max_running >= 0;
     policy->max_running = (uint32_t)MAX_OF(max_running, 0);

@@ -1,23 +1,11 @@
 #include "kube/decode/rules.h"
 
-#include "base/spelling.h"
 #include "kube/decode/parts.h"
 #include "kube/json.h"
 
 static void check_fields(const struct cursor *map, const char *const *known, size_t count)
 {
-    for (struct cursor member = {0}; cursor_next_member(map, &member);) {
-        struct spelling spelling = {.typed = member.key};
-        bool is_known = false;
-        for (size_t i = 0; i < count; i++) {
-            is_known |= text_equal(member.key, known[i]);
-            spelling_offer(&spelling, known[i]);
-        }
-        if (!is_known && spelling.nearest)
-            cursor_complain(&member, "is not a known field. Did you mean %s?", spelling.nearest);
-        else if (!is_known)
-            cursor_complain(&member, "is not a known field");
-    }
+    cursor_check_keys(map, known, count, "is not a known field");
 }
 
 static const char *required_text(const struct cursor *parent, const char *path)

@@ -1,6 +1,5 @@
 #include "kube/kinds/description.h"
 
-#include "base/spelling.h"
 #include "kube/json.h"
 
 #define LOWER "abcdefghijklmnopqrstuvwxyz0123456789"
@@ -21,16 +20,10 @@ const char *path_within_item(const char *path)
 /* A slip in a key would otherwise change, in silence, what is booked. `known` ends with NULL. */
 static void check_keys(const struct cursor *map, const char *const *known)
 {
-    for (struct cursor member = {0}; cursor_next_member(map, &member);) {
-        struct spelling spelling = {.typed = member.key};
-        const char *const *key = known;
-        for (; *key && !text_equal(*key, member.key); key++)
-            spelling_offer(&spelling, *key);
-        if (!*key && spelling.nearest)
-            cursor_complain(&member, "is unknown. Did you mean %s?", spelling.nearest);
-        else if (!*key)
-            cursor_complain(&member, "is unknown");
-    }
+    size_t count = 0;
+    while (known[count])
+        count++;
+    cursor_check_keys(map, known, count, "is unknown");
 }
 
 #define CHECK_KEYS(map, ...) check_keys(map, (const char *const[]){__VA_ARGS__, NULL})
