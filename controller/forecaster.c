@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "controller/forked_task.h"
+#include "kube/timer.h"
 
 #define LONGEST_WARM_UP SECOND
 #define SETTLE_TIME (100 * MILLISECOND) /* lets the writes that follow a pass go out first */
@@ -185,10 +186,8 @@ void forecaster_poke(struct forecaster *forecaster)
         start_forecast(forecaster, now);
     duration_t next = MIN_OF(next_start(forecaster),
                              forecaster_is_warm(forecaster) ? INSTANT_NEVER : forecaster->warm_at);
-    if (next != INSTANT_NEVER) {
-        struct timeval wait = clock_timeval(next - now);
-        evtimer_add(forecaster->timer, &wait);
-    }
+    if (next != INSTANT_NEVER)
+        timer_arm(forecaster->timer, next - now);
 }
 
 static void on_timer(evutil_socket_t fd, short what, void *context)

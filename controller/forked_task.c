@@ -11,6 +11,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "kube/timer.h"
 
 #define REAP_INTERVAL (2 * MILLISECOND)
 
@@ -66,12 +67,6 @@ static pid_t fork_child(forked_work_fn *work, void *context, int pipe)
     return child;
 }
 
-static void set_timer(struct forked_task *task, duration_t delay)
-{
-    struct timeval wait = clock_timeval(delay);
-    evtimer_add(task->timer, &wait);
-}
-
 static duration_t duration_of(struct timeval time)
 {
     return time.tv_sec * SECOND + time.tv_usec;
@@ -82,7 +77,7 @@ static void try_to_reap(struct forked_task *task)
 {
     struct rusage usage = {0};
     if (wait4(task->child, &task->status, WNOHANG, &usage) == 0) {
-        set_timer(task, REAP_INTERVAL);
+        timer_arm(task->timer, REAP_INTERVAL);
         return;
     }
     evtimer_del(task->timer);
@@ -142,7 +137,7 @@ struct forked_task *forked_task_start(forked_work_fn *work, void *context, durat
     task->reader = event_new(loop, task->pipe, EV_READ | EV_PERSIST, on_readable, task);
     task->timer = evtimer_new(loop, on_timer, task);
     event_add(task->reader, NULL);
-    set_timer(task, limit);
+    timer_arm(task->timer, limit);
     return task;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "kube/json.h"
+#include "kube/timer.h"
 
 #define WRITE_SPACING (100 * MILLISECOND)
 
@@ -42,10 +43,8 @@ bool namespace_is_ending(const struct kube_response *response)
 
 void timer_set_for(struct event *timer, duration_t due)
 {
-    if (due == INSTANT_NEVER) {
+    if (due == INSTANT_NEVER)
         evtimer_del(timer);
-        return;
-    }
-    struct timeval delay = clock_timeval(due - clock_monotonic());
-    evtimer_add(timer, &delay);
+    else
+        timer_arm(timer, due - clock_monotonic());
 }

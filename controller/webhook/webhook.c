@@ -18,6 +18,7 @@
 #include "controller/webhook/registration.h"
 #include "controller/webhook/server.h"
 #include "kube/json.h"
+#include "kube/timer.h"
 #include "kube/watch.h"
 
 #define SECRETS "/api/v1/namespaces/" MUSTER_NAMESPACE "/secrets"
@@ -78,8 +79,7 @@ struct webhook {
 static void look_again(struct webhook *webhook, duration_t delay)
 {
     duration_t pause = webhook->paused_until - clock_monotonic();
-    struct timeval timeout = clock_timeval(MAX_OF(delay, pause));
-    evtimer_add(webhook->timer, &timeout);
+    timer_arm(webhook->timer, MAX_OF(delay, pause));
 }
 
 /* A few failures are usual while the API server catches up; only lasting ones are worth a line. */
