@@ -443,9 +443,14 @@ bool annotation_check(const char *key, const char *value, struct error *error)
     return valid;
 }
 
+bool annotations_opt_out(const json_t *object)
+{
+    return text_equal(object_annotation(object, ANNOTATION_QUEUED), "false");
+}
+
 bool annotations_ask_for_queue(const json_t *object)
 {
-    if (text_equal(object_annotation(object, ANNOTATION_QUEUED), "false"))
+    if (annotations_opt_out(object))
         return false;
     json_t *all = field(object, "metadata.annotations");
     const char *key;

@@ -25,7 +25,10 @@ instant_t object_stamp(const json_t *object, const char *stamp, instant_t fallba
 /* The items of a value with commas in it, without the blanks round them. NULL has none. */
 struct strings annotation_items(const char *value);
 
-/* True for any muster.dev/ key but a stamp or a mark, unless `queued` is "false". Any thread. */
+/* True if `queued` is "false". Any thread. */
+bool annotations_opt_out(const json_t *object);
+
+/* True for any muster.dev/ key but a stamp or a mark, unless the object opts out. Any thread. */
 bool annotations_ask_for_queue(const json_t *object);
 
 /*

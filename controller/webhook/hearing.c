@@ -19,19 +19,14 @@ static struct pod_templates templates_of(const struct hearing *hearing, const js
     return templates;
 }
 
-static const char *role_of(const struct pod_template *template)
-{
-    return template->role ? template->role : "";
-}
-
 /* The old object's pod specs, by role since a list of roles may have been reordered. */
 static json_t *old_specs_of(const struct hearing *hearing)
 {
     struct pod_templates old = templates_of(hearing, hearing->old);
     json_t *specs = json_object();
     ARRAY_EACH (template, &old) {
-        if (!json_object_get(specs, role_of(template)))
-            json_object_set_nocheck(specs, role_of(template),
+        if (!json_object_get(specs, pod_template_key(template)))
+            json_object_set_nocheck(specs, pod_template_key(template),
                                     pointer_find(hearing->old, template->spec));
     }
     pod_templates_free(&old);
@@ -62,7 +57,7 @@ bool hearing_check_no_node_named(struct hearing *hearing)
     bool allowed = true;
     ARRAY_EACH (template, &templates) {
         const char *node = field_text(pointer_find(hearing->object, template->spec), "nodeName");
-        const json_t *old_spec = json_object_get(old_specs, role_of(template));
+        const json_t *old_spec = json_object_get(old_specs, pod_template_key(template));
         if (allowed && node && !field_is(old_spec, "nodeName", node))
             allowed = FAIL(&hearing->refusal,
                            "a queued %s may not set nodeName (at %s), which bypasses the "
@@ -90,7 +85,7 @@ static void set_gates(struct hearing *hearing, bool queued)
     json_t *old_specs = old_specs_of(hearing);
     ARRAY_EACH (template, &templates) {
         json_t *spec = pointer_find(hearing->object, template->spec);
-        const json_t *old_spec = json_object_get(old_specs, role_of(template));
+        const json_t *old_spec = json_object_get(old_specs, pod_template_key(template));
         size_t index;
         if (gate_find(old_spec, &index))
             gate_add(spec, index);
@@ -119,9 +114,4 @@ void hearing_disown_templates(struct hearing *hearing)
 bool hearing_is_suspended(const struct hearing *hearing, const json_t *object)
 {
     return hearing->kind->suspend_path && field_true(object, hearing->kind->suspend_path);
-}
-
-bool opts_out_of_queue(const json_t *object)
-{
-    return text_equal(object_annotation(object, ANNOTATION_QUEUED), "false");
 }

@@ -49,6 +49,4 @@ void hearing_disown_templates(struct hearing *hearing);
 /* False for a kind that has no such flag, or a NULL object. */
 bool hearing_is_suspended(const struct hearing *hearing, const json_t *object);
 
-bool opts_out_of_queue(const json_t *object);
-
 #endif

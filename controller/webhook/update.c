@@ -25,7 +25,7 @@ static const char *first_changed(const struct hearing *hearing, const char *cons
 static bool check_stays_queued(struct hearing *hearing)
 {
     static const char *const frozen[] = {ANNOTATION_GANG, ANNOTATION_GANG_SIZE, NULL};
-    if (opts_out_of_queue(hearing->object) && !opts_out_of_queue(hearing->old))
+    if (annotations_opt_out(hearing->object) && !annotations_opt_out(hearing->old))
         return FAIL(&hearing->refusal,
                     "a queued %s cannot leave the queue. Delete it and create it again with "
                     "%s: \"false\"; or, to keep it from starting, set %shold: \"true\"",

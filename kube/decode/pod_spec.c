@@ -6,6 +6,7 @@
 #include "kube/decode/pod_rules.h"
 #include "kube/decode/storage.h"
 #include "kube/json.h"
+#include "kube/kinds/gate.h"
 #include "kube/names.h"
 #include "queue/objects/scheduler_config.h"
 
@@ -91,23 +92,19 @@ struct pod_spec *decode_spec_of_pod(const struct cursor *pod)
     return decoded;
 }
 
-static const char *first_gate(const json_t *spec, bool ours)
-{
-    const json_t *gates = field(spec, "schedulingGates");
-    for (size_t i = 0; i < json_array_size(gates); i++) {
-        const char *name = field_text(json_array_get(gates, i), "name");
-        if (name && text_equal(name, MUSTER_GATE) == ours)
-            return name;
-    }
-    return NULL;
-}
-
 bool spec_has_our_gate(const json_t *spec)
 {
-    return first_gate(spec, true) != NULL;
+    size_t index;
+    return gate_find(spec, &index);
 }
 
 const char *spec_foreign_gate(const json_t *spec)
 {
-    return first_gate(spec, false);
+    const json_t *gates = field(spec, "schedulingGates");
+    for (size_t i = 0; i < json_array_size(gates); i++) {
+        const char *name = field_text(json_array_get(gates, i), "name");
+        if (name && !text_equal(name, MUSTER_GATE))
+            return name;
+    }
+    return NULL;
 }

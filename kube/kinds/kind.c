@@ -11,6 +11,11 @@
 
 #define LONGEST_RUNTIME (3650 * DAY) /* a later deadline stands for none */
 
+const char *pod_template_key(const struct pod_template *template)
+{
+    return template->role ? template->role : "";
+}
+
 void pod_templates_add(struct pod_templates *templates, const char *role, const char *pointer)
 {
     ARRAY_PUSH(templates, {.role = xstrdup(role),

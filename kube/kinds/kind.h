@@ -21,6 +21,9 @@ struct pod_template {
                           "/spec/template/metadata/annotations" */
 };
 
+/* Its key in a map by role: "" for a workload's only role. */
+const char *pod_template_key(const struct pod_template *template);
+
 struct pod_templates {
     ARRAY_FIELDS(struct pod_template);
 };

@@ -49,6 +49,9 @@ const char *metadata_value(const struct metadata *metadata, const char *key);
 /* Of the object, else of its first template that has it. */
 const char *reading_find(const struct reading *reading, const char *key);
 
+/* The value that a key has stood for under this name, or NULL. */
+const char *reading_meaning(const struct reading *reading, const char *name);
+
 /* Whether the user has written this annotation, or an earlier key has stood for it. */
 bool reading_has(const struct reading *reading, const char *name);
 

@@ -47,13 +47,13 @@ const char *reading_find(const struct reading *reading, const char *key)
     return value;
 }
 
-static bool has_meaning(const struct reading *reading, const char *name)
+const char *reading_meaning(const struct reading *reading, const char *name)
 {
     ARRAY_EACH (meaning, &reading->meanings) {
         if (text_equal(meaning->name, name))
-            return true;
+            return meaning->value;
     }
-    return false;
+    return NULL;
 }
 
 bool reading_has(const struct reading *reading, const char *name)
@@ -61,12 +61,12 @@ bool reading_has(const struct reading *reading, const char *name)
     char *key = xasprintf(MUSTER_PREFIX "%s", name);
     bool written = object_annotation(reading->object, key);
     free(key);
-    return written || has_meaning(reading, name);
+    return written || reading_meaning(reading, name);
 }
 
 void reading_add(struct reading *reading, const char *name, const char *source, const char *value)
 {
-    if (value && !has_meaning(reading, name))
+    if (value && !reading_meaning(reading, name))
         ARRAY_PUSH(&reading->meanings, {name, source, xstrdup(value)});
 }
 

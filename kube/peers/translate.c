@@ -49,15 +49,6 @@ static struct reading read_object(const struct peers *peers, const struct worklo
     return reading;
 }
 
-static const char *meaning_of(const struct reading *reading, const char *name)
-{
-    ARRAY_EACH (meaning, &reading->meanings) {
-        if (text_equal(meaning->name, name))
-            return meaning->value;
-    }
-    return NULL;
-}
-
 struct translation {
     json_t *object;
     const json_t *old;
@@ -71,7 +62,7 @@ static bool follows_peer(const struct translation *translation, const char *name
 {
     const char *current = object_annotation(translation->object, key);
     const char *previous = object_annotation(translation->old, key);
-    const char *derived = meaning_of(&translation->before, name);
+    const char *derived = reading_meaning(&translation->before, name);
     if (!current)
         return previous || !text_equal(value, derived);
     return text_equal(current, previous) && text_equal(previous, derived);
@@ -88,7 +79,7 @@ static bool write_meaning(struct translation *translation, const struct meaning 
                 FAIL_IN(error, "%s has a bad value", meaning->source);
         object_annotate(translation->object, key, meaning->value);
     } else if (current && !text_equal(current, meaning->value) &&
-               !text_equal(meaning->value, meaning_of(&translation->before, meaning->name))) {
+               !text_equal(meaning->value, reading_meaning(&translation->before, meaning->name))) {
         reading_warn(&translation->now, "%s is ignored, since %s is set", meaning->source, key);
     }
     free(key);
@@ -101,7 +92,8 @@ static void drop_lost_meanings(struct translation *translation)
 {
     ARRAY_EACH (lost, &translation->before.meanings) {
         char *key = xasprintf(MUSTER_PREFIX "%s", lost->name);
-        if (!text_equal(key, ANNOTATION_QUEUED) && !meaning_of(&translation->now, lost->name) &&
+        if (!text_equal(key, ANNOTATION_QUEUED) &&
+            !reading_meaning(&translation->now, lost->name) &&
             follows_peer(translation, lost->name, key, NULL))
             object_annotate(translation->object, key, NULL);
         free(key);
@@ -142,8 +134,7 @@ static bool write_meanings(struct translation *translation, struct error *error)
 bool peers_translate(const struct peers *peers, const struct workload_kind *kind, json_t *object,
                      const json_t *old, struct strings *warnings, struct error *error)
 {
-    if (text_equal(object_annotation(object, ANNOTATION_QUEUED), "false") ||
-        (old && !workload_is_queued(kind, old)))
+    if (annotations_opt_out(object) || (old && !workload_is_queued(kind, old)))
         return true;
     struct translation translation = {object, old, read_object(peers, kind, object),
                                       read_object(peers, kind, old)};

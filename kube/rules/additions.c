@@ -97,11 +97,6 @@ json_t *addition_entry(const json_t *holder, enum addition_field where, const js
                      json_deep_copy(value));
 }
 
-const char *additions_key(const struct pod_template *template)
-{
-    return template->role ? template->role : "";
-}
-
 json_t *additions_read(const json_t *object)
 {
     const char *text = object_annotation(object, MARK_ADDED);
@@ -177,7 +172,7 @@ void additions_replay(const struct workload_kind *kind, json_t *object, const js
         kind->find_templates(kind, object, &templates);
     ARRAY_EACH (template, &templates)
         additions_repeat(pointer_find(object, template->spec),
-                         json_object_get(record, additions_key(template)));
+                         json_object_get(record, pod_template_key(template)));
     pod_templates_free(&templates);
     json_decref(record);
 }

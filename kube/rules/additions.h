@@ -37,9 +37,6 @@ bool addition_make(json_t *holder, enum addition_field where, const json_t *valu
 /* One item of a role's list in the record. */
 json_t *addition_entry(const json_t *holder, enum addition_field where, const json_t *value);
 
-/* The key of a template's list in the record. */
-const char *additions_key(const struct pod_template *template);
-
 /* A new reference to the object's record, or NULL. */
 json_t *additions_read(const json_t *object);
 

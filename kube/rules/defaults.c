@@ -225,7 +225,7 @@ static json_t *fill_templates(const struct charter *charter, const struct source
 {
     json_t *record = json_object();
     ARRAY_EACH (template, &source->templates) {
-        const char *key = additions_key(template);
+        const char *key = pod_template_key(template);
         struct pod_spec *pods = pods_of(source, template);
         json_t *stored = json_object_get(earlier->stored, key);
         struct filling filling = {.spec = pointer_find(source->object, template->spec),
