@@ -11,27 +11,23 @@ static char *key_of(const char *kind, const char *ns, const char *name)
     return xasprintf("%s/%s/%s", kind, ns ? ns : "", name ? name : "");
 }
 
-bool companions_put(const char *kind, const json_t *object)
+void companions_put(const char *kind, const json_t *object)
 {
     if (!store)
         store = json_object();
     char *key =
         key_of(kind, field_text(object, "metadata.namespace"), field_text(object, "metadata.name"));
     json_t *kept = json_pack("{so*}", "spec", json_deep_copy(field(object, "spec")));
-    bool changed = !json_equal(kept, json_object_get(store, key));
+    epoch += !json_equal(kept, json_object_get(store, key));
     json_object_set_new(store, key, kept);
     free(key);
-    epoch += changed;
-    return changed;
 }
 
-bool companions_remove(const char *kind, const char *ns, const char *name)
+void companions_remove(const char *kind, const char *ns, const char *name)
 {
     char *key = key_of(kind, ns, name);
-    bool was_there = json_object_del(store, key) == 0;
+    epoch += json_object_del(store, key) == 0;
     free(key);
-    epoch += was_there;
-    return was_there;
 }
 
 const json_t *companions_find(const char *kind, const char *ns, const char *name)

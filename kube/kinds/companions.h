@@ -8,17 +8,11 @@
 #define MUSTER_KUBE_KINDS_COMPANIONS_H
 
 #include <jansson.h>
-#include <stdbool.h>
 #include <stdint.h>
 
-/*
- * Keeps a copy of the object's spec. True if that is new or differs, in which case the workloads of
- * the kinds that list this companion must be decoded again.
- */
-bool companions_put(const char *kind, const json_t *object);
-
-/* True if it was there, with the same consequence. */
-bool companions_remove(const char *kind, const char *ns, const char *name);
+/* Keeps a copy of the object's spec. */
+void companions_put(const char *kind, const json_t *object);
+void companions_remove(const char *kind, const char *ns, const char *name);
 
 /* An object that has only `spec`, or NULL. Borrowed until the store next changes. */
 const json_t *companions_find(const char *kind, const char *ns, const char *name);

@@ -438,17 +438,23 @@ TEST(only_the_redis_cleanup_job_loses_the_heads_gate)
 
 TEST(the_store_of_companions_reports_only_real_changes)
 {
+    uint64_t epoch = companions_epoch();
     json_t *runtime =
         json_literal("{'metadata': {'namespace': 'a', 'name': 'r'}, 'spec': {'x': 1}}");
-    assert_true(companions_put("Runtime", runtime));
+    companions_put("Runtime", runtime);
+    assert_int_equal(companions_epoch(), epoch + 1);
     field_set(runtime, "metadata.resourceVersion", json_string("2"));
-    assert_false(companions_put("Runtime", runtime));
+    companions_put("Runtime", runtime);
+    assert_int_equal(companions_epoch(), epoch + 1);
     field_set(runtime, "spec.x", json_integer(2));
-    assert_true(companions_put("Runtime", runtime));
+    companions_put("Runtime", runtime);
+    assert_int_equal(companions_epoch(), epoch + 2);
     assert_int_equal(field_integer(companions_find("Runtime", "a", "r"), "spec.x", 0), 2);
     assert_null(companions_find("Runtime", "b", "r"));
-    assert_true(companions_remove("Runtime", "a", "r"));
-    assert_false(companions_remove("Runtime", "a", "r"));
+    companions_remove("Runtime", "a", "r");
+    assert_int_equal(companions_epoch(), epoch + 3);
+    companions_remove("Runtime", "a", "r");
+    assert_int_equal(companions_epoch(), epoch + 3);
     json_decref(runtime);
 }
 
