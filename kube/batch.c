@@ -9,8 +9,8 @@ struct kube_read {
     struct kube_batch *batch;
     struct kube_response response;
     char *path;
-    struct text body;     /* of a get */
-    struct mirror mirror; /* of a list, as is the pager */
+    struct text body;       /* of a get */
+    struct catalog catalog; /* of a list, as is the pager */
     struct pager pager;
 };
 
@@ -56,11 +56,11 @@ const struct kube_response *kube_batch_list(struct kube_batch *batch, const char
                                             const struct kube_listener *listener)
 {
     struct kube_read *read = add_read(batch, path);
-    read->mirror.listener = *listener;
-    read->mirror.listener.remove = NULL;
+    read->catalog.listener = *listener;
+    read->catalog.listener.remove = NULL;
     read->pager = (struct pager){.client = batch->client,
                                  .path = read->path,
-                                 .mirror = &read->mirror,
+                                 .catalog = &read->catalog,
                                  .may_span_snapshots = true,
                                  .done = on_done,
                                  .context = read};
@@ -79,7 +79,7 @@ void kube_batch_free(struct kube_batch *batch)
     ARRAY_EACH (each, &batch->reads) {
         struct kube_read *read = *each;
         pager_free(&read->pager);
-        mirror_free(&read->mirror);
+        catalog_free(&read->catalog);
         json_decref(read->response.body);
         free(read->path);
         free(read);

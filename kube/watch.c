@@ -29,7 +29,7 @@ struct kube_watch {
     char *path;
     char *other_path; /* may be NULL */
     bool tried_other_path;
-    struct mirror mirror;
+    struct catalog catalog;
     struct pager pager;
     struct comparison *comparison; /* NULL unless one is under way */
     struct event *pause;           /* before the next list */
@@ -56,7 +56,7 @@ struct kube_watch {
 
 static void set_current(struct kube_watch *watch, bool current)
 {
-    const struct kube_listener *listener = &watch->mirror.listener;
+    const struct kube_listener *listener = &watch->catalog.listener;
     if (watch->current == current)
         return;
     watch->current = current;
@@ -66,7 +66,7 @@ static void set_current(struct kube_watch *watch, bool current)
 
 static void set_missing(struct kube_watch *watch, bool missing)
 {
-    const struct kube_listener *listener = &watch->mirror.listener;
+    const struct kube_listener *listener = &watch->catalog.listener;
     bool has_changed = watch->missing != missing;
     watch->missing = missing;
     if (has_changed && listener->service_changed)
@@ -75,7 +75,7 @@ static void set_missing(struct kube_watch *watch, bool missing)
 
 static void end_comparison(struct kube_watch *watch, bool completed)
 {
-    const struct kube_listener *listener = &watch->mirror.listener;
+    const struct kube_listener *listener = &watch->catalog.listener;
     if (!watch->comparison)
         return;
     comparison_free(watch->comparison);
@@ -141,9 +141,9 @@ static bool on_event(struct span event, void *context, struct error *error)
     char *type = span_member_text(event, "type");
     bool ok = true;
     if (text_equal(type, "ADDED") || text_equal(type, "MODIFIED"))
-        mirror_put(&watch->mirror, object, (struct span){0});
+        catalog_put(&watch->catalog, object, (struct span){0});
     else if (text_equal(type, "DELETED"))
-        mirror_remove(&watch->mirror, object);
+        catalog_remove(&watch->catalog, object);
     else if (text_equal(type, "ERROR"))
         ok = read_error_event(watch, object, error);
     else if (!text_equal(type, "BOOKMARK"))
@@ -219,7 +219,7 @@ static void open_stream(struct kube_watch *watch)
     watch->accepted_at = 0;
     watch->heard_event = false;
     const char *accept =
-        watch->mirror.listener.touched ? ACCEPT_ONLY("PartialObjectMetadata") : NULL;
+        watch->catalog.listener.touched ? ACCEPT_ONLY("PartialObjectMetadata") : NULL;
     watch->stream = kube_stream_open(watch->client, path, accept, seconds * SECOND + grace,
                                      on_piece, on_stream_end, watch);
     timer_arm(watch->overdue, grace);
@@ -228,8 +228,8 @@ static void open_stream(struct kube_watch *watch)
 
 static void note_missing(struct kube_watch *watch)
 {
-    mirror_begin_list(&watch->mirror);
-    mirror_end_list(&watch->mirror);
+    catalog_begin_list(&watch->catalog);
+    catalog_end_list(&watch->catalog);
     evtimer_del(watch->overdue);
     set_missing(watch, true);
     watch->complained = false;
@@ -265,7 +265,7 @@ static void on_listed(const struct kube_response *response, void *context)
         recover(watch, response, &watch->failed_lists, LONGEST_PAUSE);
         return;
     }
-    mirror_end_list(&watch->mirror);
+    catalog_end_list(&watch->catalog);
     replace_string(&watch->version, watch->pager.version ? watch->pager.version : "");
     watch->failed_lists = 0;
     watch->last_news_at = clock_monotonic();
@@ -280,7 +280,7 @@ static void on_list_due(evutil_socket_t socket, short what, void *context)
     struct kube_watch *watch = context;
     end_comparison(watch, false);
     watch->expired = watch->ended_by_server = false;
-    mirror_begin_list(&watch->mirror);
+    catalog_begin_list(&watch->catalog);
     pager_start(&watch->pager);
 }
 
@@ -291,10 +291,10 @@ struct kube_watch *kube_watch_start(struct kube_client *client, const char *path
     watch->client = client;
     watch->alive_at = clock_monotonic();
     watch->path = xstrdup(path);
-    watch->mirror.listener = *listener;
+    watch->catalog.listener = *listener;
     watch->pager = (struct pager){.client = client,
                                   .path = watch->path,
-                                  .mirror = &watch->mirror,
+                                  .catalog = &watch->catalog,
                                   .done = on_listed,
                                   .context = watch};
     watch->framer = (struct framer){.found = on_event, .context = watch};
@@ -342,7 +342,7 @@ void kube_watch_read_again(struct kube_watch *watch)
     if (kube_watch_is_empty(watch))
         return;
     stop_asking(watch);
-    mirror_forget_versions(&watch->mirror);
+    catalog_forget_versions(&watch->catalog);
     timer_arm(watch->pause, 0);
     timer_arm(watch->overdue, grace_of(watch));
 }
@@ -370,7 +370,7 @@ bool kube_watch_compare(struct kube_watch *watch)
     if (watch->comparison || !watch->stream)
         return false;
     watch->comparison = comparison_start(&(struct comparison_plan){
-        watch->client, watch->path, &watch->mirror, grace_of(watch), on_compared, watch});
+        watch->client, watch->path, &watch->catalog, grace_of(watch), on_compared, watch});
     return true;
 }
 
@@ -386,12 +386,12 @@ duration_t kube_watch_age(const struct kube_watch *watch)
 
 bool kube_watch_is_empty(const struct kube_watch *watch)
 {
-    return !watch->mirror.entries;
+    return !watch->catalog.entries;
 }
 
 bool kube_watch_has(const struct kube_watch *watch, const char *name)
 {
-    return mirror_has(&watch->mirror, name);
+    return catalog_has(&watch->catalog, name);
 }
 
 const char *kube_watch_failure(const struct kube_watch *watch)
@@ -403,10 +403,10 @@ void kube_watch_stop(struct kube_watch *watch)
 {
     if (!watch)
         return;
-    watch->mirror.listener.compared = NULL;
+    watch->catalog.listener.compared = NULL;
     stop_asking(watch);
     pager_free(&watch->pager);
-    mirror_free(&watch->mirror);
+    catalog_free(&watch->catalog);
     framer_reset(&watch->framer);
     event_free(watch->pause);
     event_free(watch->overdue);

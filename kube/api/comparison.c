@@ -6,14 +6,14 @@
 struct comparison {
     struct comparison_plan plan;
     char *path;
-    struct mirror listed;
-    struct mirror mentioned;
+    struct catalog listed;
+    struct catalog mentioned;
     struct pager pager;
     struct event *verdict;
     struct event *failure; /* since a pager cannot be freed from its own callback */
 };
 
-/* With this as its listener, a mirror fetches only metadata and parses nothing. */
+/* With this as its listener, a catalog fetches only metadata and parses nothing. */
 static void ignore(const struct kube_identity *identity, void *context)
 {
     (void)identity, (void)context;
@@ -24,7 +24,7 @@ static void on_verdict(evutil_socket_t socket, short what, void *context)
     (void)socket, (void)what;
     const struct comparison *comparison = context;
     const struct comparison_plan *plan = &comparison->plan;
-    plan->done(mirror_tell_differences(plan->mirror, &comparison->listed, &comparison->mentioned),
+    plan->done(catalog_tell_differences(plan->catalog, &comparison->listed, &comparison->mentioned),
                plan->context);
 }
 
@@ -56,7 +56,7 @@ struct comparison *comparison_start(const struct comparison_plan *plan)
                                       .failure = evtimer_new(loop, on_failure, comparison)};
     comparison->pager = (struct pager){.client = plan->client,
                                        .path = comparison->path,
-                                       .mirror = &comparison->listed,
+                                       .catalog = &comparison->listed,
                                        .done = on_listed,
                                        .context = comparison};
     pager_start(&comparison->pager);
@@ -65,7 +65,7 @@ struct comparison *comparison_start(const struct comparison_plan *plan)
 
 void comparison_note_event(struct comparison *comparison, struct span object)
 {
-    mirror_put(&comparison->mentioned, object, (struct span){0});
+    catalog_put(&comparison->mentioned, object, (struct span){0});
 }
 
 void comparison_free(struct comparison *comparison)
@@ -73,8 +73,8 @@ void comparison_free(struct comparison *comparison)
     if (!comparison)
         return;
     pager_free(&comparison->pager);
-    mirror_free(&comparison->listed);
-    mirror_free(&comparison->mentioned);
+    catalog_free(&comparison->listed);
+    catalog_free(&comparison->mentioned);
     event_free(comparison->verdict);
     event_free(comparison->failure);
     free(comparison->path);

@@ -5,14 +5,14 @@
 #ifndef MUSTER_KUBE_API_COMPARISON_H
 #define MUSTER_KUBE_API_COMPARISON_H
 
-#include "kube/api/mirror.h"
+#include "kube/api/catalog.h"
 
 struct comparison;
 
 struct comparison_plan {
     struct kube_client *client;
     const char *path;
-    const struct mirror *mirror; /* its listener hears of each difference */
+    const struct catalog *catalog; /* its listener hears of each difference */
     duration_t grace;
     /* `differences` is negative if the list failed. It may free the comparison. */
     void (*done)(int differences, void *context);

@@ -23,7 +23,7 @@ static bool on_item(struct span object, void *context, struct error *error)
 {
     (void)error;
     struct pager *pager = context;
-    mirror_put(pager->mirror, object, envelope_of(pager));
+    catalog_put(pager->catalog, object, envelope_of(pager));
     return true;
 }
 
@@ -42,7 +42,7 @@ static void request_page(struct pager *pager, const char *token)
                        : path_with_query(pager->path, "limit=500", "");
     framer_reset(&pager->framer);
     const char *accept =
-        pager->mirror->listener.touched ? ACCEPT_ONLY("PartialObjectMetadataList") : NULL;
+        pager->catalog->listener.touched ? ACCEPT_ONLY("PartialObjectMetadataList") : NULL;
     pager->page =
         kube_stream_open(pager->client, path, accept, PAGE_TIMEOUT, on_piece, on_page_end, pager);
     free(path);

@@ -1,15 +1,15 @@
-/* One list of a collection, page by page, into a mirror. */
+/* One list of a collection, page by page, into a catalog. */
 #ifndef MUSTER_KUBE_API_PAGER_H
 #define MUSTER_KUBE_API_PAGER_H
 
-#include "kube/api/mirror.h"
+#include "kube/api/catalog.h"
 #include "kube/api/stream.h"
 
 /* Set the fields down to `context` and zero the rest. It can be started again once it is done. */
 struct pager {
     struct kube_client *client;
     const char *path;
-    struct mirror *mirror;
+    struct catalog *catalog;
     /* If the snapshot expires between pages, go on in a newer one. No use before a watch. */
     bool may_span_snapshots;
     kube_reply_fn *done;

@@ -1,11 +1,11 @@
-#include "kube/api/mirror.h"
+#include "kube/api/catalog.h"
 
 #include <assert.h>
 #include <uthash.h>
 
 #include "kube/json.h"
 
-struct mirror_entry {
+struct catalog_entry {
     UT_hash_handle hh;
     unsigned round; /* of the last list that held it */
     char strings[]; /* namespace, name, UID and version, each with its NUL; two make the key */
@@ -16,18 +16,18 @@ static const char *next_string(const char *string)
     return string + strlen(string) + 1;
 }
 
-static struct kube_identity identity_of(const struct mirror_entry *entry)
+static struct kube_identity identity_of(const struct catalog_entry *entry)
 {
     const char *name = next_string(entry->strings);
     return (struct kube_identity){.ns = entry->strings, .name = name, .uid = next_string(name)};
 }
 
-static unsigned key_length(const struct mirror_entry *entry)
+static unsigned key_length(const struct catalog_entry *entry)
 {
     return (unsigned)(identity_of(entry).uid - entry->strings);
 }
 
-static struct mirror_entry *entry_create(struct span metadata)
+static struct catalog_entry *entry_create(struct span metadata)
 {
     static const char *const keys[] = {"namespace", "name", "uid", "resourceVersion"};
     struct text strings = {0};
@@ -36,45 +36,45 @@ static struct mirror_entry *entry_create(struct span metadata)
         text_append(&strings, value, strlen(value) + 1);
         free(value);
     }
-    struct mirror_entry *entry = xcalloc(1, sizeof *entry + strings.length);
+    struct catalog_entry *entry = xcalloc(1, sizeof *entry + strings.length);
     memcpy(entry->strings, text_string(&strings), strings.length);
     text_free(&strings);
     return entry;
 }
 
-static struct mirror_entry *find_namesake(const struct mirror *mirror,
-                                          const struct mirror_entry *entry)
+static struct catalog_entry *find_namesake(const struct catalog *catalog,
+                                           const struct catalog_entry *entry)
 {
-    struct mirror_entry *found;
+    struct catalog_entry *found;
     unsigned length = key_length(entry);
-    HASH_FIND(hh, mirror->entries, entry->strings, length, found);
+    HASH_FIND(hh, catalog->entries, entry->strings, length, found);
     return found;
 }
 
-static bool same_uid(const struct mirror_entry *a, const struct mirror_entry *b)
+static bool same_uid(const struct catalog_entry *a, const struct catalog_entry *b)
 {
     return text_equal(identity_of(a).uid, identity_of(b).uid);
 }
 
-static bool same_version(const struct mirror_entry *a, const struct mirror_entry *b)
+static bool same_version(const struct catalog_entry *a, const struct catalog_entry *b)
 {
     const char *version = next_string(identity_of(a).uid);
     return *version && same_uid(a, b) && text_equal(version, next_string(identity_of(b).uid));
 }
 
-static void forget(struct mirror *mirror, struct mirror_entry *entry)
+static void forget(struct catalog *catalog, struct catalog_entry *entry)
 {
-    assert(mirror->entries && (mirror->entries == entry) == !entry->hh.prev);
-    HASH_DEL(mirror->entries, entry);
+    assert(catalog->entries && (catalog->entries == entry) == !entry->hh.prev);
+    HASH_DEL(catalog->entries, entry);
     free(entry);
 }
 
-static void tell_removed(const struct mirror *mirror, const struct mirror_entry *entry,
+static void tell_removed(const struct catalog *catalog, const struct catalog_entry *entry,
                          const json_t *last)
 {
     struct kube_identity identity = identity_of(entry);
-    if (mirror->listener.remove)
-        mirror->listener.remove(&identity, last, mirror->listener.context);
+    if (catalog->listener.remove)
+        catalog->listener.remove(&identity, last, catalog->listener.context);
 }
 
 /* managedFields is often half of an object, and nothing here reads it. */
@@ -111,7 +111,7 @@ static void add_kind(json_t *object, struct span list)
     free(kind);
 }
 
-static void tell_put(const struct kube_listener *listener, const struct mirror_entry *entry,
+static void tell_put(const struct kube_listener *listener, const struct catalog_entry *entry,
                      struct span object, struct span metadata, struct span list)
 {
     struct kube_identity identity = identity_of(entry);
@@ -132,104 +132,104 @@ static void tell_put(const struct kube_listener *listener, const struct mirror_e
     json_decref(parsed);
 }
 
-void mirror_put(struct mirror *mirror, struct span object, struct span list)
+void catalog_put(struct catalog *catalog, struct span object, struct span list)
 {
     struct span metadata = span_member(object, "metadata");
-    struct mirror_entry *entry = entry_create(metadata);
-    struct mirror_entry *old = find_namesake(mirror, entry);
+    struct catalog_entry *entry = entry_create(metadata);
+    struct catalog_entry *old = find_namesake(catalog, entry);
     if (old && same_version(old, entry)) {
-        old->round = mirror->round;
+        old->round = catalog->round;
         free(entry);
         return;
     }
     if (old && !same_uid(old, entry))
-        tell_removed(mirror, old, NULL);
+        tell_removed(catalog, old, NULL);
     if (old)
-        forget(mirror, old);
-    entry->round = mirror->round;
+        forget(catalog, old);
+    entry->round = catalog->round;
     unsigned length = key_length(entry);
-    HASH_ADD_KEYPTR(hh, mirror->entries, entry->strings, length, entry);
-    tell_put(&mirror->listener, entry, object, metadata, list);
+    HASH_ADD_KEYPTR(hh, catalog->entries, entry->strings, length, entry);
+    tell_put(&catalog->listener, entry, object, metadata, list);
 }
 
-void mirror_remove(struct mirror *mirror, struct span object)
+void catalog_remove(struct catalog *catalog, struct span object)
 {
     struct span metadata = span_member(object, "metadata");
-    struct mirror_entry *entry = entry_create(metadata);
-    struct mirror_entry *old = find_namesake(mirror, entry);
+    struct catalog_entry *entry = entry_create(metadata);
+    struct catalog_entry *old = find_namesake(catalog, entry);
     if (old && same_uid(old, entry))
-        forget(mirror, old);
-    json_t *last = mirror->listener.touched ? NULL : parse_object(object, metadata, NULL);
-    tell_removed(mirror, entry, last);
+        forget(catalog, old);
+    json_t *last = catalog->listener.touched ? NULL : parse_object(object, metadata, NULL);
+    tell_removed(catalog, entry, last);
     json_decref(last);
     free(entry);
 }
 
-void mirror_begin_list(struct mirror *mirror)
+void catalog_begin_list(struct catalog *catalog)
 {
-    mirror->round++;
+    catalog->round++;
 }
 
-void mirror_end_list(struct mirror *mirror)
+void catalog_end_list(struct catalog *catalog)
 {
-    struct mirror_entry *entry;
-    struct mirror_entry *next;
-    HASH_ITER (hh, mirror->entries, entry, next) {
-        if (entry->round != mirror->round) {
-            tell_removed(mirror, entry, NULL);
-            forget(mirror, entry);
+    struct catalog_entry *entry;
+    struct catalog_entry *next;
+    HASH_ITER (hh, catalog->entries, entry, next) {
+        if (entry->round != catalog->round) {
+            tell_removed(catalog, entry, NULL);
+            forget(catalog, entry);
         }
     }
 }
 
-void mirror_forget_versions(struct mirror *mirror)
+void catalog_forget_versions(struct catalog *catalog)
 {
-    for (struct mirror_entry *entry = mirror->entries; entry; entry = entry->hh.next)
+    for (struct catalog_entry *entry = catalog->entries; entry; entry = entry->hh.next)
         entry->strings[next_string(identity_of(entry).uid) - entry->strings] = '\0';
 }
 
-bool mirror_has(const struct mirror *mirror, const char *name)
+bool catalog_has(const struct catalog *catalog, const char *name)
 {
     struct text key = {0};
     text_append(&key, "", 1);
     text_append(&key, name, strlen(name) + 1);
-    struct mirror_entry *found;
-    HASH_FIND(hh, mirror->entries, key.bytes, (unsigned)key.length, found);
+    struct catalog_entry *found;
+    HASH_FIND(hh, catalog->entries, key.bytes, (unsigned)key.length, found);
     text_free(&key);
     return found != NULL;
 }
 
-static int tell_difference(const struct mirror *mirror, const struct mirror_entry *entry,
+static int tell_difference(const struct catalog *catalog, const struct catalog_entry *entry,
                            enum kube_difference difference)
 {
     struct kube_identity identity = identity_of(entry);
-    if (mirror->listener.differs)
-        mirror->listener.differs(&identity, difference, mirror->listener.context);
+    if (catalog->listener.differs)
+        catalog->listener.differs(&identity, difference, catalog->listener.context);
     return 1;
 }
 
-int mirror_tell_differences(const struct mirror *mirror, const struct mirror *truth,
-                            const struct mirror *exempt)
+int catalog_tell_differences(const struct catalog *catalog, const struct catalog *truth,
+                             const struct catalog *exempt)
 {
     int count = 0;
-    for (const struct mirror_entry *real = truth->entries; real; real = real->hh.next) {
-        const struct mirror_entry *known = find_namesake(mirror, real);
+    for (const struct catalog_entry *real = truth->entries; real; real = real->hh.next) {
+        const struct catalog_entry *known = find_namesake(catalog, real);
         if (!find_namesake(exempt, real) && !(known && same_version(known, real)))
-            count += tell_difference(mirror, real, known ? KUBE_OUTDATED : KUBE_MISSED);
+            count += tell_difference(catalog, real, known ? KUBE_OUTDATED : KUBE_MISSED);
     }
-    for (const struct mirror_entry *known = mirror->entries; known; known = known->hh.next) {
+    for (const struct catalog_entry *known = catalog->entries; known; known = known->hh.next) {
         if (!find_namesake(exempt, known) && !find_namesake(truth, known))
-            count += tell_difference(mirror, known, KUBE_PHANTOM);
+            count += tell_difference(catalog, known, KUBE_PHANTOM);
     }
     return count;
 }
 
-void mirror_free(struct mirror *mirror)
+void catalog_free(struct catalog *catalog)
 {
-    struct mirror_entry *entry = mirror->entries;
-    HASH_CLEAR(hh, mirror->entries);
+    struct catalog_entry *entry = catalog->entries;
+    HASH_CLEAR(hh, catalog->entries);
     while (entry) {
-        struct mirror_entry *next = entry->hh.next;
+        struct catalog_entry *next = entry->hh.next;
         free(entry);
         entry = next;
     }
