@@ -11,6 +11,7 @@
 #include "base/log.h"
 #include "kube/api/comparison.h"
 #include "kube/api/pager.h"
+#include "kube/batch.h"
 #include "kube/timer.h"
 
 #define FIRST_PAUSE (50 * MILLISECOND)
@@ -419,4 +420,15 @@ void kube_watch_stop(struct kube_watch *watch)
 bool kube_watch_is_current(const struct kube_watch *watch)
 {
     return watch->current;
+}
+
+struct kube_response kube_list(struct kube_client *client, const char *path,
+                               const struct kube_listener *listener)
+{
+    struct kube_batch batch = {.client = client};
+    const struct kube_response *listed = kube_batch_list(&batch, path, listener);
+    kube_batch_wait(&batch);
+    struct kube_response response = *listed;
+    kube_batch_free(&batch);
+    return response;
 }

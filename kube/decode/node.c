@@ -4,19 +4,6 @@
 #include "kube/json.h"
 #include "kube/names.h"
 
-void decode_taints(const struct cursor *parent, const char *path, struct node_info *node)
-{
-    struct cursor list = cursor_at(parent, path);
-    for (struct cursor item = {0}; cursor_next_item(&list, &item);) {
-        struct taint *taint = ARRAY_ADD(&node->taints);
-        taint->key = xstrdup(cursor_text(&item, "key", ""));
-        taint->value = xstrdup(cursor_text(&item, "value", ""));
-        taint->effect = decode_taint_effect(&item);
-        if (taint->effect == TAINT_ANY_EFFECT)
-            cursor_complain(&item, "has no effect");
-    }
-}
-
 static void decode_maintenance(const struct cursor *root, struct node_info *node)
 {
     const char *window = object_annotation(root->value, NODE_MAINTENANCE);

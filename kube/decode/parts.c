@@ -156,6 +156,19 @@ enum taint_effect decode_taint_effect(const struct cursor *taint)
     return (enum taint_effect)CURSOR_CHOICE(taint, "effect", effects);
 }
 
+void decode_taints(const struct cursor *parent, const char *path, struct node_info *node)
+{
+    struct cursor list = cursor_at(parent, path);
+    for (struct cursor item = {0}; cursor_next_item(&list, &item);) {
+        struct taint *taint = ARRAY_ADD(&node->taints);
+        taint->key = xstrdup(cursor_text(&item, "key", ""));
+        taint->value = xstrdup(cursor_text(&item, "value", ""));
+        taint->effect = decode_taint_effect(&item);
+        if (taint->effect == TAINT_ANY_EFFECT)
+            cursor_complain(&item, "has no effect");
+    }
+}
+
 struct tolerations decode_tolerations(const struct cursor *parent, const char *path)
 {
     static const char *const operators[] = {"", "Equal", "Exists"};
