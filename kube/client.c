@@ -209,10 +209,10 @@ static void on_attempt_due(evutil_socket_t socket, short what, void *context)
     struct http_handler handler = {exchange->piece ? on_received : NULL, on_finished, exchange,
                                    passes_fence};
     struct kube_response failure = {0};
+    /* The transport asks the fence again, but at the cost of a connection. */
     if (exchange->is_dropped)
         error_format(&failure.error, "given up: the right to write has lapsed");
-    else if (!passes_fence(
-                 exchange)) /* the transport asks again, but at the cost of a connection */
+    else if (!passes_fence(exchange))
         error_format(&failure.error, HTTP_NOT_SENT);
     else if (credentials_refresh(&client->credentials, &client->config->user, &failure.error))
         exchange->transfer = transfer_start(client->transport, &request, &client->credentials,

@@ -12,10 +12,9 @@
 #define STAMP_MET MUSTER_PREFIX "met"         /* the predecessors that have succeeded */
 #define STAMP_CLAIMED MUSTER_PREFIX "claimed" /* when others were first evicted for it */
 #define STAMP_EVICTIONS MUSTER_PREFIX "evictions"
-#define STAMP_GRANTED                                                                              \
-    MUSTER_PREFIX "granted"               /* the pods of each role that it was admitted with       \
-                                           */
-#define STAMP_GUEST MUSTER_PREFIX "guest" /* it was admitted into reserved room */
+/* The pods of each role that it was admitted with. */
+#define STAMP_GRANTED MUSTER_PREFIX "granted"
+#define STAMP_GUEST MUSTER_PREFIX "guest"               /* it was admitted into reserved room */
 #define STAMP_SUSPENDED_BY MUSTER_PREFIX "suspended-by" /* who holds it by its suspend flag */
 #define STAMP_ID MUSTER_PREFIX "id" /* random; there is no UID yet when templates are marked */
 

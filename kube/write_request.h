@@ -12,7 +12,7 @@ struct write_request {
     json_t *body;
 };
 
-/* A workload's write or notice must name one of workload_kinds. */
+/* A workload's write or notice must name a kind that workload_kind_find knows. */
 struct write_request write_request_for(const struct write *write);
 struct write_request write_request_for_notice(const struct notice *notice, instant_t now);
 void write_request_free(struct write_request *request);

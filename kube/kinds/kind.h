@@ -123,7 +123,7 @@ char *workload_kind_path(const struct workload_kind *kind, const char *ns, const
 
 /*
  * True if it is a part of another workload, whatever was copied onto it: its controller is of a
- * kind that is queued, or has handed down a mark. A child is never queued or changed. Any thread.
+ * kind that is queued, or has handed down a mark. A child is never queued itself. Any thread.
  */
 bool workload_is_child(const struct workload_kind *kind, const json_t *object);
 
