@@ -20,8 +20,7 @@ static bool note_parked(const struct queue_report *report, void *context)
     struct parking *parking = context;
     strings_free(&parking->is_parked);
     ARRAY_EACH (subject, parking->subjects) {
-        const struct gang_report *gang = published_gang(report, &subject->workload);
-        if (gang && gang->standing.reason == REASON_PARKED)
+        if (subject_may_change(subject) && published_is_parked(report, &subject->workload))
             strings_add(&parking->is_parked, subject->workload.uid);
     }
     return parking->is_parked.count == 0;

@@ -9,7 +9,8 @@ struct search {
     struct subjects *result;
     struct inventory inventory;
     struct subjects candidates;
-    bool *chosen; /* for each candidate */
+    bool *chosen;         /* for each candidate */
+    bool lacks_namespace; /* which explains every missing name */
 };
 
 static void on_workload(const struct workload_kind *kind, const json_t *object, void *context)
@@ -52,6 +53,8 @@ static bool are_one_gang(const struct target *target, const struct subject *a,
 static void warn_missing(const struct search *search, const struct target *target,
                          struct console *console)
 {
+    if (search->lacks_namespace)
+        return;
     struct spelling spelling = {.typed = target ? target->name : ""};
     ARRAY_EACH (candidate, &search->candidates) {
         spelling_offer(&spelling, candidate->workload.name);
@@ -152,11 +155,11 @@ static bool choose_named(struct search *search, const char *operand, struct cons
 static bool choose(struct search *search, const struct arguments *arguments,
                    struct console *console)
 {
-    bool ok = true, any = false;
     ARRAY_EACH (operand, &arguments->operands)
-        ok &= choose_named(search, *operand, console);
+        search->result->resolved += choose_named(search, *operand, console);
     if (!search->inventory.selector)
-        return ok;
+        return search->result->resolved == arguments->operands.count;
+    bool any = false;
     for (size_t i = 0; i < search->candidates.count; i++)
         any |= search->chosen[i] = search->candidates.items[i].queued;
     if (!any)
@@ -183,7 +186,9 @@ enum exit_code subjects_resolve(struct subjects *subjects, const struct cluster 
                             .inventory = {selector, on_workload, .context = &search}};
     struct error error;
     bool ok = inventory_take(&search.inventory, cluster, &error);
-    if (!ok)
+    search.lacks_namespace = ok && search.ns && !search.candidates.count &&
+                             !cluster_check_namespace(cluster, search.ns, &error);
+    if (!ok || search.lacks_namespace)
         console_warn(console, "%s", error.text);
     search.chosen = xcalloc(search.candidates.count + 1, sizeof *search.chosen);
     ok = ok && choose(&search, arguments, console);
@@ -195,8 +200,16 @@ enum exit_code subjects_resolve(struct subjects *subjects, const struct cluster 
     }
     free(search.chosen);
     ARRAY_FREE(&search.candidates);
+    ARRAY_EACH (warning, &search.inventory.warnings)
+        strings_add(&subjects->warnings, *warning);
     inventory_free(&search.inventory);
     return ok ? EXIT_OK : EXIT_FAILED;
+}
+
+void subjects_warn(const struct subjects *subjects, struct console *console)
+{
+    ARRAY_EACH (warning, &subjects->warnings)
+        console_warn(console, "warning: %s", *warning);
 }
 
 void subjects_free(struct subjects *subjects)
@@ -205,4 +218,5 @@ void subjects_free(struct subjects *subjects)
         subject_free(subject);
     ARRAY_FREE(subjects);
     ARRAY_FREE(&subjects->missing);
+    strings_free(&subjects->warnings);
 }

@@ -18,6 +18,8 @@ struct subject {
 struct subjects {
     ARRAY_FIELDS(struct subject);
     ARRAY(const char *) missing; /* the operands that matched nothing */
+    size_t resolved;             /* how many operands led to subjects */
+    struct strings warnings;     /* about what could not be listed, and so is left out */
 };
 
 /*
@@ -32,6 +34,7 @@ struct subjects {
  */
 enum exit_code subjects_resolve(struct subjects *subjects, const struct cluster *cluster,
                                 const struct arguments *arguments, struct console *console);
+void subjects_warn(const struct subjects *subjects, struct console *console);
 void subjects_free(struct subjects *subjects);
 
 #endif

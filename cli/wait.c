@@ -119,18 +119,11 @@ static bool read_plan(struct act *act, struct lookout_plan *plan)
            act_stop(act, EXIT_USAGE, "--timeout: %s", error.text);
 }
 
+/* Each operand has led to subjects, or is a name that may have ended. */
 static bool has_every_name(const struct waiting *waiting)
 {
-    ARRAY_EACH (operand, &waiting->act.arguments->operands) {
-        bool is_known = false;
-        ARRAY_EACH (subject, &waiting->subjects)
-            is_known |= text_equal(subject->named_as, *operand);
-        ARRAY_EACH (missing, &waiting->subjects.missing)
-            is_known |= text_equal(*missing, *operand);
-        if (!is_known)
-            return false;
-    }
-    return waiting->act.arguments->operands.count > 0;
+    size_t operands = waiting->act.arguments->operands.count;
+    return operands && waiting->subjects.resolved + waiting->subjects.missing.count == operands;
 }
 
 static void await_subjects(struct waiting *waiting, const struct lookout_plan *plan)
@@ -155,6 +148,7 @@ static bool find_subjects(struct waiting *waiting)
     struct act *act = &waiting->act;
     struct console aside = {.program = act->console->program};
     act->code = subjects_resolve(&waiting->subjects, &act->cluster, act->arguments, &aside);
+    subjects_warn(&waiting->subjects, act->console);
     bool ok = act->code == EXIT_OK || has_every_name(waiting);
     bool is_explained = ok;
     ARRAY_EACH (operand, &waiting->subjects.missing)

@@ -104,6 +104,8 @@ struct kube_response act_request(const struct act *act, enum kube_verb verb,
         console_warn(act->console, "warning: %s", act->warnings->items[shown]);
     if (!kube_succeeded(&response))
         explain(&response, verb, address);
+    if (response.status == 404 && verb == KUBE_CREATE && address->ns)
+        cluster_check_namespace(&act->cluster, address->ns, &response.error);
     json_decref(sent);
     free(path);
     return response;

@@ -77,6 +77,12 @@ static bool names_one_replica(const struct subject *subject)
            !subject_is_named(subject, subject->workload.options.gang);
 }
 
+bool subject_may_change(const struct subject *subject)
+{
+    return subject->queued && !names_one_replica(subject) &&
+           subject->workload.outcome == OUTCOME_NONE;
+}
+
 static json_t *plan(const struct action *action, struct step *step)
 {
     const struct subject *subject = step->subject;
@@ -86,7 +92,7 @@ static json_t *plan(const struct action *action, struct step *step)
     if (names_one_replica(subject))
         return step_refuse(step, "%s is only one of its replicas; to act on all of them, name %s",
                            subject->named_as, workload->name);
-    if (workload->outcome == OUTCOME_NONE || (action->deletes && subject->named_as))
+    if (subject_may_change(subject) || (action->deletes && subject->named_as))
         return action->plan(step);
     const char *ending = workload->outcome == OUTCOME_SUCCEEDED ? "has succeeded"
                          : workload->outcome == OUTCOME_FAILED  ? "has failed"
@@ -165,6 +171,7 @@ enum exit_code action_run(const struct action *action, void *context,
     struct subjects subjects = {0};
     if (act_begin(&act, arguments, console) && act_connect(&act))
         act.code = subjects_resolve(&subjects, &act.cluster, arguments, console);
+    subjects_warn(&subjects, console);
     ARRAY_EACH (operand, &subjects.missing)
         act_add_item(&act, &(struct address){.ns = act.cluster.ns, .name = *operand}, ACT_FAILED,
                      "it was not found");

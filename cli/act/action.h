@@ -54,6 +54,9 @@ struct address subject_address(const struct subject *subject);
 /* Whether the user called it by this name, with or without a kind. */
 bool subject_is_named(const struct subject *subject, const char *name);
 
+/* If not, its step is refused or skipped, so `prepare` must not write to it. */
+bool subject_may_change(const struct subject *subject);
+
 /* Sends a patch that applies to this very object, and not to a later one of its name. */
 struct kube_response subject_patch(const struct act *act, const struct subject *subject,
                                    json_t *patch);

@@ -75,3 +75,25 @@ const struct gang_report *published_gang(const struct queue_report *report,
     free(uid);
     return found;
 }
+
+static bool is_replica_of(const struct gang_report *gang, const struct workload *workload)
+{
+    bool found = false;
+    for (uint32_t i = 0; i < workload->replicas && !found; i++) {
+        char *uid = workload_replica_uid(workload->uid, i);
+        found = text_equal(gang->uid, uid);
+        free(uid);
+    }
+    return found;
+}
+
+bool published_is_parked(const struct queue_report *report, const struct workload *workload)
+{
+    const struct gang_report *own = published_gang(report, workload);
+    ARRAY_EACH (gang, &report->gangs) {
+        if (gang->standing.reason == REASON_PARKED &&
+            (gang == own || (workload->is_replicated && is_replica_of(gang, workload))))
+            return true;
+    }
+    return false;
+}

@@ -21,4 +21,7 @@ char *published_uid(const struct workload *workload);
 const struct gang_report *published_gang(const struct queue_report *report,
                                          const struct workload *workload);
 
+/* Whether its gang is listed as parked, or that of any of its replicas. */
+bool published_is_parked(const struct queue_report *report, const struct workload *workload);
+
 #endif

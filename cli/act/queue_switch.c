@@ -74,7 +74,10 @@ static void switch_queue(struct act *act, const char *ns, bool paused)
                                     JOBQUEUE_NAME};
     struct kube_response response = act_request(act, KUBE_GET, &address, NULL);
     bool exists = kube_succeeded(&response);
-    bool is_known = exists || response.status == 404;
+    bool is_selected = arguments_value(act->arguments, &namespace_selector_flag) != NULL;
+    bool is_known =
+        exists || (response.status == 404 &&
+                   (is_selected || cluster_check_namespace(&act->cluster, ns, &response.error)));
     bool is_due = is_known && field_true(response.body, "spec.paused") != paused;
     if (is_due) {
         json_decref(response.body);

@@ -1,6 +1,7 @@
 /* The commands that write, and `muster wait`, under a tenant's own credentials. */
 #include <sqlite3.h>
 
+#include "kube/kinds/description.h"
 #include "tests/cluster/gangs.h"
 
 #define HOLD MUSTER_PREFIX "hold"
@@ -151,6 +152,24 @@ TEST(release_gives_a_parked_job_new_tries)
     assert_null(annotation_of("flaky", HOLD));
 }
 
+TEST(a_parked_replica_is_released_through_its_set_and_a_refusal_holds_nothing)
+{
+    output_of(muster(ALICE, "submit", "-oname", "-f", "examples/kinds/leaderworkerset.yaml"));
+    wait_for_state("serve-0", "Blocked", NULL);
+    wait_for_state("serve-1", "Blocked", NULL);
+    stop_muster();
+    park_in_database("serve-1");
+    make_node("only", .gpus = 8);
+    restart_component(MUSTERD);
+    wait_for_state("serve-1", "Held", "Parked");
+
+    expect_failure(muster(ALICE, "release", "serve-1"), 1, "only one of its replicas");
+    assert_null(object_annotation(get_object("LeaderWorkerSet", "serve"), HOLD));
+    assert_contains(output_of(muster(ALICE, "release", "serve")), "gets new tries");
+    wait_for_pods("serve", PODS_RUNNING, 4);
+    assert_null(object_annotation(get_object("LeaderWorkerSet", "serve"), HOLD));
+}
+
 TEST(a_joined_gang_is_acted_on_whole_and_a_bare_pod_is_not_requeued)
 {
     make_nodes(3, "node", .gpus = 8);
@@ -222,6 +241,30 @@ TEST(a_refusal_names_the_right_and_stops_no_other_job)
     assert_string_equal(field_text(first_item(run), "result"), "Failed");
     assert_string_equal(field_text(first_item(run), "message"), lack);
     expect_failure(muster(ALICE, "pause"), 1, "jobqueues.muster.dev");
+}
+
+TEST(a_mistyped_namespace_gets_the_nearest)
+{
+    const char *cause = "no namespace defualt; did you mean default?\n";
+    expect_failure(muster(ADMIN, "hold", "train", "-ndefualt"), 1, cause);
+    expect_failure(muster(ADMIN, "cancel", "-la=b", "-ndefualt"), 1, cause);
+    expect_failure(muster(ADMIN, "wait", "train", "-ndefualt"), 4, cause);
+    expect_failure(muster(ADMIN, "submit", "--image=none", "-ndefualt"), 1, cause);
+    expect_failure(muster(ADMIN, "pause", "defualt"), 1, cause);
+    expect_failure(muster(ADMIN, "resume", "defualt"), 1, cause);
+    assert_contains(output_of(muster(ADMIN, "resume")), "unchanged: it does not exist");
+}
+
+TEST(a_pattern_comes_with_a_warning_if_kinds_are_left_out)
+{
+    make_idle_job("lr-1");
+    apply_yaml("{apiVersion: v1, kind: ConfigMap, data: {" KINDS_CONFIG_KEY ": '['},\n"
+               " metadata: {name: " KINDS_CONFIG_MAP ", namespace: " MUSTER_NAMESPACE "}}");
+    struct tool_run held = muster(ALICE, "hold", "lr-*");
+    struct tool_run awaited = muster(ALICE, "wait", "lr-*", "--timeout=0");
+    output_of(kubectl(ADMIN, "delete", "configmap", KINDS_CONFIG_MAP, "-n", MUSTER_NAMESPACE));
+    expect_failure(held, 0, KINDS_CONFIG_MAP);
+    expect_failure(awaited, 5, KINDS_CONFIG_MAP);
 }
 
 TEST(hostile_text_from_the_server_never_reaches_the_terminal)
@@ -355,6 +398,10 @@ TEST(wait_sees_the_end_of_a_job_that_is_deleted_at_once_while_musterd_is_down)
     WAIT_UNTIL(!get_object("Job", "good") && !get_object("Job", "bad"));
     WAIT_UNTIL(*events_of("good", "Completed") && *events_of("bad", "BackoffLimitExceeded"));
     assert_string_equal(output_of(muster(ALICE, "wait", "good")), "good has succeeded\n");
+    assert_string_equal(output_of(muster(ALICE, "wait", "d*", "good")),
+                        "good has succeeded\njob/done has succeeded\n");
+    output_of(muster(ALICE, "wait", "done", "job/done", "good"));
+    assert_int_equal(muster(ALICE, "wait", "seed-*", "good").status, 1);
     struct tool_run both = muster(ALICE, "wait", "good", "bad");
     assert_int_equal(both.status, 3);
     assert_string_equal(both.err, "");
@@ -370,10 +417,13 @@ int main(void)
         cmocka_unit_test(hold_leaves_a_job_running_and_requeue_returns_it_to_its_place),
         cmocka_unit_test(a_job_that_is_requeued_while_musterd_is_down_is_not_left_held),
         cmocka_unit_test(release_gives_a_parked_job_new_tries),
+        cmocka_unit_test(a_parked_replica_is_released_through_its_set_and_a_refusal_holds_nothing),
         cmocka_unit_test(a_joined_gang_is_acted_on_whole_and_a_bare_pod_is_not_requeued),
         cmocka_unit_test(the_kinds_of_operators_are_acted_on_as_far_as_they_allow),
         cmocka_unit_test(cancel_says_that_a_cron_job_will_make_more),
         cmocka_unit_test(a_refusal_names_the_right_and_stops_no_other_job),
+        cmocka_unit_test(a_mistyped_namespace_gets_the_nearest),
+        cmocka_unit_test(a_pattern_comes_with_a_warning_if_kinds_are_left_out),
         cmocka_unit_test(hostile_text_from_the_server_never_reaches_the_terminal),
         cmocka_unit_test(a_queue_can_be_paused_before_its_first_job),
         cmocka_unit_test(submit_builds_a_job_on_several_nodes_and_a_sweep_that_waits_for_it),
