@@ -77,12 +77,13 @@ static bool find_row(const struct view *view, const struct target *target, const
         if (!target_matches_row(target, row))
             continue;
         const struct row *first = *found;
-        if (first && first->ns != row->ns) {
+        bool is_second_of_a_name = first && !is_pattern(target->name);
+        if (is_second_of_a_name && first->ns != row->ns) {
             console_warn(console, "\"%s\" is in both %s and %s; choose with -n", target->name,
                          first->ns, row->ns);
             return false;
         }
-        if (first && !text_equal(first->gang.kind, row->gang.kind)) {
+        if (is_second_of_a_name && !text_equal(first->gang.kind, row->gang.kind)) {
             console_warn(console, "\"%s\" could be %s/%s or %s/%s; write one of those",
                          target->name, first->gang.kind, first->gang.name, row->gang.kind,
                          row->gang.name);

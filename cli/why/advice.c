@@ -200,11 +200,17 @@ static void add_step(struct adviser *adviser, const char *purpose, const char *f
     ARRAY_PUSH(&adviser->advice.steps, {purpose, text_take(&command)});
 }
 
+/* The commands that act take a workload whole, and refuse the name of a replica. */
+static const char *workload_name(const struct row *row)
+{
+    return row->replica_of ? row->replica_of : row->gang.name;
+}
+
 static void add_describe_step(struct adviser *adviser)
 {
     const struct row *row = adviser->row;
     const struct workload *object = row->roster ? &row->roster->pieces.items[0].workload : NULL;
-    const char *name = row->replica_of ? row->replica_of : row->gang.name;
+    const char *name = workload_name(row);
     const char *plural = workload_kind_find(object ? object->kind : row->gang.kind, NULL)->plural;
     ARRAY_PUSH(&adviser->advice.steps,
                {"For its pods and events",
@@ -287,19 +293,25 @@ static void add_remedy(struct adviser *adviser, enum remedy remedy)
         add_step(adviser, "For an administrator", "resume %s", row->ns);
         break;
     case REMEDY_REQUEUE:
-        if (workload_kind_find(row->gang.kind, NULL)->restraint != RESTRAINT_BARE)
+        if (workload_kind_find(row->gang.kind, NULL)->restraint == RESTRAINT_SUSPEND)
             add_step(adviser, "To stop it and queue it at the new size", "requeue %s", target);
         break;
     case REMEDY_CANCEL:
-        add_step(adviser, "To give it up", "cancel %s", target);
+        add_step(adviser,
+                 row->replica_of ? "To give it up, with all its replicas" : "To give it up",
+                 "cancel %s", target);
         break;
     }
 }
 
 static bool has_namesake(const struct view *view, const struct row *own)
 {
+    const char *name = workload_name(own);
     ARRAY_EACH (row, &view->rows) {
-        if (row != own && row->ns == own->ns && text_equal(row->gang.name, own->gang.name))
+        bool is_same =
+            row == own || (own->replica_of && text_equal(row->gang.kind, own->gang.kind));
+        if (!is_same && row->ns == own->ns &&
+            (text_equal(row->gang.name, name) || text_equal(row->replica_of, name)))
             return true;
     }
     return false;
@@ -311,7 +323,7 @@ struct advice advise(const struct view *view, const struct row *row, const char 
     bool with_kind = has_namesake(view, row);
     struct adviser adviser = {view, row, program,
                               xasprintf("%s%s%s -n %s", with_kind ? row->gang.kind : "",
-                                        with_kind ? "/" : "", if_plain(row->gang.name, "NAME"),
+                                        with_kind ? "/" : "", if_plain(workload_name(row), "NAME"),
                                         row->ns),
                               .advice = {.outlook = prescription.outlook}};
     for (size_t i = 0; i < COUNT_OF(prescription.remedies); i++)

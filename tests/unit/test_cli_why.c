@@ -142,6 +142,26 @@ TEST(a_command_to_copy_holds_nothing_that_a_shell_would_run)
     advice_free(&advice);
 }
 
+TEST(advice_on_a_replica_names_its_set_and_never_a_requeue)
+{
+    scene_settle(&scene);
+    struct row row = scene.view.rows.items[1];
+    row.gang.name = "serve-1";
+    row.gang.kind = "LeaderWorkerSet";
+    row.replica_of = "serve";
+    for (enum reason reason = REASON_NONE; reason <= REASON_TAKEN_BACK; reason++) {
+        row.gang.standing.reason = reason;
+        struct advice advice = advise(&scene.view, &row, "muster");
+        ARRAY_EACH (step, &advice.steps) {
+            assert_null(strstr(step->command, "serve-1"));
+            assert_null(strstr(step->command, "requeue"));
+            if (text_starts_with(step->command, "muster cancel serve "))
+                assert_contains(step->purpose, "all its replicas");
+        }
+        advice_free(&advice);
+    }
+}
+
 TEST(why_answers_for_every_sort_of_job)
 {
     static const struct {
@@ -167,6 +187,18 @@ TEST(why_answers_for_every_sort_of_job)
     }
 }
 
+TEST(a_pattern_may_match_several_kinds_and_a_name_may_not)
+{
+    scene_settle(&scene);
+    struct gang_report *running = &scene.view.rows.items[0].gang;
+    running->kind = "JobSet";
+    running->name = "train";
+    assert_int_equal(ask(why_answer, "tr*", OUTPUT_TEXT), EXIT_OK);
+    assert_contains(printed(), "vision/train has waited");
+    assert_int_equal(ask(why_answer, "train", OUTPUT_TEXT), EXIT_FAILED);
+    assert_contains(text_string(&console.err), "could be JobSet/train or Job/train");
+}
+
 TEST(why_does_not_guess_between_namespaces)
 {
     scene_next_namespace(&scene, "speech");
@@ -185,7 +217,9 @@ int main(void)
         ON_BUSY_QUEUE(a_pattern_names_all_that_it_matches_and_why_takes_the_first_that_waits),
         ON_BUSY_QUEUE(every_reason_has_advice_whose_commands_exist),
         ON_BUSY_QUEUE(a_command_to_copy_holds_nothing_that_a_shell_would_run),
+        ON_BUSY_QUEUE(advice_on_a_replica_names_its_set_and_never_a_requeue),
         ON_BUSY_QUEUE(why_answers_for_every_sort_of_job),
+        ON_BUSY_QUEUE(a_pattern_may_match_several_kinds_and_a_name_may_not),
         ON_BUSY_QUEUE(why_does_not_guess_between_namespaces),
     };
     return cmocka_run_group_tests_name("cli answers", tests, NULL, NULL);
