@@ -81,13 +81,15 @@ static void note_creation(struct delivery *delivery, const struct parcel *parcel
     json_t *item =
         act_report(act, &address, ACT_DONE, parcel->role == PARCEL_WORK ? "submitted" : "created",
                    parcel->role == PARCEL_SCHEDULE ? "each of its Jobs is queued in turn" : "");
-    if (act->dry_run != DRY_RUN_NONE || parcel->role == PARCEL_SUPPORT)
+    if (parcel->role == PARCEL_SUPPORT)
         return;
     if (act->arguments->output == OUTPUT_OWN) {
         char *name = address_name(&address);
         console_line(act->console, "%s", name);
         free(name);
     }
+    if (act->dry_run != DRY_RUN_NONE)
+        return;
     if (parcel->service)
         create_service(delivery, parcel->service, created);
     if (parcel->role == PARCEL_WORK)

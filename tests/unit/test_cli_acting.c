@@ -98,6 +98,12 @@ TEST(a_task_of_a_sweep_is_a_job_of_its_own)
                         "          value: \"7\"\n");
 }
 
+TEST(a_dry_run_prints_the_names_that_it_would_create)
+{
+    assert_string_equal(RUN(OFFLINE, "-oname", "lr", "--image=img", "--array=1-2").out,
+                        "job/lr-1\njob/lr-2\n");
+}
+
 TEST(tasks_are_written_as_in_slurm)
 {
     static const struct {
@@ -264,6 +270,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flags_build_a_job_whose_pods_find_each_other),
         cmocka_unit_test(a_task_of_a_sweep_is_a_job_of_its_own),
+        cmocka_unit_test(a_dry_run_prints_the_names_that_it_would_create),
         cmocka_unit_test(tasks_are_written_as_in_slurm),
         cmocka_unit_test(a_wrong_command_line_gets_one_line_that_names_the_cause),
         cmocka_unit_test(only_the_work_in_a_file_is_queued_and_it_goes_last),
