@@ -22,6 +22,9 @@ typedef enum exit_code answer_fn(const struct question *question, struct console
 answer_fn status_answer;
 answer_fn why_answer;
 
+/* Of all that status_answer says, but for ages. */
+uint64_t status_digest(const struct question *question);
+
 /*
  * Sets the view, the output and the targets, which may name kinds that came with the view. Says
  * which operand is wrong. Free the targets either way.

@@ -45,24 +45,6 @@ static bool open_cluster(struct session *session, struct error *error)
     return session->question.filter.submitter != NULL;
 }
 
-/* Of all that an answer says, but for ages. */
-static uint64_t digest_of(const struct question *question)
-{
-    uint64_t hash = text_hash(TEXT_HASH_START, question->view->daemon == DAEMON_UP ? "up" : "");
-    ARRAY_EACH (row, &question->view->rows) {
-        if (!question_covers(question, row))
-            continue;
-        const struct gang_report *gang = &row->gang;
-        char *facts = xasprintf("%s %d %d %u %u %u %lld %lld", gang->uid, gang->standing.state,
-                                gang->standing.reason, gang->position, gang->bound, gang->evictions,
-                                (long long)gang->estimated_start, (long long)gang->estimated_end);
-        hash = text_hash(hash, facts);
-        hash = text_hash(hash, gang->standing.message ? gang->standing.message : "");
-        free(facts);
-    }
-    return hash;
-}
-
 /* The top of a long table matters most, so it must not scroll away. */
 static void cut_to_screen(struct console *console)
 {
@@ -81,7 +63,7 @@ static enum exit_code answer_if_changed(const struct question *question, struct 
                                         uint64_t *shown)
 {
     bool redraws = console->redraws && !output_is_data(question->output);
-    uint64_t digest = digest_of(question);
+    uint64_t digest = status_digest(question);
     if (digest == *shown && !redraws)
         return EXIT_OK;
     if (redraws)

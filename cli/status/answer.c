@@ -1,6 +1,7 @@
 /* What `status` says of a view. */
 #include "cli/answers.h"
 #include "cli/present.h"
+#include "cli/queues_view.h"
 #include "cli/status/render.h"
 
 static bool check_found(const struct view *view, const struct target *target,
@@ -109,4 +110,41 @@ enum exit_code status_answer(const struct question *question, struct console *co
     ARRAY_EACH (target, &question->targets)
         all_found &= check_found(question->view, target, console);
     return all_found ? EXIT_OK : EXIT_FAILED;
+}
+
+/* Takes the value. */
+static uint64_t hash_json(uint64_t hash, json_t *value)
+{
+    char *text = json_dumps(value, JSON_COMPACT);
+    hash = text_hash(hash, text);
+    free(text);
+    json_decref(value);
+    return hash;
+}
+
+/* What a table shows and JSON does not. */
+static uint64_t hash_table_facts(uint64_t hash, const struct question *question)
+{
+    const struct view *view = question->view;
+    struct gpu_counts gpus = status_count_gpus(view);
+    hash = hash_json(hash, gpu_counts_json(&gpus));
+    ARRAY_EACH (row, &view->rows) {
+        if (question_covers(question, row))
+            hash = text_hash(hash, row->gang.reserved_nodes.count ? "reserved" : "-");
+    }
+    return hash;
+}
+
+uint64_t status_digest(const struct question *question)
+{
+    const struct view *view = question->view;
+    uint64_t hash = hash_json(TEXT_HASH_START, json_pack("[b o o I]", view->daemon == DAEMON_UP,
+                                                         console_string(view->daemon_trouble),
+                                                         present_names_json(&view->warnings),
+                                                         (json_int_t)view->unlisted));
+    ARRAY_EACH (row, &view->rows) {
+        if (question_covers(question, row))
+            hash = hash_json(hash, present_row_json(row));
+    }
+    return output_is_data(question->output) ? hash : hash_table_facts(hash, question);
 }

@@ -201,7 +201,7 @@ void status_print_table(const struct view *view, const struct status_lines *line
 }
 
 /* Without a summary, the queues' own count will do, which knows of no reservations. */
-static struct gpu_counts count_gpus(const struct view *view)
+struct gpu_counts status_count_gpus(const struct view *view)
 {
     if (view->summary.published)
         return view->summary.survey.gpus;
@@ -214,7 +214,7 @@ static struct gpu_counts count_gpus(const struct view *view)
 
 bool status_print_header(const struct view *view, struct console *console)
 {
-    struct gpu_counts gpus = count_gpus(view);
+    struct gpu_counts gpus = status_count_gpus(view);
     if (!*present_data_age(view).text)
         return false;
     gpu_header_print(view, &gpus, console);

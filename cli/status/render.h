@@ -12,4 +12,7 @@ bool status_print_header(const struct view *view, struct console *console);
 void status_print_table(const struct view *view, const struct status_lines *lines, bool wide,
                         struct console *console);
 
+/* Those of the header. */
+struct gpu_counts status_count_gpus(const struct view *view);
+
 #endif

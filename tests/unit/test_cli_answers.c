@@ -293,6 +293,41 @@ TEST(an_unknown_start_and_a_faulty_policy_are_explained)
     assert_contains(text_string(&console.err), "too much is guaranteed");
 }
 
+static void expect_new_digest(uint64_t *last)
+{
+    uint64_t digest = status_digest(&question);
+    assert_true(digest != *last);
+    *last = digest;
+}
+
+TEST(a_watch_notices_every_change_but_the_passing_of_time)
+{
+    scene_settle(&scene);
+    question.view = &scene.view;
+    uint64_t digest = status_digest(&question);
+    scene.view.now += HOUR;
+    assert_true(status_digest(&question) == digest);
+
+    struct gang_report *vit = &scene.view.rows.items[0].gang;
+    vit->standing.priority++;
+    expect_new_digest(&digest);
+    vit->standing.members++;
+    expect_new_digest(&digest);
+    vit->standing.resources.items[0].amount += AMOUNT_UNIT;
+    expect_new_digest(&digest);
+    vit->nodes.items[0][0] = 'a';
+    expect_new_digest(&digest);
+    strings_add(&scene.view.warnings, "too much is guaranteed");
+    expect_new_digest(&digest);
+    scene.view.gpus.down = 0;
+    expect_new_digest(&digest);
+
+    question.output = OUTPUT_JSON;
+    digest = status_digest(&question);
+    scene.view.gpus.down = AMOUNT_UNIT;
+    assert_true(status_digest(&question) == digest);
+}
+
 TEST(times_are_local_and_name_the_day_unless_it_is_today)
 {
     assert_string_equal(present_time(SCENE_NOW + 13 * HOUR, SCENE_NOW).text, "23:00");
@@ -322,6 +357,7 @@ int main(void)
         ON_BUSY_QUEUE(estimates_and_reservations_are_shown),
         ON_BUSY_QUEUE(an_estimate_that_has_passed_is_not_shown_as_the_future),
         ON_BUSY_QUEUE(an_unknown_start_and_a_faulty_policy_are_explained),
+        ON_BUSY_QUEUE(a_watch_notices_every_change_but_the_passing_of_time),
         ON_BUSY_QUEUE(times_are_local_and_name_the_day_unless_it_is_today),
     };
     return cmocka_run_group_tests_name("cli answers", tests, NULL, NULL);
