@@ -6,10 +6,6 @@
 #include "kube/path.h"
 #include "kube/watch.h"
 
-enum {
-    USUAL_WIDTH = 80
-};
-
 bool published_open(struct published *published, const struct arguments *arguments,
                     struct error *error)
 {
@@ -165,7 +161,5 @@ void present_age_of_data(const struct view *view, instant_t changed, enum output
 
 size_t width_for_table(const struct console *console, enum output_format format)
 {
-    if (format == OUTPUT_WIDE)
-        return 0;
-    return console->width ? console->width : USUAL_WIDTH;
+    return format == OUTPUT_WIDE ? 0 : console->width;
 }

@@ -40,7 +40,7 @@ void present_caveats(const struct view *view, enum output_format format, struct 
 void present_age_of_data(const struct view *view, instant_t changed, enum output_format format,
                          struct console *console);
 
-/* The width that a table should fit: the terminal's or 80, and with -o wide any. */
+/* The width that a table should fit: the terminal's; 0, for any, in a pipe or with -o wide. */
 size_t width_for_table(const struct console *console, enum output_format format);
 
 #endif

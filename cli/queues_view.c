@@ -10,6 +10,7 @@
 
 enum {
     HEADER_WIDTH = 80,
+    USUAL_WIDTH = 80, /* for the bars to suit, where there is no terminal */
     SHORTEST_BAR = 4,
     LONGEST_BAR = 16,
     WAITING_WIDTH = 12,
@@ -63,7 +64,7 @@ json_t *gpu_counts_json(const struct gpu_counts *gpus)
 void gpu_header_print(const struct view *view, const struct gpu_counts *gpus,
                       struct console *console)
 {
-    size_t width = MIN_OF(width_for_table(console, OUTPUT_TEXT), HEADER_WIDTH);
+    size_t width = console->width ? MIN_OF(console->width, HEADER_WIDTH) : HEADER_WIDTH;
     struct time_text age = present_data_age(view);
     char *phrase = gpu_counts_phrase(gpus);
     if (gpus->total)
@@ -148,7 +149,8 @@ static struct layout choose_layout(const struct queues_question *question, size_
     }
     size_t taken = OTHER_COLUMNS_WIDTH + longest_ns + (layout.has_pools ? longest_pool : 0) +
                    (size_t)layout.digits;
-    size_t room = width ? width - MIN_OF(width, taken) : LONGEST_BAR;
+    size_t line = width ? width : USUAL_WIDTH;
+    size_t room = question->output == OUTPUT_WIDE ? LONGEST_BAR : line - MIN_OF(line, taken);
     layout.bar = MIN_OF(MAX_OF(room, SHORTEST_BAR), LONGEST_BAR);
     return layout;
 }

@@ -160,6 +160,7 @@ TEST(hours_stop_growing_when_musterd_stops)
 TEST(nodes_names_the_jobs_of_readable_namespaces_only)
 {
     struct nodes_question question = {.view = &view};
+    console.width = 80;
     assert_true(nodes_print(&question, &console));
     expect_output(
         "NODE     POOL  GPUS      FREE  USED BY          EMPTY AT  NOTE\n"
@@ -177,6 +178,12 @@ TEST(nodes_names_the_jobs_of_readable_namespaces_only)
                 "             'until': '2026-03-01T13:25:00.000000Z'}],"
                 " 'emptyAt': '2026-03-01T13:25:00.000000Z', 'reservedFor': 'vision',"
                 " 'reservedForJob': 'train', 'maintenanceStart': null, 'maintenanceEnd': null}");
+}
+
+TEST(nothing_is_cut_for_a_pipe)
+{
+    assert_true(nodes_print(&(struct nodes_question){.view = &view}, &console));
+    assert_contains(text_string(&console.out), "drains Tue 09:00 for 4h\n");
 }
 
 TEST(many_like_nodes_share_a_line)
@@ -348,6 +355,7 @@ int main(void)
         WITH_VIEW(queues_has_a_bar_for_each_team_and_pool),
         WITH_VIEW(hours_stop_growing_when_musterd_stops),
         WITH_VIEW(nodes_names_the_jobs_of_readable_namespaces_only),
+        WITH_VIEW(nothing_is_cut_for_a_pipe),
         WITH_VIEW(many_like_nodes_share_a_line),
         WITH_VIEW(history_shows_wait_run_time_evictions_and_outcome),
         WITH_VIEW(history_filters),
