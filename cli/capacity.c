@@ -214,5 +214,6 @@ const struct command capacity_command = {
     .examples = {{"capacity --gpus 1 --memory 64Gi", "single pods"},
                  {"capacity --gpus 8 --members 4", "gangs of four pods"},
                  {"capacity -f train.yaml", "copies of a workload"}},
+    .errors_exit_2 = true,
     .run = run_capacity,
 };

@@ -108,3 +108,12 @@ enum exit_code command_line_run(const char *const *words, struct console *consol
     arguments_free(&arguments);
     return code;
 }
+
+enum exit_code command_line_finish(const char *const *words, enum exit_code code,
+                                   struct console *console)
+{
+    if (console_flush(console))
+        return code;
+    const struct command *command = command_of_line(words);
+    return command && command->errors_exit_2 ? EXIT_USAGE : EXIT_FAILED;
+}

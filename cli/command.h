@@ -41,6 +41,7 @@ struct command {
     const char *summary;             /* at most 64 characters, without a full stop */
     const char *description;         /* sentences; "\n" ends a paragraph, and help wraps the rest */
     struct example examples[6];
+    bool errors_exit_2; /* since 1 may be an answer */
     enum exit_code (*run)(const struct arguments *arguments, struct console *console);
 };
 
@@ -87,5 +88,9 @@ const struct command *command_of_line(const char *const *words);
 
 /* The whole program. `words` ends with NULL, and lacks the program's name. */
 enum exit_code command_line_run(const char *const *words, struct console *console);
+
+/* Writes out what that has said. Yields its code, or else that command's code for an error. */
+enum exit_code command_line_finish(const char *const *words, enum exit_code code,
+                                   struct console *console);
 
 #endif

@@ -162,5 +162,6 @@ const struct command fit_command = {
         PICTURE_RIGHTS "\nExit codes: 0 it would start now; 1 it would not; 2 there is no answer.",
     .examples = {{"fit -f train.yaml", "in your namespace"},
                  {"fit -f train.yaml --snapshot c.json", "without a cluster"}},
+    .errors_exit_2 = true,
     .run = run_fit,
 };

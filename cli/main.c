@@ -20,6 +20,7 @@ int main(int argc, char **argv)
     for (int i = 1; i <= argc; i++)
         ARRAY_PUSH(&words, argv[i]);
     enum exit_code code = command_line_run(words.items, &console);
+    code = command_line_finish(words.items, code, &console);
     ARRAY_FREE(&words);
-    return console_flush(&console) ? (int)code : EXIT_FAILED;
+    return (int)code;
 }

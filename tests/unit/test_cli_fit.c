@@ -504,6 +504,18 @@ TEST(fit_and_size_apply_presets_and_rules)
     check_rows("size", size_rows, COUNT_OF(size_rows));
 }
 
+TEST(an_answer_that_cannot_be_written_is_an_error_and_not_a_no)
+{
+    static const struct {
+        const char *words[2];
+        enum exit_code code;
+    } rows[] = {{{"fit"}, 2}, {{"capacity"}, 2}, {{"size"}, 1}, {{NULL}, 1}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct console console = {.program = "muster", .abandoned = true, .failed = true};
+        assert_int_equal(command_line_finish(rows[i].words, EXIT_OK, &console), rows[i].code);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -523,6 +535,7 @@ int main(void)
         cmocka_unit_test(size_reads_described_kinds_from_a_file_or_their_config_map),
         cmocka_unit_test(size_as_json_has_totals_and_roles),
         cmocka_unit_test(size_gives_a_script_no_totals_unless_all_can_be_sized),
+        cmocka_unit_test(an_answer_that_cannot_be_written_is_an_error_and_not_a_no),
     };
     return cmocka_run_group_tests_name("cli fit", tests, NULL, NULL);
 }
