@@ -1,7 +1,8 @@
 #include "cli/command.h"
+#include "cli/present.h"
 #include "cli/present_fit.h"
 #include "cli/proposals.h"
-#include "kube/jobqueue.h"
+#include "kube/values.h"
 
 static const struct flag members_flag = {"members", "N",
                                          .summary = "count gangs of this many pods"};
@@ -160,12 +161,12 @@ static void print_answer(struct console *console, const struct capacity_answer *
 static json_t *answer_json(const struct capacity_answer *answer, const struct picture *picture,
                            const char *ns)
 {
-    json_t *json = json_pack("{so sI sb sI so}", "namespace", console_string(ns), "count",
-                             (json_int_t)answer->gangs, "atLeast", answer->at_least, "members",
-                             (json_int_t)answer->members, "resources",
-                             jobqueue_resources_encode(&answer->resources));
+    json_t *json =
+        json_pack("{so sI sb sI so}", "namespace", console_string(ns), "count",
+                  (json_int_t)answer->gangs, "atLeast", answer->at_least, "members",
+                  (json_int_t)answer->members, "resources", to_json_resources(&answer->resources));
     present_outcome_json(json, &answer->obstacle, &answer->nodes, answer->unverified);
-    json_object_set_new(json, "unread", present_unread_json(picture));
+    json_object_set_new(json, "unread", present_names_json(&picture->unread));
     return json;
 }
 

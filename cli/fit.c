@@ -1,8 +1,9 @@
 #include "base/clock.h"
 #include "cli/command.h"
+#include "cli/present.h"
 #include "cli/present_fit.h"
 #include "cli/proposals.h"
-#include "kube/jobqueue.h"
+#include "kube/values.h"
 
 /* As with grep and diff, "no" is 1, so every error must be 2. */
 #define EXIT_NO EXIT_FAILED
@@ -94,12 +95,12 @@ static void print_answer(struct console *console, const struct fit *fit, size_t 
 
 static json_t *answer_json(const struct proposal *proposal, const struct fit_answer *answer)
 {
-    json_t *json = json_pack(
-        "{so so so sb sb sI so sI sI}", "namespace", console_string(proposal->ns), "name",
-        console_string(proposal->name), "kind", console_string(proposal->manifest->kind), "starts",
-        answer->starts, "blocked", answer->blocked, "members", (json_int_t)answer->members,
-        "resources", jobqueue_resources_encode(&answer->resources), "largest",
-        (json_int_t)answer->largest, "ahead", (json_int_t)answer->ahead);
+    json_t *json =
+        json_pack("{so so so sb sb sI so sI sI}", "namespace", console_string(proposal->ns), "name",
+                  console_string(proposal->name), "kind", console_string(proposal->manifest->kind),
+                  "starts", answer->starts, "blocked", answer->blocked, "members",
+                  (json_int_t)answer->members, "resources", to_json_resources(&answer->resources),
+                  "largest", (json_int_t)answer->largest, "ahead", (json_int_t)answer->ahead);
     present_outcome_json(json, &answer->obstacle, &answer->nodes, answer->unverified);
     return json;
 }
@@ -122,9 +123,9 @@ static enum exit_code answer_all(struct fit *fit, struct console *console)
         fit_answer_free(&fit->answers[i]);
     }
     if (output_is_data(fit->output))
-        console_data(
-            console, fit->output,
-            json_pack("{sO so}", "items", items, "unread", present_unread_json(&fit->picture)));
+        console_data(console, fit->output,
+                     json_pack("{sO so}", "items", items, "unread",
+                               present_names_json(&fit->picture.unread)));
     json_decref(items);
     free(fit->answers);
     return all_start ? EXIT_OK : EXIT_NO;

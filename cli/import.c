@@ -1,15 +1,6 @@
 #include "cli/command.h"
+#include "cli/drafts.h"
 #include "cli/import/kueue.h"
-
-static bool read_files(const struct arguments *arguments, struct manifests *manifests,
-                       struct error *error)
-{
-    ARRAY_EACH (option, &arguments->options) {
-        if (!manifests_read(manifests, option->value, error))
-            return false;
-    }
-    return true;
-}
 
 static void print_objects(json_t *objects, enum output_format format, struct console *console)
 {
@@ -52,7 +43,7 @@ static enum exit_code run_import(const struct arguments *arguments, struct conso
     struct imported imported = {0};
     struct error error;
     bool done =
-        read_files(arguments, &manifests, &error) &&
+        drafts_read(&manifests, arguments, &filename_flag, &error) &&
         import_kueue(&manifests, arguments->ns ? arguments->ns : "default", &imported, &error) &&
         print_result(&imported, arguments->output, console, &error);
     if (!done)

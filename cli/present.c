@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "kube/values.h"
+
 enum {
     NAMES_SHOWN = 4
 };
@@ -24,6 +26,13 @@ json_t *present_names_json(const struct strings *names)
     ARRAY_EACH (name, names)
         json_array_append_new(json, console_string(*name));
     return json;
+}
+
+json_t *present_check_json(const struct check *check)
+{
+    if (!check->detail)
+        return json_null();
+    return json_pack("{sb so}", "ok", check->ok, "detail", console_string(check->detail));
 }
 
 static const char *row_reason(const struct row *row)
@@ -53,8 +62,7 @@ json_t *present_row_json(const struct row *row)
         {"priority", number_if(row->has_priority, standing->priority)},
         {"members", json_integer(standing->members)},
         {"bound", number_if(counted, gang->bound)},
-        {"resources",
-         row->has_verdict ? jobqueue_resources_encode(&standing->resources) : json_null()},
+        {"resources", row->has_verdict ? to_json_resources(&standing->resources) : json_null()},
         {"nodes", counted ? present_names_json(&gang->nodes) : json_null()},
         {"evictions", number_if(counted, gang->evictions)},
         {"submitted", instant_or_null(gang->submitted)},

@@ -26,6 +26,9 @@ json_t *instant_or_null(instant_t instant);
 /* An array of strings that are safe to show. */
 json_t *present_names_json(const struct strings *names);
 
+/* Null if the check was not made. */
+json_t *present_check_json(const struct check *check);
+
 /* The first few names, and how many more: "a, b, c and 12 more". The caller frees it. */
 char *present_names(const struct strings *names);
 

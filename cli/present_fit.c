@@ -58,13 +58,6 @@ void present_places(struct console *console, const struct node_shares *nodes,
     strings_free(&places);
 }
 
-static json_t *check_json(const struct check *check)
-{
-    if (!check->detail)
-        return json_null();
-    return json_pack("{sb so}", "ok", check->ok, "detail", console_string(check->detail));
-}
-
 void present_outcome_json(json_t *json, const struct obstacle *obstacle,
                           const struct node_shares *nodes, const char *unverified)
 {
@@ -75,16 +68,8 @@ void present_outcome_json(json_t *json, const struct obstacle *obstacle,
     json_object_set_new(json, "reason", console_string(reason_name(obstacle->reason)));
     json_object_set_new(json, "message", console_string(obstacle->message));
     json_object_set_new(json, "checks",
-                        json_pack("{so so}", "quota", check_json(&obstacle->quota), "nodes",
-                                  check_json(&obstacle->nodes)));
+                        json_pack("{so so}", "quota", present_check_json(&obstacle->quota), "nodes",
+                                  present_check_json(&obstacle->nodes)));
     json_object_set_new(json, "nodes", places);
     json_object_set_new(json, "unverified", console_string(unverified));
-}
-
-json_t *present_unread_json(const struct picture *picture)
-{
-    json_t *kinds = json_array();
-    ARRAY_EACH (kind, &picture->unread)
-        json_array_append_new(kinds, console_string(*kind));
-    return kinds;
 }

@@ -23,7 +23,4 @@ void present_places(struct console *console, const struct node_shares *nodes,
 void present_outcome_json(json_t *json, const struct obstacle *obstacle,
                           const struct node_shares *nodes, const char *unverified);
 
-/* The kinds that the picture lacks. */
-json_t *present_unread_json(const struct picture *picture);
-
 #endif

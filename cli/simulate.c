@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "cli/command.h"
+#include "cli/drafts.h"
 #include "cli/simulation/report.h"
 #include "cli/simulation/values.h"
 
@@ -140,16 +141,6 @@ static bool read_request(const struct arguments *arguments, struct request *requ
     return true;
 }
 
-static bool read_manifests(const struct arguments *arguments, struct manifests *manifests,
-                           struct error *error)
-{
-    ARRAY_EACH (option, &arguments->options) {
-        if (option->flag == &filename_flag && !manifests_read(manifests, option->value, error))
-            return false;
-    }
-    return true;
-}
-
 /* Straight to the terminal, since the console shows nothing until the command ends. */
 static void show_progress(void *context, size_t finished, size_t jobs)
 {
@@ -256,7 +247,7 @@ static enum exit_code run_simulate(const struct arguments *arguments, struct con
     }
     struct trace trace;
     bool ok = trace_read_file(request.trace, &trace, &error) &&
-              read_manifests(arguments, &request.plan.manifests, &error) &&
+              drafts_read(&request.plan.manifests, arguments, &filename_flag, &error) &&
               simulate(&request, &trace, arguments, console, &error);
     if (!ok)
         console_warn(console, "%s", error.text);

@@ -4,17 +4,17 @@
 #include "cli/drafts.h"
 #include "cli/sizes.h"
 #include "cli/table.h"
-#include "kube/jobqueue.h"
 #include "kube/kinds/companions.h"
+#include "kube/values.h"
 
 static json_t *role_json(const struct role_size *role)
 {
     struct resources total = {0};
     resources_add(&total, &role->pod, role->members);
-    json_t *json = json_pack("{so sI sI so so}", "name", console_string(role->name), "members",
-                             (json_int_t)role->members, "spare", (json_int_t)role->spare,
-                             "resources", jobqueue_resources_encode(&total), "resourcesPerPod",
-                             jobqueue_resources_encode(&role->pod));
+    json_t *json =
+        json_pack("{so sI sI so so}", "name", console_string(role->name), "members",
+                  (json_int_t)role->members, "spare", (json_int_t)role->spare, "resources",
+                  to_json_resources(&total), "resourcesPerPod", to_json_resources(&role->pod));
     resources_free(&total);
     return json;
 }
@@ -25,10 +25,10 @@ static json_t *size_json(const struct size *size)
     ARRAY_EACH (role, &size->roles)
         json_array_append_new(roles, role_json(role));
     struct resources total = size_resources(size);
-    json_t *json = json_pack("{so so sI sI so so}", "kind", console_string(size->kind), "name",
-                             console_string(size->name), "members", (json_int_t)size_members(size),
-                             "gangs", (json_int_t)size->gangs, "resources",
-                             jobqueue_resources_encode(&total), "roles", roles);
+    json_t *json =
+        json_pack("{so so sI sI so so}", "kind", console_string(size->kind), "name",
+                  console_string(size->name), "members", (json_int_t)size_members(size), "gangs",
+                  (json_int_t)size->gangs, "resources", to_json_resources(&total), "roles", roles);
     ARRAY_EACH (note, &size->notes) {
         if (note == size->notes.items)
             json_object_set_new(json, "notes", json_array());

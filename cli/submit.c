@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "cli/act/delivery.h"
 #include "cli/act/settings.h"
+#include "cli/drafts.h"
 #include "cli/inventory.h"
 #include "kube/yaml.h"
 
@@ -86,12 +87,9 @@ static bool pack_files(struct parcels *parcels, const struct arguments *argument
                        struct error *error)
 {
     struct manifests manifests = {0};
-    bool ok = check_only_files(arguments, error);
-    ARRAY_EACH (option, &arguments->options) {
-        if (ok && option->flag == &filename_flag)
-            ok = manifests_read(&manifests, option->value, error);
-    }
-    ok = ok && parcels_add_manifests(parcels, &manifests, error);
+    bool ok = check_only_files(arguments, error) &&
+              drafts_read(&manifests, arguments, &filename_flag, error) &&
+              parcels_add_manifests(parcels, &manifests, error);
     manifests_free(&manifests);
     return ok;
 }

@@ -5,13 +5,6 @@
 #include "cli/why/advice.h"
 #include "cli/why/render.h"
 
-static json_t *check_json(const struct check *check)
-{
-    if (!check->detail)
-        return json_null();
-    return json_pack("{sb so}", "ok", check->ok, "detail", console_string(check->detail));
-}
-
 /* Takes the advice. */
 static void add_advice(json_t *item, struct advice advice)
 {
@@ -28,9 +21,9 @@ static void add_advice(json_t *item, struct advice advice)
 static json_t *extend_item(json_t *item, const struct gang_report *gang,
                            const struct strings *ahead, struct advice advice)
 {
-    json_t *checks =
-        json_pack("{so so so}", "quota", check_json(&gang->standing.quota), "nodes",
-                  check_json(&gang->standing.nodes), "eviction", check_json(&gang->eviction));
+    json_t *checks = json_pack("{so so so}", "quota", present_check_json(&gang->standing.quota),
+                               "nodes", present_check_json(&gang->standing.nodes), "eviction",
+                               present_check_json(&gang->eviction));
     json_object_set_new(item, "ahead", present_names_json(ahead));
     json_object_set_new(item, "reservedNodes", present_names_json(&gang->reserved_nodes));
     json_object_set_new(item, "estimateNote", console_string(gang->estimate_note));

@@ -13,11 +13,6 @@ static const char *const total_keys[] = {
     [GANG_STARTING] = "starting", [GANG_RUNNING] = "running", [GANG_STOPPING] = "stopping",
 };
 
-json_t *jobqueue_resources_encode(const struct resources *resources)
-{
-    return to_json_resources(resources);
-}
-
 static json_t *encode_check(const struct check *check)
 {
     if (!check->detail)

@@ -27,9 +27,6 @@ struct jobqueue_digest {
 /* Of what it says about the namespace: the time and the cluster's GPUs do not count. */
 struct jobqueue_digest jobqueue_status_digest(const struct jobqueue_status *status);
 
-/* An object of quantity strings. */
-json_t *jobqueue_resources_encode(const struct resources *resources);
-
 /* A JobQueue with no settings. */
 json_t *jobqueue_new(const char *ns);
 

@@ -1,6 +1,7 @@
 #include "cli/act/action.h"
 
 #include "cli/inventory.h"
+#include "cli/target.h"
 #include "kube/json.h"
 #include "kube/write_request.h"
 
@@ -66,8 +67,7 @@ static struct kube_response subject_delete(const struct act *act, const struct s
 
 bool subject_is_named(const struct subject *subject, const char *name)
 {
-    const char *slash = subject->named_as ? strchr(subject->named_as, '/') : NULL;
-    return name && text_equal(slash ? slash + 1 : subject->named_as, name);
+    return subject->named_as && text_equal(target_name_in(subject->named_as), name);
 }
 
 /* The name led to a whole workload, but the user meant less. */

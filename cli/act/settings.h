@@ -8,7 +8,6 @@
 #include "kube/names.h"
 
 #define ANNOTATION_HOLD MUSTER_PREFIX "hold"
-#define ANNOTATION_PRIORITY_CLASS MUSTER_PREFIX "priority-class"
 
 extern const struct flag priority_class_flag;
 extern const struct flag runtime_flag;
