@@ -47,15 +47,10 @@ bool drafts_read(struct manifests *manifests, const struct arguments *arguments,
     return true;
 }
 
-static bool is_cron_job(const json_t *object)
-{
-    return field_is(object, "kind", "CronJob");
-}
-
 /* One of a known name and an unknown version is not skipped: its decoder says what is wrong. */
 const struct workload_kind *draft_kind(const struct manifest *manifest)
 {
-    if (is_cron_job(manifest->object))
+    if (object_is_cronjob(manifest->object))
         return &job_kind;
     const struct workload_kind *kind =
         workload_kind_find(manifest->kind, field_text(manifest->object, "apiVersion"));
@@ -107,7 +102,7 @@ void drafts_keep_companions(const struct manifests *manifests, const char *ns)
 
 json_t *draft_workload(json_t *object, const char *ns, size_t number)
 {
-    json_t *workload = is_cron_job(object) ? cronjob_next_job(object) : json_incref(object);
+    json_t *workload = object_is_cronjob(object) ? cronjob_next_job(object) : json_incref(object);
     default_namespace(workload, ns);
     json_object_del(workload, "status");
     json_t *metadata = field(workload, "metadata");
@@ -133,7 +128,7 @@ static void lead_with_field(struct error *error)
 bool draft_locate(const struct manifest *manifest, struct error *error)
 {
     lead_with_field(error);
-    if (is_cron_job(manifest->object) && text_starts_with(error->text, "spec.")) {
+    if (object_is_cronjob(manifest->object) && text_starts_with(error->text, "spec.")) {
         struct error of_job = *error;
         error_format(error, "spec.jobTemplate.%s", of_job.text);
     }

@@ -23,11 +23,6 @@ static void place(json_t *object, const char *ns)
         field_set(object, "metadata.namespace", json_string(ns));
 }
 
-static bool is_cron_job(const json_t *object)
-{
-    return field_is(object, "apiVersion", "batch/v1") && field_is(object, "kind", "CronJob");
-}
-
 static bool opts_out(const json_t *object)
 {
     return text_equal(object_annotation(object, ANNOTATION_QUEUED), "false");
@@ -36,12 +31,12 @@ static bool opts_out(const json_t *object)
 /* What takes the annotations. */
 static json_t *work_in(json_t *object)
 {
-    return is_cron_job(object) ? field(object, "spec.jobTemplate") : object;
+    return object_is_cronjob(object) ? field(object, "spec.jobTemplate") : object;
 }
 
 static enum parcel_role role_of(json_t *object)
 {
-    if (is_cron_job(object)) {
+    if (object_is_cronjob(object)) {
         json_t *job = cronjob_next_job(object);
         bool is_queued = json_is_object(work_in(object)) && !opts_out(job);
         json_decref(job);
@@ -61,7 +56,7 @@ static enum parcel_role role_of(json_t *object)
 static bool check_kind(const json_t *object, struct error *error)
 {
     const char *name = field_text(object, "kind");
-    if (workload_kind_find(name, field_text(object, "apiVersion")) || is_cron_job(object) ||
+    if (workload_kind_find(name, field_text(object, "apiVersion")) || object_is_cronjob(object) ||
         opts_out(object))
         return true;
     const struct workload_kind *namesake = workload_kind_find(name, NULL);

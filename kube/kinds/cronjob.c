@@ -4,6 +4,12 @@
 #include "kube/json.h"
 #include "kube/kinds/job.h"
 
+bool object_is_cronjob(const json_t *object)
+{
+    return field_is(object, "kind", "CronJob") &&
+           (!field(object, "apiVersion") || field_is(object, "apiVersion", "batch/v1"));
+}
+
 json_t *cronjob_next_job(const json_t *cronjob)
 {
     const json_t *template = field(cronjob, "spec.jobTemplate");

@@ -3,6 +3,10 @@
 #define MUSTER_KUBE_KINDS_CRONJOB_H
 
 #include <jansson.h>
+#include <stdbool.h>
+
+/* Not another group's kind of that name. A draft may leave out its apiVersion. */
+bool object_is_cronjob(const json_t *object);
 
 /*
  * The Job that it would create, under its own name. The muster.dev/ annotations of the CronJob

@@ -127,6 +127,8 @@ TEST(fit_says_yes_and_where)
              1, ) "}}, "
                   "status: {succeeded: 1, conditions: [{type: Complete, status: 'True'}]}}",
          .says = {"would start now. It asks for 1 pod"}},
+        {"another group's CronJob", "apiVersion: example.com/v1\n" CRON_JOB(2) JOB(1, 1),
+         .says = {"skipped CronJob nightly"}},
         {"a minimum", ANNOTATED("muster.dev/min-members: '2'", 5, 8),
          .says = {"would start with 2 of its 5 pods"}},
         {"a class that was not read", JOB_OF("name: t", 1, POD_OF(1, "runtimeClassName: kata, ")),
