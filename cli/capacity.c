@@ -2,6 +2,7 @@
 #include "cli/present.h"
 #include "cli/present_fit.h"
 #include "cli/proposals.h"
+#include "cli/values.h"
 #include "kube/values.h"
 
 static const struct flag members_flag = {"members", "N",
@@ -103,11 +104,10 @@ static bool propose_from_flags(struct proposals *proposals, const struct argumen
 static bool read_members(const struct arguments *arguments, uint32_t *members, struct error *error)
 {
     const char *text = arguments_value(arguments, &members_flag);
-    char *end = NULL;
-    long long number = text ? strtoll(text, &end, 10) : 0;
+    int64_t number = 0;
+    bool ok = !text || value_whole(text, 1, INT32_MAX, &number, error);
     *members = (uint32_t)number;
-    return !text || (!*end && number >= 1 && number <= INT32_MAX) ||
-           FAIL(error, "--members takes a whole number of pods, not \"%s\"", text);
+    return ok || FAIL(error, "--members takes a whole number of pods, not \"%s\"", text);
 }
 
 static bool set_members(struct workload *workload, uint32_t members, struct error *error)

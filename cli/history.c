@@ -6,7 +6,7 @@
 #include "cli/inventory.h"
 #include "cli/period.h"
 #include "cli/published.h"
-#include "cli/simulation/values.h"
+#include "cli/values.h"
 #include "kube/json.h"
 #include "kube/records.h"
 #include "storage/history.h"

@@ -3,6 +3,7 @@
 #include "cli/act/settings.h"
 #include "cli/drafts.h"
 #include "cli/inventory.h"
+#include "cli/values.h"
 #include "kube/yaml.h"
 
 static const struct flag image_flag = {"image", "IMAGE", .summary = "the container image to run"};
@@ -23,11 +24,10 @@ enum {
 
 static bool read_nodes(const char *text, uint32_t *nodes, struct error *error)
 {
-    char *end = NULL;
-    long count = text ? strtol(text, &end, 10) : 1;
+    int64_t count = 1;
+    bool ok = !text || value_whole(text, 1, MOST_NODES, &count, error);
     *nodes = (uint32_t)count;
-    return (count >= 1 && count <= MOST_NODES && !(end && *end)) ||
-           FAIL(error, "--nodes takes a number from 1 to %d, not \"%s\"", MOST_NODES, text);
+    return ok || FAIL(error, "--nodes takes a number from 1 to %d, not \"%s\"", MOST_NODES, text);
 }
 
 static bool read_plan(const struct arguments *arguments, struct job_plan *plan, struct error *error)
