@@ -5,6 +5,7 @@
 #include "cli/history_view.h"
 #include "cli/inventory.h"
 #include "cli/period.h"
+#include "cli/present.h"
 #include "cli/published.h"
 #include "cli/values.h"
 #include "kube/json.h"

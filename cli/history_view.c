@@ -2,8 +2,8 @@
 
 #include "cli/csv.h"
 #include "cli/present.h"
-#include "cli/published.h"
-#include "cli/queues_view.h"
+#include "cli/present_gpus.h"
+#include "cli/table.h"
 #include "kube/values.h"
 
 static bool is_named(const struct targets *targets, const struct gang_record *record)

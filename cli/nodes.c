@@ -3,8 +3,9 @@
 #include "base/spelling.h"
 #include "cli/inventory.h"
 #include "cli/nodes_view.h"
+#include "cli/present.h"
+#include "cli/present_gpus.h"
 #include "cli/published.h"
-#include "cli/queues_view.h"
 #include "cli/target.h"
 
 static const struct flag pool_flag = {"pool", "NAME", .summary = "only the nodes of this pool"};

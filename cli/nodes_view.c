@@ -3,8 +3,7 @@
 #include <fnmatch.h>
 
 #include "cli/present.h"
-#include "cli/published.h"
-#include "cli/queues_view.h"
+#include "cli/present_gpus.h"
 #include "cli/table.h"
 #include "kube/summary.h"
 

@@ -224,3 +224,22 @@ void present_freshness(const struct view *view, enum output_format format, struc
         free(more);
     }
 }
+
+void present_caveats(const struct view *view, enum output_format format, struct console *console)
+{
+    struct view without_rows = *view;
+    without_rows.unlisted = 0;
+    present_freshness(&without_rows, format == OUTPUT_OWN ? OUTPUT_JSON : format, console);
+}
+
+void present_age_of_data(const struct view *view, instant_t changed, enum output_format format,
+                         struct console *console)
+{
+    present_caveats(view, format, console);
+    if (!changed || (format != OUTPUT_TEXT && format != OUTPUT_WIDE))
+        return;
+    struct view brief = {.now = view->now, .daemon_seen = view->daemon_seen, .published = changed};
+    console_span(console, view->daemon == DAEMON_UP ? STYLE_DIM : STYLE_BAD, "%s",
+                 present_data_age(&brief).text);
+    console_end_line(console);
+}

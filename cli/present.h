@@ -48,4 +48,11 @@ enum style present_state_style(enum gang_state state);
  * YAML. */
 void present_freshness(const struct view *view, enum output_format format, struct console *console);
 
+/* Whether musterd is down, and the warnings: as text below a table, else on standard error. */
+void present_caveats(const struct view *view, enum output_format format, struct console *console);
+
+/* The same, and below a table also how old the data is, given its last change. */
+void present_age_of_data(const struct view *view, instant_t changed, enum output_format format,
+                         struct console *console);
+
 #endif

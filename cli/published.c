@@ -1,7 +1,6 @@
 #include "cli/published.h"
 
 #include "cli/fetch.h"
-#include "cli/present.h"
 #include "kube/names.h"
 #include "kube/path.h"
 #include "kube/watch.h"
@@ -133,33 +132,4 @@ bool published_read(struct published *published, const char *plural, const char 
     if (response.status == 403 && !ns)
         return canvass_teams(&(struct canvass){published, take, .context = context}, plural, error);
     return kube_succeeded(&response) || explain(published, &response, plural, ns, error);
-}
-
-instant_t counted_until(const struct view *view)
-{
-    return view->daemon == DAEMON_UP ? view->now : view->daemon_seen;
-}
-
-void present_caveats(const struct view *view, enum output_format format, struct console *console)
-{
-    struct view without_rows = *view;
-    without_rows.unlisted = 0;
-    present_freshness(&without_rows, format == OUTPUT_OWN ? OUTPUT_JSON : format, console);
-}
-
-void present_age_of_data(const struct view *view, instant_t changed, enum output_format format,
-                         struct console *console)
-{
-    present_caveats(view, format, console);
-    if (!changed || (format != OUTPUT_TEXT && format != OUTPUT_WIDE))
-        return;
-    struct view brief = {.now = view->now, .daemon_seen = view->daemon_seen, .published = changed};
-    console_span(console, view->daemon == DAEMON_UP ? STYLE_DIM : STYLE_BAD, "%s",
-                 present_data_age(&brief).text);
-    console_end_line(console);
-}
-
-size_t width_for_table(const struct console *console, enum output_format format)
-{
-    return format == OUTPUT_WIDE ? 0 : console->width;
 }

@@ -3,7 +3,6 @@
 #define MUSTER_CLI_PUBLISHED_H
 
 #include "cli/cluster.h"
-#include "cli/console.h"
 #include "cli/view.h"
 
 struct published {
@@ -29,18 +28,5 @@ typedef void published_object_fn(const json_t *object, void *context);
  */
 bool published_read(struct published *published, const char *plural, const char *ns,
                     published_object_fn *take, void *context, struct error *error);
-
-/* How far steady use may be carried forward: until musterd was last known to be watching, or 0. */
-instant_t counted_until(const struct view *view);
-
-/* Whether musterd is down, and the warnings: as text below a table, else on standard error. */
-void present_caveats(const struct view *view, enum output_format format, struct console *console);
-
-/* The same, and below a table also how old the data is, given its last change. */
-void present_age_of_data(const struct view *view, instant_t changed, enum output_format format,
-                         struct console *console);
-
-/* The width that a table should fit: the terminal's; 0, for any, in a pipe or with -o wide. */
-size_t width_for_table(const struct console *console, enum output_format format);
 
 #endif

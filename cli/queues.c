@@ -1,4 +1,6 @@
 #include "cli/command.h"
+#include "cli/present.h"
+#include "cli/present_gpus.h"
 #include "cli/published.h"
 #include "cli/queues_view.h"
 

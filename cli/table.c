@@ -152,3 +152,8 @@ void table_free(struct table *table)
     strings_free(&table->cells);
     ARRAY_FREE(&table->styles);
 }
+
+size_t width_for_table(const struct console *console, enum output_format format)
+{
+    return format == OUTPUT_WIDE ? 0 : console->width;
+}

@@ -30,4 +30,7 @@ void table_styled_cell(struct table *table, enum style style, const char *format
 void table_print(const struct table *table, struct console *console, size_t width);
 void table_free(struct table *table);
 
+/* The width that a table should fit: the terminal's; 0, for any, in a pipe or with -o wide. */
+size_t width_for_table(const struct console *console, enum output_format format);
+
 #endif

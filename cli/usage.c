@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "cli/period.h"
+#include "cli/present.h"
 #include "cli/published.h"
 #include "cli/usage_view.h"
 #include "kube/records.h"

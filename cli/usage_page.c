@@ -1,5 +1,4 @@
 #include "cli/page/chart.h"
-#include "cli/published.h"
 #include "cli/usage_tables.h"
 
 static double *series_named(struct chart *chart, const char *name)

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "cli/queues_view.h"
+#include "cli/present_gpus.h"
 #include "kube/records.h"
 
 enum {

@@ -1,8 +1,8 @@
 #include "cli/usage_view.h"
 
 #include "cli/csv.h"
-#include "cli/published.h"
-#include "cli/queues_view.h"
+#include "cli/present_gpus.h"
+#include "cli/table.h"
 #include "cli/usage_tables.h"
 #include "kube/records.h"
 

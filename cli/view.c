@@ -275,3 +275,8 @@ void view_free(struct view *view)
     free(view->daemon_trouble);
     free(view->ns);
 }
+
+instant_t counted_until(const struct view *view)
+{
+    return view->daemon == DAEMON_UP ? view->now : view->daemon_seen;
+}

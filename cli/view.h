@@ -84,4 +84,7 @@ amount_t row_gpus_per_pod(const struct row *row);
 /* Starting, Running or Stopping. */
 bool row_is_admitted(const struct row *row);
 
+/* How far steady use may be carried forward: until musterd was last known to be watching, or 0. */
+instant_t counted_until(const struct view *view);
+
 #endif

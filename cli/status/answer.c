@@ -1,7 +1,7 @@
 /* What `status` says of a view. */
 #include "cli/answers.h"
 #include "cli/present.h"
-#include "cli/queues_view.h"
+#include "cli/present_gpus.h"
 #include "cli/status/render.h"
 
 static bool check_found(const struct view *view, const struct target *target,

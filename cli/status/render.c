@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "cli/present.h"
-#include "cli/queues_view.h"
+#include "cli/present_gpus.h"
 #include "cli/table.h"
 
 static enum gang_state state_of(const struct status_line *line)

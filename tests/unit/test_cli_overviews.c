@@ -6,6 +6,7 @@
 #include "cli/history_view.h"
 #include "cli/nodes_view.h"
 #include "cli/period.h"
+#include "cli/present_gpus.h"
 #include "cli/queues_view.h"
 #include "cli/simulation/trace.h"
 #include "cli/usage_view.h"
