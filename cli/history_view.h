@@ -22,7 +22,7 @@ void history_print(const struct gang_endings *endings, bool with_namespaces, ins
 json_t *history_json(const struct gang_endings *endings);
 void history_print_csv(const struct gang_endings *endings, struct console *console);
 
-/* For `muster simulate`. Returns how many it left out, for never having run. */
+/* For `muster simulate`. Returns how many it left out, for having no run or no pods. */
 size_t history_print_trace(const struct gang_endings *endings, struct console *console);
 
 #endif

@@ -11,7 +11,7 @@ json_t *present_row_json(const struct row *row);
 /* The same keys for a workload that is in no queue; its state is null. */
 json_t *present_bystander_json(const struct bystander *bystander);
 
-/* What follows its name: "is not queued", "has succeeded". */
+/* What follows its name: "is not queued", "has finished: it succeeded". */
 const char *present_bystander(const struct bystander *bystander);
 
 /* To the second below a minute, then to the minute: 45s, 12m, 3h20m. */

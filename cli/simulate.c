@@ -141,7 +141,7 @@ static bool read_request(const struct arguments *arguments, struct request *requ
     return true;
 }
 
-/* Straight to the terminal, since the console shows nothing until the command ends. */
+/* Straight to the terminal, since the console has no way to rewrite a line. */
 static void show_progress(void *context, size_t finished, size_t jobs)
 {
     struct progress *progress = context;
