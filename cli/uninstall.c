@@ -236,7 +236,10 @@ static void say_what_is_left(const struct removal *removal)
             removal->kept, text_plural(removal->kept));
     console_prose(
         console, 0,
-        "To remove the rest: `kubectl delete -k deploy --ignore-not-found`, or `helm uninstall`.");
+        "To remove the rest: `kubectl delete -k deploy --ignore-not-found`, or `helm uninstall`. "
+        "Either may delete the namespace " MUSTER_NAMESPACE
+        ", and with it the volumes that hold the history and usage. To keep those, first run "
+        "`kubectl -n " MUSTER_NAMESPACE " exec muster-0 -- musterd --backup - > copy.db`.");
 }
 
 static enum exit_code run_uninstall(const struct arguments *arguments, struct console *console)

@@ -56,6 +56,7 @@ TEST(all_that_waits_is_released_before_the_webhook_goes)
 
     const char *said = output_of(muster(ADMIN, "uninstall"));
     assert_contains(said, "1 running workload will still create");
+    assert_contains(said, "--backup");
     assert_contains(strstr(said, line_for("job/waiting", "released")),
                     "mutatingwebhookconfiguration");
     assert_null(get_object("MutatingWebhookConfiguration", "muster"));
