@@ -1,5 +1,6 @@
-# What musterd may do. It may evict pods but deletes nothing else, creates no pod and reads no
-# Secret but its own.
+# What musterd may do. It may evict pods, and create and delete PodTemplates and
+# ProvisioningRequests. It deletes nothing else but what it has published (publish-rbac.yaml),
+# creates no pod and reads no Secret but its own.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
