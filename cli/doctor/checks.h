@@ -6,7 +6,11 @@
 #include "cli/doctor/findings.h"
 #include "cli/doctor/shipped.h"
 
-#define ADVICE_APPLY "run `kubectl apply -k deploy` from Muster " MUSTER_VERSION
+/* Applying plain deploy/ would reset the image and flags of an overlay or a Helm release. */
+#define ADVICE_APPLY                                                                               \
+    "apply the manifests of Muster " MUSTER_VERSION                                                \
+    " again as they were installed: `kubectl apply -k` with the same folder, or `helm upgrade` "   \
+    "with the same values"
 #define ADVICE_READ_LOG "see `kubectl -n muster-system logs statefulset/muster`"
 
 struct checkup {

@@ -171,11 +171,12 @@ void check_your_rights(struct checkup *checkup)
     rights_add(to_look, "list", job_kind.api_version, job_kind.plural, checkup->cluster->ns);
     rights_add(to_look, "watch", job_kind.api_version, job_kind.plural, checkup->cluster->ns);
     shipped_add_viewer_rights(&checkup->shipped, checkup->cluster->ns, to_look);
-    check_needs(checkup,
-                &(struct needs){self, "you", "see the queue", FINDING_FAULT,
-                                "check -n; or ask for the `view` role there, and for "
-                                "`kubectl apply -k deploy`, which adds to that role"},
-                to_look);
+    check_needs(
+        checkup,
+        &(struct needs){self, "you", "see the queue", FINDING_FAULT,
+                        "check -n; or ask for the `view` role there, and for Muster's manifests, "
+                        "which add to that role, to be applied again as they were installed"},
+        to_look);
     json_t *to_act = json_array();
     for (size_t i = 0; i < COUNT_OF(acting); i++)
         rights_add(to_act, acting[i], job_kind.api_version, job_kind.plural, checkup->cluster->ns);

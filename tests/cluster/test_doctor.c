@@ -63,6 +63,7 @@ TEST(what_a_tenant_may_not_check_is_never_shown_as_passed)
 TEST(a_user_without_a_role_is_told_which_to_ask_for)
 {
     expect_fault(BOB, "your-rights", "you may not list jobs.batch", "`view` role");
+    assert_null(strstr(muster(BOB, "doctor", "-ojson").out, "apply -k deploy"));
     assert_int_equal(muster(BOB, "doctor").status, 1);
     output_of(kubectl(ADMIN, "create", "rolebinding", "look", "--clusterrole=view", "--user",
                       testbed_user_name(BOB)));
@@ -80,7 +81,7 @@ TEST(a_damaged_installation_is_mended_by_applying_it_again)
     output_of(kubectl(ADMIN, "-n", MUSTER_NAMESPACE, "patch", "role/muster", "--type=json", "-p",
                       "[{op: remove, path: /rules/0}]"));
     edit(CONFIGURATION, "[{op: add, path: /webhooks/0/failurePolicy, value: Ignore}]");
-    expect_fault(ADMIN, "crds", "it lacks spec.weight", "kubectl apply -k deploy");
+    expect_fault(ADMIN, "crds", "it lacks spec.weight", "again as they were installed");
     expect_fault(ALICE, "crds", "queuehistories.muster.dev is not served", "kubectl apply");
     expect_fault(ADMIN, "daemon-rights", "may not create leases", "kubectl apply");
     expect_fault(ADMIN, "webhook", "fails open", "kubectl apply");
