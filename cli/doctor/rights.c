@@ -128,8 +128,7 @@ static json_t *rights_for_added_kinds(const json_t *shipped_rights)
         const struct workload_kind *kind = workload_kind_at(i);
         rights_add(rights, "list", kind->api_version, kind->plural, NULL);
         rights_add(rights, "watch", kind->api_version, kind->plural, NULL);
-        if (kind->suspend_path)
-            rights_add(rights, "patch", kind->api_version, kind->plural, NULL);
+        rights_add(rights, "patch", kind->api_version, kind->plural, NULL);
     }
     for (size_t i = 0; i < json_array_size(shipped_rights); i++)
         json_array_remove(rights, 0);

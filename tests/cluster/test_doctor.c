@@ -143,12 +143,18 @@ TEST(a_kind_that_was_added_needs_its_rights)
 {
     apply_yaml("{apiVersion: v1, kind: ConfigMap, metadata: {name: muster-kinds, namespace: "
                "muster-system},\n data: {kinds.yaml: '[{kind: Widget, apiVersion: example.com/v1, "
-               "plural: widgets, suspend: spec.paused, roles: [{template: spec.template}]}]'}}");
+               "plural: widgets, suspend: spec.paused, roles: [{template: spec.template}]}, "
+               "{kind: Gadget, apiVersion: example.com/v1, plural: gadgets, gatesOnly: true, "
+               "roles: [{template: spec.template}]}]'}}");
     expect_fault(ADMIN, "daemon-rights", "patch widgets.example.com", "aggregate-to-muster");
     apply_yaml(
         "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole,\n"
         " metadata: {name: widgets, labels: {muster.dev/aggregate-to-muster: 'true'}},\n"
-        " rules: [{apiGroups: [example.com], resources: [widgets], verbs: [list, watch, patch]}]}");
+        " rules: [{apiGroups: [example.com], resources: [widgets], verbs: [list, watch, patch]},\n"
+        "  {apiGroups: [example.com], resources: [gadgets], verbs: [list, watch]}]}");
+    expect_fault(ADMIN, "daemon-rights", "may not patch gadgets.example.com",
+                 "aggregate-to-muster");
+    edit("clusterrole/widgets", "[{op: add, path: /rules/1/verbs/-, value: patch}]");
     expect_health();
 }
 
