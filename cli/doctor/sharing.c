@@ -1,9 +1,13 @@
 /* Whether the cluster's room is promised twice: by another queue, or by the guarantees. */
 #include "cli/doctor/checks.h"
+#include "kube/decode/queue_config.h"
 #include "kube/jobqueue.h"
 #include "kube/json.h"
 #include "kube/names.h"
 #include "kube/watch.h"
+
+/* The QueueConfig has no status, so each JobQueue repeats its problems, after these words. */
+#define ABOUT_CONFIG "the cluster's QueueConfig: "
 
 /*
  * A rival is known by an image that runs. Its CRDs say nothing: they outlive it, and Muster reads
@@ -63,12 +67,26 @@ void check_rivals(struct checkup *checkup)
         findings_add(findings, FINDING_OK, "no Deployment runs another queue that Muster knows");
 }
 
+static void add_config_fault(struct findings *findings, const char *warning)
+{
+    ARRAY_EACH (finding, findings) {
+        if (text_equal(finding->message, warning))
+            return;
+    }
+    findings_add(findings, FINDING_FAULT, "%s", warning);
+    findings_advise(findings, "correct it with `kubectl edit queueconfig " QUEUE_CONFIG_NAME "`");
+}
+
 static void on_queue(const json_t *queue, void *context)
 {
     struct findings *findings = context;
     const char *ns = field_text(queue, "metadata.namespace");
     struct jobqueue_status status = jobqueue_status_decode(field(queue, "status"));
     ARRAY_EACH (warning, &status.report.warnings) {
+        if (text_starts_with(*warning, ABOUT_CONFIG)) {
+            add_config_fault(findings, *warning);
+            continue;
+        }
         findings_add(findings, FINDING_FAULT, "%s: %s", ns, *warning);
         findings_advise(findings, "correct its terms with `kubectl -n %s edit jobqueue %s`", ns,
                         JOBQUEUE_NAME);

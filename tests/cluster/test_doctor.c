@@ -170,6 +170,24 @@ TEST(guarantees_above_capacity_are_found_by_the_tenant_too)
     expect_health();
 }
 
+TEST(a_fault_of_the_queue_config_is_reported_once)
+{
+    const char *const namespaces[] = {test_namespace(), make_namespace("other", BOB)};
+    for (size_t i = 0; i < COUNT_OF(namespaces); i++)
+        make_job(in_namespace(namespaces[i], "waiting"), .gpus = 1);
+    /* The schema admits this, but it is more than Muster can read. */
+    apply_yaml("{apiVersion: " JOBQUEUE_API_VERSION
+               ", kind: QueueConfig, metadata: {name: default}, spec: {policy: {maxRuntime: "
+               "999999999s}}}");
+    for (size_t i = 0; i < COUNT_OF(namespaces); i++)
+        WAIT_UNTIL(strstr(kubectl(ADMIN, "-n", namespaces[i], "get", "jobqueues", "-ojson").out,
+                          "QueueConfig: "));
+    expect_fault(ADMIN, "queues", "maxRuntime", "edit queueconfig default");
+    assert_contains(muster(ADMIN, "doctor").out, "\n1 fault.\n");
+    delete_object("QueueConfig", "default");
+    expect_health();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -178,6 +196,7 @@ int main(void)
         cmocka_unit_test(a_rival_queue_counts_while_it_runs),
         cmocka_unit_test(a_kind_that_was_added_needs_its_rights),
         cmocka_unit_test(guarantees_above_capacity_are_found_by_the_tenant_too),
+        cmocka_unit_test(a_fault_of_the_queue_config_is_reported_once),
         cmocka_unit_test(what_breaks_while_musterd_is_down_is_mended_by_starting_it),
         cmocka_unit_test(a_damaged_installation_is_mended_by_applying_it_again),
     };
