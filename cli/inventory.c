@@ -63,25 +63,34 @@ static bool is_worth_listing(const struct inventory *inventory, const struct wor
     return !kind->is_custom || may_be_served(inventory, kind->api_version, kind->plural);
 }
 
-static void configure_kinds(struct inventory *inventory)
+static bool configure_kinds(const json_t *config_map, struct error *error)
 {
-    const json_t *data = field(inventory->configuration->body, "data");
-    const json_t *text = json_object_get(data, KINDS_CONFIG_KEY);
-    struct error error;
-    if (json_is_string(text) &&
-        !workload_kinds_configure(json_string_value(text), json_string_length(text), &error))
-        ARRAY_PUSH(&inventory->warnings, xasprintf("ConfigMap %s/%s: %s.", MUSTER_NAMESPACE,
-                                                   KINDS_CONFIG_MAP, error.text));
+    const json_t *text = json_object_get(field(config_map, "data"), KINDS_CONFIG_KEY);
+    return !json_is_string(text) ||
+           workload_kinds_configure(json_string_value(text), json_string_length(text), error) ||
+           FAIL_IN(error, "ConfigMap %s/%s", MUSTER_NAMESPACE, KINDS_CONFIG_MAP);
+}
+
+enum kinds_result inventory_require_kinds(const struct cluster *cluster, struct error *error)
+{
+    struct kube_batch batch = {.client = cluster->client};
+    const struct kube_response *response = kube_batch_get(&batch, KINDS_PATH, NULL);
+    kube_batch_wait(&batch);
+    enum kinds_result result = KINDS_UNREAD;
+    if (kube_succeeded(response) || response->status == 404)
+        result = configure_kinds(response->body, error) ? KINDS_COMPLETE : KINDS_INVALID;
+    else
+        cluster_explain(response,
+                        &(struct right){"get", "configmaps/" KINDS_CONFIG_MAP, MUSTER_NAMESPACE},
+                        error);
+    kube_batch_free(&batch);
+    return result;
 }
 
 void inventory_register_kinds(const struct cluster *cluster)
 {
-    struct kube_batch batch = {.client = cluster->client};
-    struct inventory inventory = {.configuration = kube_batch_get(&batch, KINDS_PATH, NULL)};
-    kube_batch_wait(&batch);
-    configure_kinds(&inventory);
-    inventory_free(&inventory);
-    kube_batch_free(&batch);
+    struct error ignored;
+    inventory_require_kinds(cluster, &ignored);
 }
 
 static void on_companion(const json_t *object, void *context)
@@ -191,7 +200,9 @@ bool inventory_list(struct inventory *inventory, const struct cluster *cluster, 
         cluster_explain(inventory->discovery, &(struct right){"get", "/apis", NULL}, error);
         return false;
     }
-    configure_kinds(inventory);
+    struct error invalid;
+    if (!configure_kinds(inventory->configuration->body, &invalid))
+        ARRAY_PUSH(&inventory->warnings, xasprintf("%s.", invalid.text));
     read_companions(inventory, cluster);
     struct listings listings = {0};
     for (size_t i = 0; i < workload_kind_count(); i++) {

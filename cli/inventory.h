@@ -40,6 +40,15 @@ bool inventory_list_pods(struct inventory *inventory, const struct cluster *clus
 /* For a command that lists nothing. If it fails, only the built-in kinds are known. */
 void inventory_register_kinds(const struct cluster *cluster);
 
+enum kinds_result {
+    KINDS_COMPLETE, /* also if none is configured */
+    KINDS_UNREAD,   /* the ConfigMap could not be fetched */
+    KINDS_INVALID,  /* a description in it is left out */
+};
+
+/* The same, for a command that must not miss a kind. The error is set unless they are complete. */
+enum kinds_result inventory_require_kinds(const struct cluster *cluster, struct error *error);
+
 /* "you lack the right to list jobs, jobsets in namespace a", or NULL. The caller frees it. */
 char *inventory_describe_refusals(const struct inventory *inventory, const char *ns);
 

@@ -222,6 +222,15 @@ static bool connect_as_muster(struct removal *removal)
     return removal->as_muster || act_stop(act, EXIT_FAILED, "%s", error.text);
 }
 
+/* The workloads of a kind that is missed would stay suspended, with nothing left to resume them. */
+static bool learn_kinds(struct act *act)
+{
+    struct error error;
+    return inventory_require_kinds(&act->cluster, &error) == KINDS_COMPLETE ||
+           act_stop(act, EXIT_FAILED,
+                    "cannot tell which kinds are queued, so nothing was changed: %s", error.text);
+}
+
 static void say_what_is_left(const struct removal *removal)
 {
     struct console *console = removal->act.console;
@@ -250,11 +259,9 @@ static enum exit_code run_uninstall(const struct arguments *arguments, struct co
         act_begin(act, arguments, console) &&
         (!arguments->ns ||
          act_stop(act, EXIT_USAGE, "uninstall is for the whole cluster, and takes no namespace")) &&
-        act_connect(act) && connect_as_muster(&removal);
-    if (ok) {
+        act_connect(act) && connect_as_muster(&removal) && learn_kinds(act);
+    if (ok)
         replace_string(&act->cluster.ns, NULL);
-        inventory_register_kinds(&act->cluster);
-    }
     /* The second time is for what was submitted while the webhook was still there. */
     if (ok && release_all(&removal) && delete_admission(act) && release_all(&removal))
         say_what_is_left(&removal);

@@ -6,6 +6,7 @@
 #include "cli/inventory.h"
 #include "cli/present.h"
 #include "kube/json.h"
+#include "kube/kinds/description.h"
 #include "kube/kinds/job.h"
 #include "kube/names.h"
 
@@ -135,6 +136,25 @@ static json_t *rights_for_added_kinds(const json_t *shipped_rights)
     return rights;
 }
 
+static void learn_kinds(struct checkup *checkup)
+{
+    struct error error;
+    switch (inventory_require_kinds(checkup->cluster, &error)) {
+    case KINDS_COMPLETE:
+        break;
+    case KINDS_UNREAD:
+        findings_add(&checkup->findings, FINDING_NOT_CHECKED,
+                     "the kinds that were added are unknown: %s", error.text);
+        break;
+    case KINDS_INVALID:
+        findings_add(&checkup->findings, FINDING_FAULT, "%s", error.text);
+        findings_advise(&checkup->findings,
+                        "correct it with `kubectl -n " MUSTER_NAMESPACE
+                        " edit configmap " KINDS_CONFIG_MAP "`, or in the chart's value `kinds`");
+        break;
+    }
+}
+
 void check_daemon_rights(struct checkup *checkup)
 {
     json_t *daemon = json_pack("{ss s[sss]}", "user",
@@ -143,7 +163,7 @@ void check_daemon_rights(struct checkup *checkup)
                                "system:serviceaccounts:" MUSTER_NAMESPACE, "system:authenticated");
     json_t *rights = json_array();
     shipped_add_daemon_rights(&checkup->shipped, rights);
-    inventory_register_kinds(checkup->cluster);
+    learn_kinds(checkup);
     json_t *for_kinds = rights_for_added_kinds(rights);
     size_t unchecked = findings_count(&checkup->findings, FINDING_NOT_CHECKED);
     check_needs(

@@ -86,6 +86,9 @@ TEST(a_damaged_installation_is_mended_by_applying_it_again)
     expect_fault(ADMIN, "daemon-rights", "may not create leases", "kubectl apply");
     expect_fault(ADMIN, "webhook", "fails open", "kubectl apply");
 
+    output_of(kubectl(ADMIN, "-n", MUSTER_NAMESPACE, "delete", "role/muster-lease-reader"));
+    WAIT_UNTIL(find(findings_of(ALICE), "daemon-rights", "NotChecked", "configmaps/muster-kinds"));
+
     edit(CONFIGURATION, "[{op: remove, path: /webhooks/0}]");
     expect_fault(ADMIN, "webhook", "lacks create.muster.dev", "kubectl apply");
     output_of(kubectl(ADMIN, "delete", CONFIGURATION));
@@ -156,6 +159,12 @@ TEST(a_kind_that_was_added_needs_its_rights)
                  "aggregate-to-muster");
     edit("clusterrole/widgets", "[{op: add, path: /rules/1/verbs/-, value: patch}]");
     expect_health();
+
+    output_of(kubectl(ADMIN, "-n", MUSTER_NAMESPACE, "patch", "configmap/muster-kinds",
+                      "--type=merge", "-p", "{\"data\": {\"kinds.yaml\": \"[{kind: Widget}]\"}}"));
+    expect_fault(ADMIN, "daemon-rights",
+                 "ConfigMap muster-system/muster-kinds: ", "edit configmap");
+    output_of(kubectl(ADMIN, "-n", MUSTER_NAMESPACE, "delete", "configmap/muster-kinds"));
 }
 
 TEST(guarantees_above_capacity_are_found_by_the_tenant_too)

@@ -79,9 +79,24 @@ TEST(all_that_waits_is_released_before_the_webhook_goes)
     output_of(kubectl(ADMIN, "apply", "-k", "deploy"));
 }
 
+TEST(nothing_changes_while_a_kind_may_be_missed)
+{
+    make_job("held", .annotations = "{muster.dev/hold: 'true'}");
+    output_of(kubectl(ADMIN, "-n", MUSTER_NAMESPACE, "create", "configmap", "muster-kinds",
+                      "--from-literal=kinds.yaml=[{kind: Widget}]"));
+    struct tool_run run = muster(ADMIN, "uninstall");
+    output_of(kubectl(ADMIN, "-n", MUSTER_NAMESPACE, "delete", "configmap", "muster-kinds"));
+    assert_int_equal(run.status, 1);
+    assert_contains(run.err, "muster-kinds");
+    assert_true(job_is_suspended("held"));
+    assert_non_null(get_object("MutatingWebhookConfiguration", "muster"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(all_that_waits_is_released_before_the_webhook_goes)};
+        cmocka_unit_test(nothing_changes_while_a_kind_may_be_missed),
+        cmocka_unit_test(all_that_waits_is_released_before_the_webhook_goes),
+    };
     return RUN_CLUSTER_TESTS(tests, &(struct testbed_options){.with_operators = true});
 }
