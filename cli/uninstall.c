@@ -35,6 +35,7 @@ struct chore {
     json_t *identity; /* its metadata */
     json_t *patch;
     enum turn turn;
+    bool is_under_way; /* neither suspended nor a pod, so it runs even if the patch is refused */
     bool has_started_before; /* a suspended Job that has */
 };
 
@@ -57,6 +58,7 @@ static void on_object(const json_t *object, void *context)
     if (!patch)
         return;
     enum turn turn = workload_is_child(kind, object) ? TURN_CHILDREN : TURN_WORKLOADS;
+    bool is_suspended = kind->suspend_path && field_true(object, kind->suspend_path);
     ARRAY_PUSH(&removal->chores,
                {.kind = kind,
                 .identity =
@@ -64,9 +66,9 @@ static void on_object(const json_t *object, void *context)
                               field(object, "metadata.name"), "uid", field(object, "metadata.uid")),
                 .patch = patch,
                 .turn = kind->restraint == RESTRAINT_BARE ? TURN_PODS : turn,
+                .is_under_way = !is_suspended && kind->restraint != RESTRAINT_BARE,
                 .has_started_before = kind == workload_kind_find("Job", "batch/v1") &&
-                                      field_true(object, "spec.suspend") &&
-                                      field(object, "status.startTime")});
+                                      is_suspended && field(object, "status.startTime")});
 }
 
 static bool find_chores(struct removal *removal)
@@ -110,6 +112,24 @@ static const char *note_for(const struct chore *chore)
     return chore->kind->restraint == RESTRAINT_GATES ? "its operator replaces its pods" : "";
 }
 
+/*
+ * Whether the patch was refused for what it does to the templates. Each operator says so in its own
+ * words, and with the same status as for a lack of rights, so the rest of it is tried in a dry run.
+ */
+static bool has_frozen_templates(const struct act *act, const struct address *address,
+                                 const json_t *patch, int status)
+{
+    if (status != 400 && status != 403 && status != 422)
+        return false;
+    struct act rehearsal = *act;
+    rehearsal.dry_run = DRY_RUN_SERVER;
+    json_auto_t *rest = json_pack("{so}", "metadata", json_deep_copy(field(patch, "metadata")));
+    json_object_del(field(rest, "metadata"), "resourceVersion");
+    struct kube_response response = act_request(&rehearsal, KUBE_MERGE_PATCH, address, rest);
+    json_decref(response.body);
+    return kube_succeeded(&response);
+}
+
 /* False if it is worth another sweep. */
 static bool do_chore(struct removal *removal, const struct chore *chore)
 {
@@ -124,12 +144,12 @@ static bool do_chore(struct removal *removal, const struct chore *chore)
         response = act_request(&as_muster, KUBE_MERGE_PATCH, &address, chore->patch);
     else if (act->dry_run == DRY_RUN_NONE)
         response = forget_start(act, &address);
-    const char *refusal = kube_succeeded(&response) ? NULL : field_text(response.body, "message");
-    bool is_frozen = refusal && strstr(refusal, "immutable");
     json_decref(response.body);
     if (response.status == 409 ||
         (chore->has_started_before && act->dry_run == DRY_RUN_NONE && kube_succeeded(&response)))
         return false;
+    bool is_frozen = chore->is_under_way &&
+                     has_frozen_templates(&as_muster, &address, chore->patch, response.status);
     removal->kept += is_frozen;
     json_object_set_new(removal->settled, field_text(chore->identity, "uid"), json_true());
     if (kube_succeeded(&response))

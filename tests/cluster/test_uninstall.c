@@ -92,10 +92,56 @@ TEST(nothing_changes_while_a_kind_may_be_missed)
     assert_non_null(get_object("MutatingWebhookConfiguration", "muster"));
 }
 
+/* The TrainJob's refusal is worded as Trainer's webhook words it. */
+static void freeze_templates(void)
+{
+    apply_yaml(
+        "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy,\n"
+        " metadata: {name: frozen}, spec: {matchConstraints: {resourceRules: [\n"
+        "  {operations: [UPDATE], apiGroups: ['*'], apiVersions: ['*'],\n"
+        "   resources: [jobs, trainjobs]}]},\n"
+        " validations: [\n"
+        "  {expression: 'object.spec.?runtimePatches == oldObject.spec.?runtimePatches',\n"
+        "   message: RuntimePatches can only be modified when the TrainJob is suspended,\n"
+        "   reason: Forbidden},\n"
+        "  {expression: \"object.metadata.name != 'stuck' || object.spec == oldObject.spec\",\n"
+        "   message: field is immutable}]}}");
+    apply_yaml("{apiVersion: admissionregistration.k8s.io/v1,\n"
+               " kind: ValidatingAdmissionPolicyBinding, metadata: {name: frozen},\n"
+               " spec: {policyName: frozen, validationActions: [Deny]}}");
+    WAIT_UNTIL(strstr(muster(ADMIN, "uninstall", "--dry-run").out,
+                      line_for("trainjob/finetune", "unchanged")));
+}
+
+static void expect_failure_over(const char *name)
+{
+    struct tool_run run = muster(ADMIN, "uninstall");
+    assert_int_equal(run.status, 1);
+    assert_contains(run.err, name);
+    assert_non_null(get_object("MutatingWebhookConfiguration", "muster"));
+}
+
+TEST(only_what_runs_may_keep_a_frozen_template)
+{
+    make_node("node", .gpus = 4);
+    apply_example("trainjob");
+    wait_for_pods("finetune", PODS_RUNNING, 2);
+    make_job("stuck", .annotations = "{muster.dev/hold: 'true'}");
+    freeze_templates();
+    expect_failure_over("job/stuck");
+    delete_object("Job", "stuck");
+
+    obstruct_muster(OBSTACLE_REFUSAL, "jobs", "finetune");
+    expect_failure_over("job/finetune");
+    remove_obstacle(OBSTACLE_REFUSAL);
+    WAIT_UNTIL(muster(ADMIN, "uninstall", "--dry-run").status == 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_changes_while_a_kind_may_be_missed),
+        cmocka_unit_test(only_what_runs_may_keep_a_frozen_template),
         cmocka_unit_test(all_that_waits_is_released_before_the_webhook_goes),
     };
     return RUN_CLUSTER_TESTS(tests, &(struct testbed_options){.with_operators = true});
