@@ -41,7 +41,7 @@ struct chore {
 
 struct removal {
     struct act act;
-    struct kube_client *as_muster; /* NULL once there is no webhook */
+    struct kube_client *as_muster; /* NULL if the webhook and the guards were gone already */
     const struct workload_kind *listing;
     ARRAY(struct chore) chores;
     json_t *settled; /* the UIDs that have been reported on, and need no further try */
@@ -206,15 +206,20 @@ static void on_binding(const json_t *object, void *context)
     strings_add(context, field_text(object, "metadata.name"));
 }
 
+static bool list_guards(struct act *act, struct strings *names)
+{
+    struct kube_response response =
+        kube_list(act->cluster.client, OUR_BINDINGS,
+                  &(struct kube_listener){.put = on_binding, .context = names});
+    return kube_succeeded(&response) ||
+           act_stop(act, EXIT_FAILED, "cannot list the guards: %s", response.error.text);
+}
+
 /* The guards go first: without the webhook's stamps they would refuse new workloads. */
 static bool delete_admission(struct act *act)
 {
     struct strings names = {0};
-    struct kube_response response =
-        kube_list(act->cluster.client, OUR_BINDINGS,
-                  &(struct kube_listener){.put = on_binding, .context = &names});
-    bool ok = kube_succeeded(&response) ||
-              act_stop(act, EXIT_FAILED, "cannot list the guards: %s", response.error.text);
+    bool ok = list_guards(act, &names);
     ARRAY_EACH (name, &names)
         ok = ok && delete_object(
                        act, &(struct address){ADMISSION, "ValidatingAdmissionPolicyBinding",
@@ -223,13 +228,29 @@ static bool delete_admission(struct act *act)
     return ok && delete_object(act, &webhook);
 }
 
+/* Whether the webhook or a guard is there, either of which lets only Muster release work. */
+static bool find_admission(struct act *act, bool *found)
+{
+    struct kube_response installed = act_request(act, KUBE_GET, &webhook, NULL);
+    json_decref(installed.body);
+    *found = kube_succeeded(&installed);
+    if (installed.status != 404)
+        return *found || act_stop(act, EXIT_FAILED, "%s", installed.error.text);
+    struct strings guards = {0};
+    bool ok = list_guards(act, &guards);
+    *found = guards.count > 0;
+    strings_free(&guards);
+    return ok;
+}
+
 static bool connect_as_muster(struct removal *removal)
 {
     struct act *act = &removal->act;
-    struct kube_response installed = act_request(act, KUBE_GET, &webhook, NULL);
-    json_decref(installed.body);
-    if (!kube_succeeded(&installed))
-        return installed.status == 404 || act_stop(act, EXIT_FAILED, "%s", installed.error.text);
+    bool is_guarded;
+    if (!find_admission(act, &is_guarded))
+        return false;
+    if (!is_guarded)
+        return true;
     struct error error;
     struct kube_config *config =
         kube_config_load(act->arguments->kubeconfig, act->arguments->context, &error);

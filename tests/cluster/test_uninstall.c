@@ -137,12 +137,25 @@ TEST(only_what_runs_may_keep_a_frozen_template)
     WAIT_UNTIL(muster(ADMIN, "uninstall", "--dry-run").status == 0);
 }
 
+TEST(work_is_released_past_guards_that_have_outlived_the_webhook)
+{
+    make_job("held", .annotations = "{muster.dev/hold: 'true'}");
+    output_of(kubectl(ADMIN, "delete", "mutatingwebhookconfiguration", "muster"));
+    const char *resume = "{\"spec\": {\"suspend\": false}}";
+    WAIT_UNTIL(strstr(kubectl(ADMIN, "patch", "job/held", "--dry-run=server", "-p", resume).err,
+                      "ValidatingAdmissionPolicy"));
+    assert_contains(output_of(muster(ADMIN, "uninstall")), "validatingadmissionpolicybinding/");
+    assert_false(job_is_suspended("held"));
+    output_of(kubectl(ADMIN, "apply", "-k", "deploy"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_changes_while_a_kind_may_be_missed),
         cmocka_unit_test(only_what_runs_may_keep_a_frozen_template),
         cmocka_unit_test(all_that_waits_is_released_before_the_webhook_goes),
+        cmocka_unit_test(work_is_released_past_guards_that_have_outlived_the_webhook),
     };
     return RUN_CLUSTER_TESTS(tests, &(struct testbed_options){.with_operators = true});
 }
