@@ -14,11 +14,22 @@ struct reporter {
     const struct gang *head;
 };
 
+/* Each JobQueue's status carries the QueueConfig's problems. */
+static bool has_config_problem(const struct engine *engine)
+{
+    for (size_t i = 0; i < CONFIG_SECTION_COUNT; i++) {
+        if (engine->settings.problems[i])
+            return true;
+    }
+    return false;
+}
+
 struct strings engine_namespaces(const struct engine *engine)
 {
     struct strings names = {0};
     for (const struct account *account = engine->accounts; account; account = account->hh.next) {
-        if (account->has_line || account_has_terms(account) || account->policy.problem)
+        if (account->has_line || account_has_terms(account) || account->policy.problem ||
+            (account->policy.ns && has_config_problem(engine)))
             strings_add(&names, account->space->name);
     }
     return names;

@@ -121,6 +121,17 @@ TEST(a_nodes_model_is_the_one_that_gangs_are_matched_against)
     survey_free(&survey);
 }
 
+TEST(an_idle_job_queue_is_told_of_a_broken_queue_config)
+{
+    engine_put_policy(engine, &(struct queue_policy){.ns = xstrdup("idle"), .weight = 2});
+    struct queue_config config = {.problems[CONFIG_CHECKS] = xstrdup("it cannot be read")};
+    engine_put_config(engine, &config);
+    step(NOW);
+    struct strings reported = engine_namespaces(engine);
+    assert_true(strings_contain(&reported, "idle"));
+    strings_free(&reported);
+}
+
 static char *digest_of_teams(instant_t now)
 {
     step(now);
@@ -195,6 +206,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(each_gpu_is_in_use_reserved_free_or_down),
         WITH_ENGINE(a_nodes_model_is_the_one_that_gangs_are_matched_against),
+        WITH_ENGINE(an_idle_job_queue_is_told_of_a_broken_queue_config),
         WITH_ENGINE(steady_use_is_news_only_once_a_day),
         WITH_ENGINE(a_teams_hours_count_what_a_submitter_used_only_once),
         WITH_ENGINE(five_thousand_nodes_and_five_hundred_teams_fit_the_api_server),
