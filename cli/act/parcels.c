@@ -23,11 +23,6 @@ static void place(json_t *object, const char *ns)
         field_set(object, "metadata.namespace", json_string(ns));
 }
 
-static bool opts_out(const json_t *object)
-{
-    return text_equal(object_annotation(object, ANNOTATION_QUEUED), "false");
-}
-
 /* What takes the annotations. */
 static json_t *work_in(json_t *object)
 {
@@ -38,11 +33,11 @@ static enum parcel_role role_of(json_t *object)
 {
     if (object_is_cronjob(object)) {
         json_t *job = cronjob_next_job(object);
-        bool is_queued = json_is_object(work_in(object)) && !opts_out(job);
+        bool is_queued = json_is_object(work_in(object)) && !annotations_opt_out(job);
         json_decref(job);
         return is_queued ? PARCEL_SCHEDULE : PARCEL_SUPPORT;
     }
-    if (opts_out(object))
+    if (annotations_opt_out(object))
         return PARCEL_SUPPORT;
     const struct workload_kind *kind =
         workload_kind_find(field_text(object, "kind"), field_text(object, "apiVersion"));
@@ -57,7 +52,7 @@ static bool check_kind(const json_t *object, struct error *error)
 {
     const char *name = field_text(object, "kind");
     if (workload_kind_find(name, field_text(object, "apiVersion")) || object_is_cronjob(object) ||
-        opts_out(object))
+        annotations_opt_out(object))
         return true;
     const struct workload_kind *namesake = workload_kind_find(name, NULL);
     if (namesake)

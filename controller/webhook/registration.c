@@ -9,7 +9,7 @@
 #include "kube/json.h"
 
 #define SERVICE_HOST WEBHOOK_SERVICE "." MUSTER_NAMESPACE ".svc"
-#define HOW_TO_INSTALL "`kubectl apply -k deploy` installs it"
+#define HOW_TO_INSTALL "apply Muster's manifests again"
 
 /* The API server's own conditions for a webhook's URL. */
 static bool add_url_host(const char *url, struct strings *hosts)
