@@ -35,6 +35,7 @@ struct benchmark {
     const char *name;
     const char *summary;
     bool is_solo;      /* one trial, with Muster, since setting it up is most of the work */
+    bool tries_direct; /* also runs Muster with --handoff=direct */
     const char *rival; /* what a solo trial measures as its floor, if anything */
     int nodes;         /* of 8 GPUs; they are idle, after one warm-up Job, when `run` is called */
     int namespaces;    /* 0 means 1 */

@@ -42,6 +42,7 @@ static void run(struct trial *trial)
 const struct benchmark burst_benchmark = {
     .name = "burst",
     .summary = "400 gangs of 4 one-GPU pods, sent at once, for 200 idle nodes",
+    .tries_direct = true,
     .nodes = 200,
     .namespaces = 4,
     .run = run,

@@ -22,8 +22,12 @@ static void kill_muster(struct trial *trial)
 
 static void launch_muster(struct trial *trial)
 {
-    testbed_launch_muster(trial->bed, NULL);
+    testbed_launch_muster(trial->bed, trial->contender->muster_flags);
 }
 
-const struct contender muster_contender = {"Muster", adopt_muster, enrol_with_muster, kill_muster,
-                                           launch_muster};
+const struct contender muster_contender = {"Muster",    adopt_muster,  enrol_with_muster,
+                                           kill_muster, launch_muster, WORDS("--handoff=nominate")};
+
+const struct contender direct_muster_contender = {"Muster, direct",  adopt_muster,
+                                                  enrol_with_muster, kill_muster,
+                                                  launch_muster,     WORDS("--handoff=direct")};

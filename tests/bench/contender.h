@@ -17,10 +17,12 @@ struct contender {
     /* Its controller: kill -9, and a start that does not wait. */
     void (*kill)(struct trial *trial);
     void (*launch)(struct trial *trial);
+    const char *const *muster_flags; /* NULL unless it is Muster */
 };
 
 extern const struct contender no_queue_contender;
 extern const struct contender muster_contender;
+extern const struct contender direct_muster_contender;
 extern const struct contender kueue_contender;
 extern const struct contender topology_aware_kueue_contender;
 

@@ -257,8 +257,8 @@ static void enrol(json_t *job)
     manifest_merge(job, "{metadata: {labels: {" GROUP "/queue-name: " QUEUE "}}}");
 }
 
-const struct contender kueue_contender = {"Kueue", install_with_quota_alone, enrol, kill_kueue,
-                                          launch_kueue};
+const struct contender kueue_contender = {
+    "Kueue", install_with_quota_alone, enrol, kill_kueue, launch_kueue, NULL};
 
-const struct contender topology_aware_kueue_contender = {"Kueue, topology", install_with_topology,
-                                                         enrol, kill_kueue, launch_kueue};
+const struct contender topology_aware_kueue_contender = {
+    "Kueue, topology", install_with_topology, enrol, kill_kueue, launch_kueue, NULL};

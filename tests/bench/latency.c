@@ -36,6 +36,7 @@ static void run(struct trial *trial)
 const struct benchmark latency_benchmark = {
     .name = "latency",
     .summary = "40 gangs of 8 one-GPU pods, one at a time, on 40 idle nodes",
+    .tries_direct = true,
     .nodes = 40,
     .run = run,
     .figures =

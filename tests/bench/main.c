@@ -18,6 +18,7 @@ static const struct benchmark *const benchmarks[] = {
 static const struct contender *const contenders[COLUMN_COUNT] = {
     [FLOOR_COLUMN] = &no_queue_contender,
     [MUSTER_COLUMN] = &muster_contender,
+    [DIRECT_COLUMN] = &direct_muster_contender,
     [KUEUE_COLUMN] = &kueue_contender,
     [TOPOLOGY_COLUMN] = &topology_aware_kueue_contender,
 };
@@ -51,12 +52,13 @@ static void compare(const struct benchmark *benchmark, struct settings settings)
 {
     printf("%s: %s\n", benchmark->name, benchmark->summary);
     struct column columns[COLUMN_COUNT] = {0};
-    enum column_place last = settings.with_kueue ? TOPOLOGY_COLUMN : MUSTER_COLUMN;
+    enum column_place last = settings.with_kueue ? TOPOLOGY_COLUMN : DIRECT_COLUMN;
     if (benchmark->is_solo)
         run_trial(benchmark, columns, MUSTER_COLUMN);
     for (long run = 0; !benchmark->is_solo && run < settings.runs; run++)
         for (enum column_place place = 0; place <= last; place++)
-            run_trial(benchmark, columns, place);
+            if (place != DIRECT_COLUMN || benchmark->tries_direct)
+                run_trial(benchmark, columns, place);
     report_print(benchmark, columns);
 
     for (enum column_place place = 0; place < COLUMN_COUNT; place++) {

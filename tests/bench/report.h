@@ -7,6 +7,7 @@
 enum column_place {
     FLOOR_COLUMN,
     MUSTER_COLUMN,
+    DIRECT_COLUMN,
     KUEUE_COLUMN,
     TOPOLOGY_COLUMN,
     COLUMN_COUNT,

@@ -58,7 +58,8 @@ void trial_start(struct trial *trial, const struct contender *contender, int nod
     *trial = (struct trial){.contender = contender, .nodes = nodes};
     for (size_t i = 0; i < MAX_FIGURES; i++)
         trial->results.figures[i] = trial->rival_results.figures[i] = NAN;
-    struct testbed_options options = {.without_muster = contender != &muster_contender};
+    struct testbed_options options = {.without_muster = !contender->muster_flags,
+                                      .muster_flags = contender->muster_flags};
     trial->bed = testbed_start(&options, &trial->error);
     trial_require(trial, trial->bed);
     trial->history = history_start(trial->bed, &trial->error);
