@@ -33,19 +33,41 @@ static bool binds_role(const struct suitability *suitability, size_t role)
                                        role_requests_gpus(&suitability->gang->roles.items[role]));
 }
 
+/* A group need not state the model that its nodes will have. */
+static bool has_open_model(const struct engine *engine, const struct node *node)
+{
+    const struct gpu_stock *stock = &engine->gpu_stock;
+    return node->is_prospect && !*stock->models.items[stock->by_node[node->id].model].name;
+}
+
 /* The node of a member that has GPUs, a bound one if there is any; or NULL. */
 static const struct node *find_precedent(const struct suitability *suitability)
 {
     const struct node *found = NULL;
     ARRAY_EACH (slot, &suitability->gang->slots) {
         const struct node *node = (*slot)->node;
-        if (!node || !node->exists || !binds_role(suitability, (*slot)->role))
+        if (!node || !node->exists || !binds_role(suitability, (*slot)->role) ||
+            has_open_model(suitability->engine, node))
             continue;
         if (slot_is_bound(*slot))
             return node;
         found = found ? found : node;
     }
     return found;
+}
+
+/* The nodes that a group has yet to add are taken to be like the one that a member has of it. */
+static bool has_model(const struct suitability *suitability, const struct node *node, size_t model)
+{
+    const struct engine *engine = suitability->engine;
+    if (engine->gpu_stock.by_node[node->id].model == model)
+        return true;
+    const struct node_group *group = prospect_group(engine, node);
+    if (!group || !has_open_model(engine, node) || suitability->gang->lifted)
+        return false;
+    const struct node *precedent = find_precedent(suitability);
+    return precedent && engine->gpu_stock.by_node[precedent->id].model == model &&
+           labels_include(&precedent->info.labels, &group->selector);
 }
 
 static void list_models(struct engine *engine, struct suitability *suitability)
@@ -168,10 +190,10 @@ const char *suitability_refusal(const struct suitability *suitability, size_t ro
 {
     const char *cause = NULL;
     if (binds_role(suitability, role)) {
-        size_t model = suitability->engine->gpu_stock.by_node[node->id].model;
         cause = refuse_traits(suitability, node);
         if (!cause &&
-            (!suitability->models.count || model != suitability->models.items[suitability->chosen]))
+            (!suitability->models.count ||
+             !has_model(suitability, node, suitability->models.items[suitability->chosen])))
             cause = "with another GPU model";
     }
     if (cause)
@@ -191,7 +213,7 @@ bool suitability_ever_allows(const struct suitability *suitability, size_t role,
     if (!binds_role(suitability, role))
         return true;
     ARRAY_EACH (model, &suitability->models) {
-        if (*model == suitability->engine->gpu_stock.by_node[node->id].model)
+        if (has_model(suitability, node, *model))
             return !refuse_traits(suitability, node);
     }
     return false;
@@ -249,7 +271,7 @@ static void require_same_gpus(const struct engine *engine, const struct slot *sl
             !gpu_traits_name(&rare_options(&slot->gang->workload.options)->gpus.least, attribute))
             continue;
         struct selector found = gpu_labels_find(map, attribute, &slot->node->info.labels);
-        if (!found.count)
+        if (!found.count && !slot->node->is_prospect)
             gpu_labels_require_absent(map, attribute, selector);
         ARRAY_EACH (requirement, &found)
             ARRAY_PUSH(selector, *requirement);

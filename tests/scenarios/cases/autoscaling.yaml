@@ -248,3 +248,31 @@ steps:
 - expect: {a: Running}
 - wait: 2m
 - expect: {a: Held}
+---
+name: a group that states no GPU model brings nodes of whichever it has
+steps:
+- config:
+    name: default
+    spec:
+      nodeGroups:
+      - {name: g, nodeSelector: {pool: g}, maxNodes: 4, allocatable: {cpu: 64, memory: 256Gi, nvidia.com/gpu: 8},
+         labels: {nvidia.com/gpu.memory: "81920"}}
+- job: {name: a, pods: 2, gpu: 8, gpu-memory: 80GB}
+- expect: {a: {asks-for: 2}}
+- {autoscaler: {a: Provisioned}, node: {name: n1, gpu: 8, labels: {pool: g, nvidia.com/gpu.memory: 81920, nvidia.com/gpu.product: A100}}}
+- node: {name: n2, gpu: 8, labels: {pool: g, nvidia.com/gpu.memory: 81920, nvidia.com/gpu.product: A100}}
+- expect: {a: {is: Running, nodes: [n1, n2], evictions: 0}}
+---
+name: pods released to a group that states no GPU model bind as its nodes come
+steps:
+- config:
+    name: default
+    spec:
+      nodeGroups:
+      - {name: g, nodeSelector: {pool: g}, maxNodes: 4, allocatable: {cpu: 64, memory: 256Gi, nvidia.com/gpu: 8},
+         labels: {nvidia.com/gpu.memory: "81920"}, method: Release}
+- job: {name: a, pods: 2, gpu: 8, gpu-memory: 80GB}
+- {node: {name: n1, gpu: 8, labels: {pool: g, nvidia.com/gpu.memory: 81920, nvidia.com/gpu.product: A100}}, wait: 10m}
+- expect: {a: {is: Starting/Provisioning, bound: 1, evictions: 0}}
+- {node: {name: n2, gpu: 8, labels: {pool: g, nvidia.com/gpu.memory: 81920, nvidia.com/gpu.product: A100}}, wait: 5s}
+- expect: {a: {is: Running, nodes: [n1, n2], evictions: 0}}
