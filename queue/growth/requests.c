@@ -111,6 +111,20 @@ static struct write *add_write(struct engine *engine, struct node_request *reque
     return write;
 }
 
+/* Devices are counted by class under names that no node advertises. */
+static struct resources request_to_node(const struct shape *shape)
+{
+    struct resources all = {0};
+    struct resources request = {0};
+    shape_add_request(&all, shape, 1);
+    ARRAY_EACH (asked, &all) {
+        if (!asked->resource->is_device_class)
+            resources_set(&request, asked->resource, asked->amount);
+    }
+    resources_free(&all);
+    return request;
+}
+
 static struct pod_set describe_member(const struct engine *engine, const struct slot *slot)
 {
     const struct role *role = &slot->gang->roles.items[slot->role];
@@ -120,7 +134,7 @@ static struct pod_set describe_member(const struct engine *engine, const struct 
                           .node_selector = labels_copy(&shape->node_selector),
                           .confinement = suitability_confinement(engine, slot)};
     tolerations_append(&set.tolerations, &shape->tolerations);
-    shape_add_request(&set.request, shape, 1);
+    set.request = request_to_node(shape);
     return set;
 }
 

@@ -5,6 +5,7 @@
 #include "kube/feed.h"
 #include "kube/json.h"
 #include "queue/audit.h"
+#include "queue/device_events.h"
 #include "queue/devices/allocate.h"
 #include "queue/forecast.h"
 #include "queue/state.h"
@@ -172,6 +173,20 @@ TEST(a_node_that_comes_after_a_device_class_is_noticed)
     assert_string_equal(step(), "resume picky");
 }
 
+TEST(a_request_for_nodes_names_no_device_class_as_a_resource)
+{
+    engine_set_devices_unseen(engine, true);
+    remove_object("Node", "n1");
+    put("{kind: QueueConfig, metadata: {name: default}, spec: {nodeGroups:"
+        " [{name: g, nodeSelector: {pool: g}, maxNodes: 1, allocatable: {cpu: 1}}]}}");
+    put_job("a", "one", false, "");
+    struct effects effects = engine_step(engine, NOW);
+    require(effects.writes.count == 1 && effects.writes.items->kind == WRITE_ASK_FOR_NODES);
+    const struct pod_set *set = effects.writes.items->order->pod_sets.items;
+    assert_false(resources_has(&set->request, resource_named(GPUS)));
+    effects_free(&effects);
+}
+
 TEST(the_gates_stay_on_until_the_pods_have_their_claims)
 {
     put_job("next", "pair", false, "");
@@ -331,6 +346,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ON_ONE_NODE(only_the_gang_that_frees_an_island_is_evicted_and_only_once),
         ON_ONE_NODE(a_node_that_comes_after_a_device_class_is_noticed),
+        ON_ONE_NODE(a_request_for_nodes_names_no_device_class_as_a_resource),
         ON_ONE_NODE(the_gates_stay_on_until_the_pods_have_their_claims),
         ON_ONE_NODE(the_gates_stay_on_until_an_ended_pods_devices_are_back),
         ON_ONE_NODE(a_reservation_keeps_the_other_half_of_an_island),
