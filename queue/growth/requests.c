@@ -88,9 +88,30 @@ void engine_remove_provisioning(struct engine *engine, const char *ns, const cha
     note_news(engine, request);
 }
 
+static bool is_being_withdrawn(const struct node_request *request)
+{
+    return outbox_last_sent(&request->outbox, WRITE_WITHDRAW_REQUEST, NULL);
+}
+
+static struct node_request *find_answered(const struct engine *engine, const struct gang *gang)
+{
+    ARRAY_EACH (request, &engine->requests) {
+        const struct provisioning *seen = &(*request)->seen;
+        if ((*request)->exists && seen->state != PROVISIONING_PENDING &&
+            text_equal(seen->gang, gang->workload.uid) && text_equal(seen->ns, gang->workload.ns) &&
+            !is_being_withdrawn(*request))
+            return *request;
+    }
+    return NULL;
+}
+
+/* A gang that has its nodes may be resized or edited, and then no longer gives the same name. */
 struct node_request *request_of(const struct engine *engine, const struct gang *gang)
 {
-    return engine->requests.count ? find(engine, gang->workload.ns, name_for(gang).text) : NULL;
+    if (!engine->requests.count)
+        return NULL;
+    struct node_request *request = find(engine, gang->workload.ns, name_for(gang).text);
+    return request || prospects_way_of(engine, gang) ? request : find_answered(engine, gang);
 }
 
 /* NULL, with `wait` set, if it is not this write's turn. */

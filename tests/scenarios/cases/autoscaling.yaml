@@ -276,3 +276,19 @@ steps:
 - expect: {a: {is: Starting/Provisioning, bound: 1, evictions: 0}}
 - {node: {name: n2, gpu: 8, labels: {pool: g, nvidia.com/gpu.memory: 81920, nvidia.com/gpu.product: A100}}, wait: 5s}
 - expect: {a: {is: Running, nodes: [n1, n2], evictions: 0}}
+---
+name: a running gang keeps its granted request when it is resized
+crash-sweep: also-without-database
+steps:
+- config:
+    name: default
+    spec:
+      nodeGroups:
+      - {name: g, nodeSelector: {pool: g}, maxNodes: 4, allocatable: {cpu: 64, memory: 256Gi, nvidia.com/gpu: 8}}
+- job: {name: a, pods: 2, gpu: 8}
+- {autoscaler: {a: Provisioned}, node: {name: "n", count: 2, gpu: 8, labels: {pool: g}}}
+- expect: {a: {is: Running, asks-for: 2}}
+- {job: {name: a, parallelism: 1}, wait: 1m}
+- expect: {a: {is: Running, pods: 1, asks-for: 2}}
+- delete: {job: a}
+- {wait: 1m, totals: {requests: 0}}
