@@ -99,7 +99,12 @@ static void count_in_spread(struct spread_counts *spread, const struct charge_te
     if (terms->leaving || !spread->counts_node[terms->node->id])
         return;
     const struct domain_counts *counts = &spread->counts;
-    const struct pod_count *here = &counts->by_domain[counts->domains->by_node[terms->node->id]];
+    uint32_t domain = counts->domains->by_node[terms->node->id];
+    if (!spread->is_eligible[domain]) {
+        count_in(&spread->counts, terms, sign);
+        return;
+    }
+    const struct pod_count *here = &counts->by_domain[domain];
     spread->domains_with.items[here->firm]--;
     count_in(&spread->counts, terms, sign);
     if ((size_t)here->firm == spread->domains_with.count)

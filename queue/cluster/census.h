@@ -30,7 +30,7 @@ struct domain_counts_list {
 struct spread_counts {
     struct domain_counts counts;
     bool *counts_node; /* by node id: it has all the keys, and passes the rule's policies */
-    bool *is_eligible; /* by domain: it has such a node */
+    bool *is_eligible; /* by domain: it has such a node that is no prospect */
     int32_t eligible;  /* how many domains are */
     ARRAY(int32_t) domains_with; /* [n]: how many eligible domains have n firm pods */
     size_t fewest;               /* the least n that any has */

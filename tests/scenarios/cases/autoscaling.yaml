@@ -292,3 +292,23 @@ steps:
 - expect: {a: {is: Running, pods: 1, asks-for: 2}}
 - delete: {job: a}
 - {wait: 1m, totals: {requests: 0}}
+---
+name: a spread gang is not booked on new nodes beyond its skew to a zone that is full
+steps:
+- config:
+    name: default
+    spec:
+      nodeGroups:
+      - {name: g, nodeSelector: {pool: g}, maxNodes: 4, allocatable: {cpu: 64, memory: 256Gi, nvidia.com/gpu: 8},
+         labels: {zone: b}}
+- {node: {name: n1, gpu: 8, labels: {zone: a}}, job: {name: first, gpu: 8}}
+- job:
+    name: a
+    pods: 3
+    gpu: 8
+    raw: {spec: {template: {metadata: {labels: {app: a}}}}}
+    spec: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule,
+                                       labelSelector: {matchLabels: {app: a}}}]}
+- expect: {a: {is: Waiting/Nodes, asks-for: 0}}
+- succeed: first
+- expect: {a: {is: Starting/Provisioning, asks-for: 3}}
