@@ -60,6 +60,13 @@ static inline const struct pod_count *counted_around(const struct domain_counts 
     return domain == NO_DOMAIN ? NULL : &counts->by_domain[domain];
 }
 
+/* Whether the node is a prospect whose coming would make its domain eligible. */
+static inline bool spread_gains_domain(const struct spread_counts *spread, const struct node *node)
+{
+    return node->is_prospect && spread->counts_node[node->id] &&
+           !spread->is_eligible[spread->counts.domains->by_node[node->id]];
+}
+
 /* For the ledger, as a charge comes to (+1) or leaves (-1) a node. */
 void censuses_count(struct ledger *ledger, const struct charge_terms *terms, int32_t sign);
 

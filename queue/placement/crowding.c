@@ -51,12 +51,14 @@ static uint64_t room_under_spread(const struct group *group, const struct spread
 {
     const struct domain_counts *counts = &spread->counts;
     int64_t *room = xcalloc(counts->domains->limit + 1, sizeof *room);
+    bool gains_domain = false;
     ARRAY_EACH (candidate, &group->candidates) {
+        gains_domain |= spread_gains_domain(spread, candidate->node);
         uint32_t domain = counts->domains->by_node[candidate->node->id];
         if (domain != NO_DOMAIN)
             room[domain] += candidate->room;
     }
-    int64_t lowest = spread->eligible < rule->min_domains ? 0 : INT32_MAX;
+    int64_t lowest = spread->eligible + gains_domain < rule->min_domains ? 0 : INT32_MAX;
     for (uint32_t i = 0; i < counts->domains->limit; i++) {
         if (spread->is_eligible[i])
             lowest = MIN_OF(lowest, counts->by_domain[i].firm + room[i]);

@@ -28,9 +28,9 @@ static bool keeps_skew(const struct census *census, size_t index, const struct n
     if (!around)
         return false;
     int64_t least = (int64_t)around->in_view[view] + spread->counts_itself - rule->max_skew;
+    int32_t domains = spread->eligible + spread_gains_domain(spread, node);
     /* With too few domains, those that are missing count as empty. */
-    return least <= 0 ||
-           (spread->eligible >= rule->min_domains && !another_has_fewer(spread, node, least));
+    return least <= 0 || (domains >= rule->min_domains && !another_has_fewer(spread, node, least));
 }
 
 static bool has_spread(const struct fit_query *query)

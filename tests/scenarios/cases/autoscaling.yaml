@@ -312,3 +312,42 @@ steps:
 - expect: {a: {is: Waiting/Nodes, asks-for: 0}}
 - succeed: first
 - expect: {a: {is: Starting/Provisioning, asks-for: 3}}
+---
+name: a spread gang grows a group of one zone from nothing
+steps:
+- config:
+    name: default
+    spec:
+      nodeGroups:
+      - {name: g, nodeSelector: {pool: g}, maxNodes: 4, allocatable: {cpu: 64, memory: 256Gi, nvidia.com/gpu: 8},
+         labels: {zone: b}}
+- job:
+    name: a
+    pods: 3
+    gpu: 8
+    selector: {pool: g}
+    raw: {spec: {template: {metadata: {labels: {app: a}}}}}
+    spec: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule,
+                                       labelSelector: {matchLabels: {app: a}}}]}
+- expect: {a: {is: Starting/Provisioning, asks-for: 3}}
+- {autoscaler: {a: Provisioned}, node: {name: "n", count: 3, gpu: 8, labels: {pool: g, zone: b}}}
+- expect: {a: {is: Running, evictions: 0}}
+---
+name: a gang that is spread by two keys grows a group from nothing
+steps:
+- config:
+    name: default
+    spec:
+      nodeGroups:
+      - {name: g, nodeSelector: {pool: g}, maxNodes: 4, allocatable: {cpu: 64, memory: 256Gi, nvidia.com/gpu: 8},
+         labels: {zone: b, region: r}}
+- job:
+    name: a
+    pods: 3
+    gpu: 8
+    raw: {spec: {template: {metadata: {labels: {app: a}}}}}
+    spec:
+      topologySpreadConstraints:
+      - {maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: a}}}
+      - {maxSkew: 1, topologyKey: region, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: a}}}
+- expect: {a: {is: Starting/Provisioning, asks-for: 3}}
