@@ -1,5 +1,7 @@
 #include "queue/opinions/vetoes.h"
 
+#include "queue/devices/shape_claims.h"
+
 struct judging {
     const struct gang *gang;
     instant_t now;
@@ -7,15 +9,28 @@ struct judging {
     struct text *message;
 };
 
-static bool asks_for_any(const struct gang *gang, const struct strings *resources)
+static bool has_any(const struct resources *request, const struct strings *resources)
 {
-    ARRAY_EACH (role, &gang->roles) {
-        ARRAY_EACH (asked, &role_shape(role)->request) {
-            if (asked->amount && strings_contain(resources, asked->resource->name))
-                return true;
-        }
+    ARRAY_EACH (asked, request) {
+        if (asked->amount && strings_contain(resources, asked->resource->name))
+            return true;
     }
     return false;
+}
+
+static bool asks_for_any(const struct gang *gang, const struct strings *resources)
+{
+    struct resources shared = {0};
+    struct shared_claims seen = {0};
+    bool asks = false;
+    ARRAY_EACH (role, &gang->roles) {
+        asks = asks || has_any(&role_shape(role)->request, resources);
+        shared_claims_add(&shared, role_shape(role), &seen);
+    }
+    asks = asks || has_any(&shared, resources);
+    ARRAY_FREE(&seen);
+    resources_free(&shared);
+    return asks;
 }
 
 static bool applies(const struct check_rule *rule, const struct gang *gang)

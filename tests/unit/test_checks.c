@@ -96,6 +96,18 @@ TEST(a_check_applies_unasked_where_all_that_it_lists_matches)
     }
 }
 
+TEST(a_check_by_device_class_applies_to_a_claim_that_pods_name)
+{
+    open_with("[{name: c, resources: [gpu.d.deviceclass.resource.k8s.io/devices]}]");
+    stage_put("ResourceClaim",
+              yaml_literal("{metadata: {name: shared, namespace: team}, spec: {devices:"
+                           " {requests: [{name: r, exactly: {deviceClassName: gpu.d}}]}}}"));
+    stage_job(
+        "job", 1,
+        "{spec: {template: {spec: {resourceClaims: [{name: c, resourceClaimName: shared}]}}}}");
+    expect_standing("job", "Held/Check", "waits for check c");
+}
+
 TEST(a_check_that_is_unknown_or_unreadable_holds_until_it_is_put_right)
 {
     static const char *const rows[][2] = {
@@ -165,6 +177,7 @@ int main(void)
         STAGE_TEST(a_vetoed_gang_blocks_nobody_and_keeps_its_place),
         STAGE_TEST(each_answer_has_its_standing_before_and_after_the_time_out),
         STAGE_TEST(a_check_applies_unasked_where_all_that_it_lists_matches),
+        STAGE_TEST(a_check_by_device_class_applies_to_a_claim_that_pods_name),
         STAGE_TEST(a_check_that_is_unknown_or_unreadable_holds_until_it_is_put_right),
         STAGE_TEST(in_a_joined_gang_the_worst_answer_of_any_member_counts),
         STAGE_TEST(an_answer_on_a_job_without_the_stamp_is_not_believed),
