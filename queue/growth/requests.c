@@ -201,9 +201,47 @@ static void fill_order(const struct engine *engine, struct gang *gang, struct wr
     list_members(engine, gang, write->order);
 }
 
+/* Of how many members of each role are on each group, in any order. */
+static uint64_t digest_booking(const struct engine *engine, const struct gang *gang)
+{
+    uint64_t digest = 1;
+    ARRAY_EACH (slot, &gang->slots) {
+        const struct node_group *group = prospect_group(engine, (*slot)->node);
+        digest += group ? text_hash(TEXT_HASH_START + (*slot)->role, group->name) : 0;
+    }
+    return digest;
+}
+
+void request_leave(struct engine *engine, const struct gang *gang)
+{
+    struct node_request *request = request_of(engine, gang);
+    if (request && !request->left_by)
+        request->left_by = digest_booking(engine, gang);
+}
+
+static bool is_spent(const struct engine *engine, const struct gang *gang,
+                     const struct node_request *request)
+{
+    return is_being_withdrawn(request) ||
+           (request->left_by && request->left_by != digest_booking(engine, gang));
+}
+
+/* Only the count of evictions is stored, so only that can give a name that a successor finds. */
+static struct node_request *obtain_usable(struct engine *engine, struct gang *gang)
+{
+    for (;;) {
+        struct node_request *request = obtain(engine, gang->workload.ns, name_for(gang).text);
+        if (!is_spent(engine, gang, request))
+            return request;
+        gang->progress.evictions++;
+        gang->unsaved = true;
+    }
+}
+
 struct node_request *request_make(struct engine *engine, struct gang *gang)
 {
-    struct node_request *request = obtain(engine, gang->workload.ns, name_for(gang).text);
+    struct node_request *request = obtain_usable(engine, gang);
+    request->left_by = 0;
     replace_string(&request->seen.gang, gang->workload.uid);
     request->was_seen |= request->exists;
     if (request->was_seen || request->outbox.refusal)
@@ -254,7 +292,6 @@ instant_t requests_withdraw_unwanted(struct engine *engine)
         struct write *write = add_write(engine, request, WRITE_WITHDRAW_REQUEST, &wait);
         if (write)
             write->order->stored_pod_sets = request->seen.pod_sets;
-        request->was_seen = false;
         next = MIN_OF(next, wait);
     }
     return next;

@@ -11,7 +11,8 @@
 struct node_request {
     struct provisioning seen; /* only the namespace, the name and the gang, until it exists */
     bool exists;
-    bool was_seen; /* by its gang, so that its absence is someone's doing */
+    bool was_seen;    /* by its gang, so that its absence is someone's doing */
+    uint64_t left_by; /* the digest of a booking that was dropped since it was made, or 0 */
     struct outbox outbox;
 };
 
@@ -20,6 +21,8 @@ struct node_request *request_of(const struct engine *engine, const struct gang *
 /* The same, and asks for it if need be. The gang has slots on prospects that are to be requested.
  */
 struct node_request *request_make(struct engine *engine, struct gang *gang);
+/* Before its slots go, for a gang that returns to the line without being taken back. */
+void request_leave(struct engine *engine, const struct gang *gang);
 /* Whether nodes have been granted to some other gang, and it has yet to get them. */
 bool requests_owe_nodes(const struct engine *engine, const struct gang *except);
 

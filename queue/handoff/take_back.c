@@ -1,5 +1,6 @@
 #include "queue/handoff/take_back.h"
 
+#include "queue/growth/requests.h"
 #include "queue/handoff/handles.h"
 #include "queue/handoff/repair.h"
 #include "queue/handoff/turns.h"
@@ -71,6 +72,7 @@ static void unbook(struct engine *engine, struct gang *gang, enum gang_phase pha
 
 void withdraw(struct engine *engine, struct gang *gang)
 {
+    request_leave(engine, gang);
     unbook(engine, gang, PHASE_QUEUED);
 }
 

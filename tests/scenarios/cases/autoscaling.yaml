@@ -351,3 +351,46 @@ steps:
       - {maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: a}}}
       - {maxSkew: 1, topologyKey: region, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: a}}}
 - expect: {a: {is: Starting/Provisioning, asks-for: 3}}
+---
+name: a gang that is booked anew on another group asks anew
+crash-sweep: with-database
+steps:
+- config:
+    name: default
+    spec:
+      nodeGroups:
+      - {name: g, nodeSelector: {pool: g}, maxNodes: 4, allocatable: {cpu: 64, memory: 256Gi, nvidia.com/gpu: 8}}
+      - {name: h, nodeSelector: {pool: h}, maxNodes: 4, allocatable: {cpu: 64, memory: 256Gi, nvidia.com/gpu: 8}}
+- job: {name: a, gpu: 8}
+- {autoscaler: {a: Provisioned}, expect: {a: {slots: [g+1], message: granted}}}
+- config:
+    name: default
+    spec:
+      nodeGroups:
+      - {name: h, nodeSelector: {pool: h}, maxNodes: 4, allocatable: {cpu: 64, memory: 256Gi, nvidia.com/gpu: 8}}
+- {expect: {a: {slots: [h+1], asks-for: 1, message: pending}}, totals: {requests: 1}}
+---
+name: a gang that is booked anew on the same group keeps its request
+steps:
+- config:
+    name: default
+    spec:
+      nodeGroups:
+      - {name: g, nodeSelector: {pool: g}, maxNodes: 4, allocatable: {cpu: 64, memory: 256Gi, nvidia.com/gpu: 8}}
+- job: {name: a, gpu: 8}
+- autoscaler: {a: Provisioned}
+- job: {name: a, retries: 3}
+- {expect: {a: {message: granted, evictions: 0}}, totals: {requests: 1}}
+---
+name: a gang that is booked anew while its request is being deleted has not failed
+steps:
+- config:
+    name: default
+    spec:
+      nodeGroups:
+      - {name: g, nodeSelector: {pool: g}, maxNodes: 4, allocatable: {cpu: 64, memory: 256Gi, nvidia.com/gpu: 8}}
+- job: {name: a, gpu: 8}
+- totals: {requests: 1}
+- {lag: {ProvisioningRequest: 1s}, job: {name: a, hold: true}}
+- {job: {name: a, hold: false}, wait: 5s}
+- {expect: {a: {is: Starting/Provisioning, asks-for: 1}}, totals: {requests: 1}}
