@@ -82,6 +82,28 @@ static json_t *encode_selector(bool exists, const struct selector *selector)
                   : NULL;
 }
 
+static void add_label_keys(json_t *list, const struct strings *keys, const char *op,
+                           const struct labels *own)
+{
+    ARRAY_EACH (key, keys) {
+        const char *value = labels_get(own, *key);
+        if (value)
+            json_array_append_new(
+                list, json_pack("{ss ss s[s]}", "key", *key, "operator", op, "values", value));
+    }
+}
+
+/* The API server merges the label keys into a pod's selector, but not into a PodTemplate's. */
+static json_t *encode_pod_selector(const struct pod_term *term, const struct labels *own)
+{
+    if (!term->selects_pods)
+        return NULL;
+    json_t *list = add_requirements(json_array(), &term->pods);
+    add_label_keys(list, &term->match_keys, "In", own);
+    add_label_keys(list, &term->mismatch_keys, "NotIn", own);
+    return json_pack("{so}", "matchExpressions", list);
+}
+
 static json_t *encode_affinity(const struct pod_set *set)
 {
     json_t *affinity = set->spec->required_nodes.count || set->confinement.count
@@ -91,7 +113,7 @@ static json_t *encode_affinity(const struct pod_set *set)
     ARRAY_EACH (term, &set->spec->rules.anti_affinity)
         json_array_append_new(
             terms, json_pack("{ss so* so* so*}", "topologyKey", term->topology_key, "labelSelector",
-                             encode_selector(term->selects_pods, &term->pods), "namespaces",
+                             encode_pod_selector(term, &set->labels), "namespaces",
                              encode_strings(&term->namespaces), "namespaceSelector",
                              encode_selector(term->selects_namespaces, &term->namespace_selector)));
     if ((terms = unless_empty(terms)))

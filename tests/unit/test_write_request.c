@@ -1,5 +1,6 @@
 #include "kube/write_request.h"
 
+#include "kube/encode.h"
 #include "kube/json.h"
 #include "kube/kinds/description.h"
 #include "tests/unit/json_literal.h"
@@ -234,6 +235,27 @@ TEST(a_resume_or_a_suspend_changes_nothing_once_its_kind_has_no_flag)
     }
 }
 
+TEST(a_pod_template_has_its_label_keys_merged_into_its_anti_affinity)
+{
+    struct pod_term term = {.topology_key = "rack",
+                            .selects_pods = true,
+                            .match_keys = {(char *[]){"app", "absent"}, 2, 2},
+                            .mismatch_keys = {(char *[]){"run"}, 1, 1}};
+    struct pod_spec spec = {.rules.anti_affinity = {&term, 1, 1}};
+    struct pod_set set = {.spec = &spec};
+    labels_set(&set.labels, "app", "a");
+    labels_set(&set.labels, "run", "7");
+    json_auto_t *template = encode_pod_set(&set);
+    assert_same_json(
+        "terms",
+        field(template,
+              "spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution"),
+        json_literal("[{'topologyKey':'rack','labelSelector':{'matchExpressions':["
+                     "{'key':'app','operator':'In','values':['a']},"
+                     "{'key':'run','operator':'NotIn','values':['7']}]}}]"));
+    labels_free(&set.labels);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -244,6 +266,7 @@ int main(void)
         cmocka_unit_test(a_notice_is_an_event_on_its_workload),
         cmocka_unit_test(a_response_says_whether_to_try_again),
         cmocka_unit_test(a_resume_or_a_suspend_changes_nothing_once_its_kind_has_no_flag),
+        cmocka_unit_test(a_pod_template_has_its_label_keys_merged_into_its_anti_affinity),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
