@@ -13,7 +13,7 @@
 
 /* The engine holds the queue in memory, so the cache (in KiB when negative) can be small. */
 #define SETTINGS                                                                                   \
-    "PRAGMA cache_size = -512; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; "              \
+    "PRAGMA cache_size = -256; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; "              \
     "PRAGMA journal_size_limit = 8388608; PRAGMA busy_timeout = 1000"
 
 /* Like mkdir -p. On failure errno says why. */
