@@ -95,6 +95,15 @@ static char *match_creation(const struct peers *peers)
     return match;
 }
 
+/* Where all are queued, the only work that is not heard anyway is a pod that has a controller. */
+static char *match_pod_creation(const struct peers *peers)
+{
+    char *pod = peers_match(peers, PEER_MATCH_NEW_POD);
+    char *match = pod ? xasprintf("request.kind.kind == 'Pod' && %s", pod) : NULL;
+    free(pod);
+    return match;
+}
+
 json_t *entries_wanted(const json_t *entries, const struct peers *peers)
 {
     json_t *wanted = json_array();
@@ -105,11 +114,13 @@ json_t *entries_wanted(const json_t *entries, const struct peers *peers)
             json_array_append_new(wanted, json_deep_copy(entry));
     }
     char *creation = match_creation(peers);
+    char *pod_creation = match_pod_creation(peers);
     char *update = peers_match(peers, PEER_MATCH_UPDATE);
     derive_from(wanted, ENTRY_CREATE, "CREATE", creation);
-    derive_from(wanted, ENTRY_QUEUE_ALL, "CREATE", NULL);
+    derive_from(wanted, ENTRY_QUEUE_ALL, "CREATE", pod_creation);
     derive_from(wanted, ENTRY_UPDATE, "UPDATE", update);
     free(update);
+    free(pod_creation);
     free(creation);
     return wanted;
 }

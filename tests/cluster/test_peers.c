@@ -148,6 +148,34 @@ TEST(a_marker_is_found_in_each_shape_of_workload)
     manifests_free(&manifests);
 }
 
+TEST(a_controlled_pod_is_queued_by_its_marker_where_all_are_queued)
+{
+    static const struct {
+        const char *labels;
+        const char *scheduler;
+        bool is_queued;
+    } rows[] = {
+        {"", "default-scheduler", false},
+        {"kueue.x-k8s.io/queue-name: q", "default-scheduler", true},
+        {"", "volcano", true},
+    };
+    output_of(kubectl(ADMIN, "label", "namespace", test_namespace(), "muster.dev/queue-all=true"));
+    json_t *bare = keep_json(json_pack("{ss ss s{ss} s{s[{ss ss}]}}", "apiVersion", "v1", "kind",
+                                       "Pod", "metadata", "name", "bare", "spec", "containers",
+                                       "name", "main", "image", "example"));
+    WAIT_UNTIL(is_queued_in_a_dry_run(bare));
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        apply_yaml(formatted(
+            "---\n{apiVersion: v1, kind: Pod, metadata: {name: step-%zu, labels: {%s}, "
+            "ownerReferences: [{apiVersion: example.com/v1, kind: Workflow, name: w, uid: u, "
+            "controller: true}]}, spec: {schedulerName: %s, "
+            "containers: [{name: main, image: example}]}}",
+            i, rows[i].labels, rows[i].scheduler));
+        const json_t *pod = get_object("Pod", formatted("step-%zu", i));
+        assert_int_equal(object_annotation(pod, STAMP_SUBMITTED) != NULL, rows[i].is_queued);
+    }
+}
+
 TEST(what_is_imported_can_be_applied)
 {
     output_of(kubectl(ADMIN, "create", "namespace", "vision"));
@@ -181,6 +209,7 @@ int main(void)
         cmocka_unit_test(pods_wait_for_the_minimum_of_their_pod_group),
         cmocka_unit_test(a_coscheduled_job_needs_no_pod_group_and_can_be_applied_again),
         cmocka_unit_test(a_marker_is_found_in_each_shape_of_workload),
+        cmocka_unit_test(a_controlled_pod_is_queued_by_its_marker_where_all_are_queued),
         cmocka_unit_test(what_is_imported_can_be_applied),
         cmocka_unit_test(without_the_flag_they_never_reach_the_webhook),
     };
