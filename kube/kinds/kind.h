@@ -81,6 +81,12 @@ struct workload_kind {
      */
     void (*spell_out)(json_t *object);
 
+    /*
+     * The volumes and mounts that the operator appends to a role's template without looking for a
+     * clash, as a new pod spec that has nothing else. May be NULL. Any thread.
+     */
+    json_t *(*appended_volumes)(const json_t *object, const char *role);
+
     /* Adds each pod template that the object has. Any thread. */
     void (*find_templates)(const struct workload_kind *kind, const json_t *object,
                            struct pod_templates *templates);

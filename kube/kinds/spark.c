@@ -146,6 +146,7 @@ const struct workload_kind spark_application_kind = {
     .suspend_path = "spec.suspend",
     .is_custom = true,
     .spell_out = spell_out,
+    .appended_volumes = spark_pod_appended_volumes,
     .find_templates = find_templates,
     .read_roles = read_roles,
     .read_outcome = read_outcome,

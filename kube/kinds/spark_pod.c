@@ -134,6 +134,26 @@ static void add_mounted_volumes(const struct spark_side *side, json_t *pod_spec)
     }
 }
 
+/* The operator passes over a mount that names none of spec.volumes. */
+json_t *spark_pod_appended_volumes(const json_t *application, const char *role)
+{
+    const json_t *own = field(field(application, "spec"), role);
+    const char *name = field_text(spark_container(field(own, "template.spec"), role), "name");
+    json_t *container = json_pack("{ss*}", "name", name);
+    json_t *pod_spec = json_pack("{s[o]}", "containers", container);
+    size_t index;
+    json_t *mount;
+    json_array_foreach (field(own, "volumeMounts"), index, mount) {
+        json_t *volume =
+            computed_find_named(field(application, "spec.volumes"), field_text(mount, "name"));
+        if (!volume)
+            continue;
+        computed_append(pod_spec, "volumes", json_incref(volume));
+        computed_append(container, "volumeMounts", json_incref(mount));
+    }
+    return pod_spec;
+}
+
 /* These fields have a pod spec's names, so its decoder can complain of them where they are. */
 static void check_placement(const struct spark_side *side)
 {

@@ -10,4 +10,7 @@ void spark_pod_spell_out(json_t *application, const char *role);
 /* Applies the other two steps to the side's template, in place. It must have been spelled out. */
 void spark_pod_complete(const struct spark_side *side);
 
+/* As appended_volumes in struct workload_kind. */
+json_t *spark_pod_appended_volumes(const json_t *application, const char *role);
+
 #endif

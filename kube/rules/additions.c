@@ -164,6 +164,73 @@ void additions_repeat(json_t *pod_spec, const json_t *entries)
         repeat_entry(pod_spec, json_array_get(entries, i));
 }
 
+/* The entry's value, or NULL if it is for another place. */
+static const json_t *value_for(const json_t *entry, enum addition_field where)
+{
+    bool matches = text_equal(json_string_value(json_array_get(entry, 1)), places[where].name);
+    return matches ? json_array_get(entry, 2) : NULL;
+}
+
+static json_t *container_for(const json_t *pod_spec, const json_t *entry)
+{
+    return find_container(pod_spec, json_string_value(json_array_get(entry, 0)));
+}
+
+/* A value that the user has changed since is the user's, and stays. */
+static void withdraw(json_t *holder, enum addition_field where, const json_t *value)
+{
+    json_t *list = field(holder, places[where].name);
+    for (size_t i = json_array_size(list); i-- > 0;) {
+        if (json_equal(json_array_get(list, i), value))
+            json_array_remove(list, i);
+    }
+    if (!json_array_size(list))
+        json_object_del(holder, places[where].name);
+}
+
+static bool any_mounts(const json_t *containers, const char *volume)
+{
+    for (size_t i = 0; i < json_array_size(containers); i++) {
+        if (computed_find_named(field(json_array_get(containers, i), "volumeMounts"), volume))
+            return true;
+    }
+    return false;
+}
+
+/* Returns the mounts that went. */
+static json_t *withdraw_mounts(json_t *pod_spec, json_t *entries, const json_t *appended)
+{
+    json_t *gone = json_array();
+    for (size_t i = json_array_size(entries); i-- > 0;) {
+        const json_t *entry = json_array_get(entries, i);
+        const json_t *mount = value_for(entry, ADD_MOUNT);
+        if (mount && (addition_is_forestalled(container_for(appended, entry), ADD_MOUNT, mount) ||
+                      addition_is_forestalled(appended, ADD_VOLUME, mount))) {
+            withdraw(container_for(pod_spec, entry), ADD_MOUNT, mount);
+            json_array_append_new(gone, json_deep_copy(mount));
+            json_array_remove(entries, i);
+        }
+    }
+    return gone;
+}
+
+void additions_give_way(json_t *pod_spec, json_t *entries, const json_t *appended)
+{
+    json_t *gone = withdraw_mounts(pod_spec, entries, appended);
+    for (size_t i = json_array_size(entries); i-- > 0;) {
+        const json_t *volume = value_for(json_array_get(entries, i), ADD_VOLUME);
+        const char *name = field_text(volume, "name");
+        bool is_unused = computed_find_named(gone, name) &&
+                         !any_mounts(field(pod_spec, "containers"), name) &&
+                         !any_mounts(field(pod_spec, "initContainers"), name);
+        if (is_unused || addition_is_forestalled(appended, ADD_VOLUME, volume)) {
+            withdraw(pod_spec, ADD_VOLUME, volume);
+            json_array_remove(entries, i);
+        }
+    }
+    json_decref(gone);
+}
+
 void additions_replay(const struct workload_kind *kind, json_t *object, const json_t *bearer)
 {
     json_t *record = additions_read(bearer);

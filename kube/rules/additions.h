@@ -47,7 +47,13 @@ bool additions_are_handed_down(const struct workload_kind *kind, const json_t *o
 /* Makes each addition of a role's list again. */
 void additions_repeat(json_t *pod_spec, const json_t *entries);
 
-/* The same for all templates, by the record on `bearer`. Doing it twice changes nothing. */
+/*
+ * Takes out of the pod spec, and of its role's list, each added volume or mount that clashes with
+ * those of `appended`, another pod spec. A volume goes with its last mount.
+ */
+void additions_give_way(json_t *pod_spec, json_t *entries, const json_t *appended);
+
+/* Repeats those of all templates, by the record on `bearer`. Doing it twice changes nothing. */
 void additions_replay(const struct workload_kind *kind, json_t *object, const json_t *bearer);
 
 #endif

@@ -14,6 +14,7 @@ enum {
 /* The object that has a workload's pod specs: itself, or the child that would be made of it. */
 struct source {
     json_t *object; /* NULL if it cannot be told */
+    const struct workload_kind *kind;
     struct pod_templates templates;
     struct workload workload; /* only its roles */
 };
@@ -29,6 +30,7 @@ static struct source source_open(const struct workload_kind *kind, const json_t 
     if (kind->render_child)
         kind = workload_kind_find(field_text(source.object, "kind"),
                                   field_text(source.object, "apiVersion"));
+    source.kind = kind;
     struct error left_to_admission;
     kind->find_templates(kind, source.object, &source.templates);
     kind->read_roles(kind, source.object, &source.workload, &left_to_admission);
@@ -214,6 +216,17 @@ static void fill(struct filling *filling, const struct charter *charter)
     }
 }
 
+/* Last, since an edit may bring a mount that clashes with what was added long before. */
+static void give_way_to_operator(struct filling *filling, const struct source *source,
+                                 const char *role)
+{
+    if (!source->kind->appended_volumes)
+        return;
+    json_t *appended = source->kind->appended_volumes(source->object, role);
+    additions_give_way(filling->spec, filling->entries, appended);
+    json_decref(appended);
+}
+
 struct records {
     json_t *carried; /* the object's own, which it has when it is reviewed a second time */
     json_t *stored;  /* the old object's */
@@ -239,6 +252,7 @@ static json_t *fill_templates(const struct charter *charter, const struct source
         } else {
             fill(&filling, charter);
         }
+        give_way_to_operator(&filling, source, template->role);
         if (json_array_size(filling.entries))
             json_object_set(record, key, filling.entries);
         json_decref(filling.entries);

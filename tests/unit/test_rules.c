@@ -345,6 +345,42 @@ TEST(every_kind_is_checked_by_the_pods_that_it_would_have)
     terms_free(&terms);
 }
 
+TEST(a_preset_gives_way_to_what_the_spark_operator_mounts)
+{
+    static const struct {
+        const char *volume;
+        const char *mount;
+        bool keeps_preset;
+    } rows[] = {
+        {"own", "{name: own, mountPath: /dev/shm}", false},
+        {"shm", "{name: shm, mountPath: /data}", false},
+        {"own", "{name: own, mountPath: /data}", true},
+        {"shm", "", true},
+    };
+    struct review_terms terms = terms_of(PRESET, "");
+    json_auto_t *plain = example_of(workload_kind_find("SparkApplication", NULL));
+    json_auto_t *before = once_stored(&terms, plain, NULL);
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        json_auto_t *manifest = json_deep_copy(plain);
+        json_auto_t *patched = json_deep_copy(before);
+        json_auto_t *own = yaml_of("{spec: {volumes: [{name: %s, emptyDir: {}}], "
+                                   "executor: {volumeMounts: [%s]}}}",
+                                   rows[i].volume, rows[i].mount);
+        json_object_update_recursive(manifest, own);
+        json_object_update_recursive(patched, own);
+        json_auto_t *stored = once_stored(&terms, manifest, NULL);
+        const json_t *spec = field(stored, "spec.executor.template.spec");
+        assert_int_equal(field(spec, "volumes") != NULL, rows[i].keeps_preset);
+        assert_int_equal(pointer_find(spec, "/containers/0/volumeMounts") != NULL,
+                         rows[i].keeps_preset);
+        assert_non_null(pointer_find(spec, "/containers/0/env"));
+        assert_same_json("heard again", stored, once_stored(&terms, stored, NULL));
+        assert_same_json("replaced", stored, once_stored(&terms, manifest, before));
+        assert_same_json("patched", stored, once_stored(&terms, patched, before));
+    }
+    terms_free(&terms);
+}
+
 TEST(a_train_job_says_when_it_misses_presets_and_notices_a_changed_record)
 {
     const struct workload_kind *kind = workload_kind_find("TrainJob", NULL);
@@ -425,6 +461,7 @@ int main(void)
         cmocka_unit_test(a_role_that_comes_to_ask_for_a_resource_or_stops_is_filled_anew),
         cmocka_unit_test(every_kind_is_completed_once_and_keeps_that_whatever_the_presets_become),
         cmocka_unit_test(every_kind_is_checked_by_the_pods_that_it_would_have),
+        cmocka_unit_test(a_preset_gives_way_to_what_the_spark_operator_mounts),
         cmocka_unit_test(a_train_job_says_when_it_misses_presets_and_notices_a_changed_record),
         cmocka_unit_test(a_bad_section_is_named_and_spoils_no_other),
         cmocka_unit_test(both_definitions_have_every_rule_alike),
