@@ -36,6 +36,20 @@ static bool check_stays_queued(struct hearing *hearing)
                 changed, hearing->kind->name);
 }
 
+static bool check_stays_queueable(struct hearing *hearing)
+{
+    const struct workload_kind *kind = hearing->kind;
+    struct error why;
+    if (!kind->check_queueable || kind->check_queueable(hearing->old, &why) != QUEUEABLE)
+        return true;
+    enum queueability verdict = kind->check_queueable(hearing->object, &why);
+    if (verdict == NOTHING_TO_QUEUE)
+        return FAIL(&hearing->refusal,
+                    "a queued %s cannot leave the queue. Delete it and create it again (%s)",
+                    kind->name, why.text);
+    return verdict == QUEUEABLE || FAIL(&hearing->refusal, "%s", why.text);
+}
+
 /* It may have passed others on the strength of these. */
 static bool check_promises_kept(struct hearing *hearing)
 {
@@ -129,8 +143,9 @@ static bool keep_queued(struct hearing *hearing)
     hearing_claim_templates(hearing, object_annotation(hearing->old, STAMP_ID));
     if (kind->allow_shedding)
         kind->allow_shedding(hearing->object, hearing->old);
-    return check_stays_queued(hearing) && hearing_check_no_node_named(hearing) &&
-           check_promises_kept(hearing) && hearing_apply_rules(hearing);
+    return check_stays_queued(hearing) && check_stays_queueable(hearing) &&
+           hearing_check_no_node_named(hearing) && check_promises_kept(hearing) &&
+           hearing_apply_rules(hearing);
 }
 
 bool hear_update(struct hearing *hearing)

@@ -179,6 +179,26 @@ TEST(what_a_kind_cannot_do_is_refused)
     json_decref(ray);
 }
 
+TEST(an_edit_cannot_bring_what_a_creation_is_refused_for)
+{
+    static const char *const rows[][3] = {
+        {"RayJob", "spec.shutdownAfterJobFinishes", "false"},
+        {"RayJob", "spec.clusterSelector", "{'ray.io/cluster':'c'}"},
+        {"SparkApplication", "spec.mode", "'client'"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        json_auto_t *manifest = queued_example(workload_kind_find(rows[i][0], NULL));
+        json_auto_t *old = once_stored(&ordinary, manifest, NULL);
+        json_auto_t *value = json_literal("[%s]", rows[i][2]);
+        field_set(manifest, rows[i][1], json_incref(json_array_get(value, 0)));
+        assert_told(manifest, old, "response.status.message", rows[i][1]);
+
+        /* One that is stored that way can still be edited. */
+        field_set(old, rows[i][1], json_incref(json_array_get(value, 0)));
+        json_decref(once_stored(&ordinary, manifest, old));
+    }
+}
+
 TEST(annotations_on_a_jobs_template_get_a_warning)
 {
     json_t *job = plain_example_of(workload_kind_find("Job", NULL));
@@ -248,6 +268,7 @@ int main(void)
         cmocka_unit_test(a_template_that_is_added_later_is_gated_and_marked),
         cmocka_unit_test(a_released_pod_is_not_gated_again),
         cmocka_unit_test(what_a_kind_cannot_do_is_refused),
+        cmocka_unit_test(an_edit_cannot_bring_what_a_creation_is_refused_for),
         cmocka_unit_test(annotations_on_a_jobs_template_get_a_warning),
         cmocka_unit_test(a_peers_label_queues_only_if_that_peer_is_enabled),
         cmocka_unit_test(a_cron_jobs_template_follows_its_annotations),
