@@ -140,6 +140,8 @@ static bool keep_queued(struct hearing *hearing)
     /* After the suspension, which makes a spec where there was none to hold the templates. */
     if (kind->spell_out)
         kind->spell_out(hearing->object);
+    if (kind->follow_edit)
+        kind->follow_edit(hearing->object, hearing->old);
     hearing_claim_templates(hearing, object_annotation(hearing->old, STAMP_ID));
     if (kind->allow_shedding)
         kind->allow_shedding(hearing->object, hearing->old);

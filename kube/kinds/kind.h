@@ -82,6 +82,12 @@ struct workload_kind {
     void (*spell_out)(json_t *object);
 
     /*
+     * After an edit, renews what spell_out copied from elsewhere in `old`. Doing it twice changes
+     * nothing. May be NULL. Any thread.
+     */
+    void (*follow_edit)(json_t *object, const json_t *old);
+
+    /*
      * The volumes and mounts that the operator appends to a role's template without looking for a
      * clash, as a new pod spec that has nothing else. May be NULL. Any thread.
      */

@@ -10,6 +10,7 @@
 
 #define HEAD "head"
 #define SUBMITTER "submitter"
+#define SUBMITTER_CONTAINER "ray-job-submitter"
 #define NODE_TYPE "ray.io/node-type"
 #define COLLECTOR "historyServerOptions.collectorOptions"
 #define JOB_HEAD "spec.rayClusterSpec.headGroupSpec.template.spec"
@@ -201,11 +202,15 @@ static bool has_submitter_pod(const json_t *job)
     return !mode || text_equal(mode, "K8sJobMode");
 }
 
+static const char *head_image(const json_t *job)
+{
+    return field_text(json_array_get(field(job, JOB_HEAD ".containers"), 0), "image");
+}
+
 /* KubeRay gives a container that has no command the one that submits the job. */
 static json_t *default_submitter(const json_t *job)
 {
-    const json_t *head = json_array_get(field(job, JOB_HEAD ".containers"), 0);
-    return json_pack("{ss ss* so}", "name", "ray-job-submitter", "image", field_text(head, "image"),
+    return json_pack("{ss ss* so}", "name", SUBMITTER_CONTAINER, "image", head_image(job),
                      "resources", resources_of("500m", "200Mi", "1", "1Gi"));
 }
 
@@ -215,6 +220,23 @@ static void spell_out_submitter(json_t *job)
         json_object_set_new(field(job, "spec"), "submitterPodTemplate",
                             json_pack("{s{s[o] ss}}", "spec", "containers", default_submitter(job),
                                       "restartPolicy", "Never"));
+}
+
+static json_t *find_default_submitter(const json_t *job)
+{
+    return computed_find_named(field(job, "spec.submitterPodTemplate.spec.containers"),
+                               SUBMITTER_CONTAINER);
+}
+
+/* A patch leaves the written-out template in place, where KubeRay would have made it anew. */
+static void follow_head_image(json_t *job, const json_t *old)
+{
+    json_t *submitter = find_default_submitter(job);
+    const json_t *before = find_default_submitter(old);
+    const char *image = field_text(before, "image");
+    if (before && head_image(job) && text_equal(image, head_image(old)) &&
+        text_equal(image, field_text(submitter, "image")))
+        json_object_set_new(submitter, "image", json_string(head_image(job)));
 }
 
 static void find_job_templates(const struct workload_kind *kind, const json_t *object,
@@ -287,6 +309,7 @@ const struct workload_kind ray_job_kind = {
     .suspend_path = "spec.suspend",
     .is_custom = true,
     .spell_out = spell_out_submitter,
+    .follow_edit = follow_head_image,
     .find_templates = find_job_templates,
     .read_roles = read_job_roles,
     .read_outcome = read_job_outcome,

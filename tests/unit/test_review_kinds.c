@@ -11,6 +11,9 @@
 #define OWNED_BY(version, kind)                                                                    \
     "[{'apiVersion':'" version "','kind':'" kind "','name':'o','controller':true}]"
 
+#define HEAD_CONTAINER "/spec/rayClusterSpec/headGroupSpec/template/spec/containers/0"
+#define SUBMITTER_CONTAINER "/spec/submitterPodTemplate/spec/containers/0"
+
 static const struct review_terms ordinary = {.now = DAY};
 static const struct review_terms queue_all = {.now = DAY, .queues_all = true};
 
@@ -156,6 +159,32 @@ TEST(a_template_that_is_added_later_is_gated_and_marked)
     json_decref(manifest);
 }
 
+TEST(the_default_submitter_follows_the_heads_image)
+{
+    static const struct {
+        const char *name, *before, *sent, *stored;
+    } rows[] = {
+        {"ray-job-submitter", "typo", "typo", "mended"},
+        {"ray-job-submitter", "typo", "own", "own"},
+        {"ray-job-submitter", "own", "own", "own"},
+        {"own-submitter", "typo", "typo", "typo"},
+    };
+    json_auto_t *manifest = queued_example(workload_kind_find("RayJob", NULL));
+    field_set(pointer_find(manifest, HEAD_CONTAINER), "image", json_string("typo"));
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        json_auto_t *old = once_stored(&ordinary, manifest, NULL);
+        field_set(pointer_find(old, SUBMITTER_CONTAINER), "name", json_string(rows[i].name));
+        field_set(pointer_find(old, SUBMITTER_CONTAINER), "image", json_string(rows[i].before));
+        json_auto_t *sent = json_deep_copy(old);
+        field_set(pointer_find(sent, HEAD_CONTAINER), "image", json_string("mended"));
+        field_set(pointer_find(sent, SUBMITTER_CONTAINER), "image", json_string(rows[i].sent));
+        json_auto_t *stored = once_stored(&ordinary, sent, old);
+        assert_string_equal(field_text(pointer_find(stored, SUBMITTER_CONTAINER), "image"),
+                            rows[i].stored);
+        assert_same_json("heard again", stored, once_stored(&ordinary, stored, old));
+    }
+}
+
 TEST(a_released_pod_is_not_gated_again)
 {
     json_t *manifest = queued_example(workload_kind_find("Pod", NULL));
@@ -266,6 +295,7 @@ int main(void)
         cmocka_unit_test(a_workload_with_a_controller_stays_queued_when_it_is_heard_again),
         cmocka_unit_test(a_cron_jobs_job_is_no_child),
         cmocka_unit_test(a_template_that_is_added_later_is_gated_and_marked),
+        cmocka_unit_test(the_default_submitter_follows_the_heads_image),
         cmocka_unit_test(a_released_pod_is_not_gated_again),
         cmocka_unit_test(what_a_kind_cannot_do_is_refused),
         cmocka_unit_test(an_edit_cannot_bring_what_a_creation_is_refused_for),
