@@ -114,15 +114,31 @@ static bool read_roles(const struct workload_kind *kind, const json_t *object,
     return cursor_ok(&root);
 }
 
+/* The first role that has one in sparkConf, or NULL. */
+static const char *role_with_template_file(const json_t *object)
+{
+    const json_t *conf = field(object, "spec.sparkConf");
+    if (json_object_get(conf, "spark.kubernetes." DRIVER ".podTemplateFile"))
+        return DRIVER;
+    return json_object_get(conf, "spark.kubernetes." EXECUTOR ".podTemplateFile") ? EXECUTOR : NULL;
+}
+
 static enum queueability check_queueable(const json_t *object, struct error *error)
 {
     const char *version = field_text(object, "spec.sparkVersion");
+    const char *role = role_with_template_file(object);
     if (!has_driver_pod(object))
         error_format(error, "spec.mode: must be cluster for a queued SparkApplication. In client "
                             "mode the driver has no pod, and suspending it stops nothing");
     else if (version && strtol(version + (*version == 'v'), NULL, 10) < 3)
         error_format(error, "spec.sparkVersion: must be 3.0.0 or later for a queued "
                             "SparkApplication, whose pods are gated through pod templates");
+    else if (role)
+        error_format(
+            error,
+            "spec.sparkConf.spark.kubernetes.%s.podTemplateFile: the operator replaces "
+            "this file for a queued SparkApplication. Put the template in spec.%s.template",
+            role, role);
     else
         return QUEUEABLE;
     return NOT_QUEUEABLE;

@@ -337,6 +337,10 @@ TEST(what_its_operator_cannot_hold_is_not_queued)
         {SPARK("sparkVersion: 4.0.0"), QUEUEABLE, ""},
         {SPARK("sparkVersion: 2.4.8"), NOT_QUEUEABLE, "spec.sparkVersion"},
         {SPARK("mode: client"), NOT_QUEUEABLE, "spec.mode"},
+        {SPARK("sparkConf: {spark.kubernetes.driver.podTemplateFile: f}"), NOT_QUEUEABLE,
+         "spec.driver.template"},
+        {SPARK("sparkConf: {spark.kubernetes.executor.podTemplateFile: f}"), NOT_QUEUEABLE,
+         "spec.executor.template"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         json_t *object = parse(rows[i].manifest);
