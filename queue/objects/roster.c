@@ -263,6 +263,45 @@ static void keep_seat(struct adding *adding, const struct piece *piece)
     }
 }
 
+/* By the stamps alone: when those that still run were admitted, or 0. */
+static instant_t find_admission(const struct roster *roster)
+{
+    instant_t latest = 0;
+    ARRAY_EACH (piece, &roster->pieces) {
+        const struct workload *own = &piece->workload;
+        bool is_resumed = !own->suspended && (own->stamped_state == GANG_STARTING ||
+                                              own->stamped_state == GANG_RUNNING);
+        if (is_living(piece) && (is_bare(piece) || is_resumed))
+            latest = MAX_OF(latest, own->admitted);
+    }
+    return latest;
+}
+
+/* The pods of workloads that have dropped out of that admission, and that nothing replaces. */
+static uint32_t count_lost(const struct roster *roster, instant_t admitted)
+{
+    uint32_t lost = 0;
+    ARRAY_EACH (piece, &roster->pieces) {
+        const struct workload *own = &piece->workload;
+        if (!is_living(piece) && !is_bare(piece) && own->outcome != OUTCOME_SUCCEEDED && admitted &&
+            own->admitted == admitted)
+            lost = add_capped(lost, weight_of(piece));
+    }
+    return lost;
+}
+
+/* A successor has no admitted sum, and must still keep out a workload that was no part of it. */
+static bool has_place_for(const struct adding *adding, const struct piece *piece,
+                          instant_t admitted, uint32_t lost)
+{
+    const struct roster *roster = adding->roster;
+    if (is_bare(piece))
+        return adding->is_open || roster->present < roster->size;
+    if (admitted && piece->workload.submitted > admitted)
+        return false;
+    return adding->is_open || add_capped(roster->present, lost) < roster->size;
+}
+
 /* First those that were members or have been released, then the rest as they came. */
 static void choose_members(struct adding *adding)
 {
@@ -280,10 +319,12 @@ static void choose_members(struct adding *adding)
         piece->membership = MEMBERSHIP_MEMBER;
         roster->present = add_capped(roster->present, weight_of(piece));
     }
+    instant_t admitted = find_admission(roster);
+    uint32_t lost = count_lost(roster, admitted);
     ARRAY_EACH (piece, &roster->pieces) {
         if (!is_living(piece) || piece->membership == MEMBERSHIP_MEMBER)
             continue;
-        if ((adding->is_open || roster->present < roster->size) && seat(adding, piece)) {
+        if (has_place_for(adding, piece, admitted, lost) && seat(adding, piece)) {
             piece->membership = MEMBERSHIP_MEMBER;
             roster->present = add_capped(roster->present, weight_of(piece));
         } else {

@@ -26,6 +26,24 @@ static struct yard_object *submit_job_member(struct yard *yard, const char *name
         (struct yard_order){.name = name, .roles = {{"w", pods, 2}}, .gang = "g", .size = size});
 }
 
+/* With the database, without it, and as a standby. */
+static void expect_of_each_successor(struct yard *yard, const char *prefix, uint32_t pods,
+                                     uint32_t bound)
+{
+    story_expect_pods(yard, prefix, pods, bound);
+    uint32_t admissions = yard->admissions;
+    for (int way = 0; way < 3; way++) {
+        if (way < 2)
+            yard_crash(yard, way == 1);
+        else
+            yard_stand_by(yard);
+        yard_wait(yard, HOUR);
+        yard_expect(yard, "g", "Running", NULL);
+        story_expect_pods(yard, prefix, pods, bound);
+    }
+    assert_int_equal(yard->admissions, admissions);
+}
+
 static void a_lone_pod_waits_gated_for_its_turn(struct yard *yard)
 {
     struct yard_object *first = story_job(yard, "first", 1, 4, false);
@@ -260,6 +278,41 @@ static void a_job_that_is_done_still_counts_after_a_preemption(struct yard *yard
     story_expect_pods(yard, "j", 2, 2);
 }
 
+static void a_resubmitted_job_stays_out_under_a_successor(struct yard *yard)
+{
+    submit_job_member(yard, "ja", 2, 4);
+    struct yard_object *b = submit_job_member(yard, "jb", 2, 4);
+    yard_settle(yard);
+    yard_finish(yard, b, OUTCOME_FAILED);
+    yard_settle(yard);
+    yard_delete(yard, b);
+    struct yard_object *again = submit_job_member(yard, "jc", 2, 4);
+    expect_of_each_successor(yard, "j", 2, 2);
+    assert_true(again->suspended);
+}
+
+static void a_surplus_job_takes_no_failed_ones_place_under_a_successor(struct yard *yard)
+{
+    submit_job_member(yard, "ja", 2, 4);
+    struct yard_object *b = submit_job_member(yard, "jb", 2, 4);
+    submit_job_member(yard, "jc", 2, 4);
+    yard_settle(yard);
+    yard_finish(yard, b, OUTCOME_FAILED);
+    expect_of_each_successor(yard, "j", 2, 2);
+}
+
+static void a_resubmitted_job_costs_no_bare_pod_under_a_successor(struct yard *yard)
+{
+    submit_members(yard, 0, 1, 2);
+    struct yard_object *job = submit_job_member(yard, "ja", 1, 2);
+    yard_settle(yard);
+    yard_delete(yard, job);
+    yard_settle(yard);
+    submit_job_member(yard, "jb", 1, 2);
+    expect_of_each_successor(yard, "p", 1, 1);
+    assert_int_equal(yard->evictions, 0);
+}
+
 static void suspending_one_member_holds_them_all(struct yard *yard)
 {
     struct yard_object *a = submit_job_member(yard, "ja", 1, 2);
@@ -345,6 +398,10 @@ int main(void)
         STORY(pods_beyond_a_pod_groups_minimum_follow, 1, CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(jobs_start_stop_and_start_again_together, 2, CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(a_job_that_is_done_still_counts_after_a_preemption, 2, CRASHES_ALSO_WITHOUT_DATABASE),
+        STORY(a_resubmitted_job_stays_out_under_a_successor, 2, CRASHES_ALSO_WITHOUT_DATABASE),
+        STORY(a_surplus_job_takes_no_failed_ones_place_under_a_successor, 2,
+              CRASHES_ALSO_WITHOUT_DATABASE),
+        STORY(a_resubmitted_job_costs_no_bare_pod_under_a_successor, 2),
         STORY(suspending_one_member_holds_them_all, 1, CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(pods_and_jobs_may_share_a_gang, 2, CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(a_joined_gang_can_be_a_predecessor, 2, CRASHES_ALSO_WITHOUT_DATABASE),
