@@ -2,6 +2,7 @@
 
 #include <utlist.h>
 
+#include "queue/handoff/handles.h"
 #include "queue/line.h"
 #include "queue/slots.h"
 
@@ -106,6 +107,33 @@ static uint32_t count_released(const struct gang *gang, size_t role)
     return count;
 }
 
+/* False if the object that has this role bears no such stamp. */
+static bool read_granted(const struct engine *engine, struct gang *gang, size_t role,
+                         uint32_t *granted)
+{
+    for (struct handle handle = {0}; handles_next(engine, gang, &handle);) {
+        const struct role_counts *stamp = &handle.workload->granted;
+        if (role < handle.role || role - handle.role >= handle.role_count)
+            continue;
+        *granted = role - handle.role < stamp->count ? stamp->items[role - handle.role] : 0;
+        return stamp->count > 0;
+    }
+    return false;
+}
+
+/* Pods beyond the stamp are growth, which only a pass grants. */
+static uint32_t find_granted(const struct engine *engine, struct gang *gang, size_t role)
+{
+    uint32_t granted = gang_role_minimum(gang, role);
+    uint32_t stamped;
+    if (read_granted(engine, gang, role, &stamped)) {
+        const struct role_info *info = &gang->workload.roles.items[role];
+        granted = MIN_OF(stamped, workload_is_elastic(&gang->workload) ? granted : info->width);
+    }
+    uint32_t released = count_released(gang, role);
+    return MIN_OF(MAX_OF(released, granted), engine->config.max_members);
+}
+
 static void rebook_by_role(struct engine *engine, struct gang *gang)
 {
     ARRAY_EACH (stored, &gang->restored->slots) {
@@ -127,9 +155,9 @@ static void rebook_joined(struct engine *engine, struct gang *gang)
     for (size_t role = 0; role < gang->roles.count; role++) {
         uint32_t released = count_released(gang, role);
         uint32_t minimum = gang_role_minimum(gang, role);
-        gang->roles.items[role].granted =
-            MIN_OF(MAX_OF(released, minimum), engine->config.max_members);
-        for (uint32_t i = 0; i < gang->roles.items[role].granted; i++, next++)
+        uint32_t granted = find_granted(engine, gang, role);
+        gang->roles.items[role].granted = granted;
+        for (uint32_t i = 0; i < MIN_OF(MAX_OF(released, minimum), granted); i++, next++)
             slot_book(engine, gang, role,
                       next < gang->restored->slots.count ? gang->restored->slots.items[next].node
                                                          : NULL);
@@ -157,20 +185,6 @@ static bool has_released_pods(const struct gang *gang)
             return true;
     }
     return false;
-}
-
-/* Pods beyond the stamp are growth, which only a pass grants. */
-static uint32_t find_granted(const struct gang *gang, size_t role)
-{
-    const struct role_counts *stamp = &gang->workload.granted;
-    uint32_t released = count_released(gang, role);
-    uint32_t granted = gang_role_minimum(gang, role);
-    if (stamp->count) {
-        const struct role_info *info = &gang->workload.roles.items[role];
-        uint32_t stamped = role < stamp->count ? stamp->items[role] : 0;
-        granted = MIN_OF(stamped, workload_is_elastic(&gang->workload) ? granted : info->width);
-    }
-    return MAX_OF(released, granted);
 }
 
 void recovery_read_stamps(struct engine *engine, struct gang *gang)
@@ -230,7 +244,7 @@ void recovery_adopt(struct engine *engine, struct gang *gang)
     if (gang->progress.phase == PHASE_RUNNING || released)
         gang->progress.running_since = admitted;
     for (size_t role = 0; role < gang->roles.count; role++) {
-        uint32_t granted = MIN_OF(find_granted(gang, role), engine->config.max_members);
+        uint32_t granted = find_granted(engine, gang, role);
         gang->roles.items[role].granted = granted;
         while (granted--)
             slot_book(engine, gang, role, NULL);

@@ -12,8 +12,9 @@ static bool next_member(const struct engine *engine, const struct roster *roster
         const struct workload *workload = &piece->workload;
         struct part *part = part_find(engine, workload->uid);
         if (part && piece->membership == MEMBERSHIP_MEMBER) {
-            *handle = (struct handle){workload->uid, workload->name, workload,
-                                      &part->outbox, is_first,       handle->next};
+            *handle =
+                (struct handle){workload->uid, workload->name, workload,    &part->outbox,
+                                is_first,      handle->next,   piece->role, piece->role_count};
             return true;
         }
     }
@@ -33,7 +34,9 @@ bool handles_next(const struct engine *engine, struct gang *gang, struct handle 
                               workload,
                               &gang->outbox,
                               true,
-                              1};
+                              1,
+                              0,
+                              gang->roles.count};
     return true;
 }
 

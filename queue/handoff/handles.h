@@ -15,6 +15,8 @@ struct handle {
     struct outbox *outbox;
     bool is_first;
     size_t next;
+    size_t role; /* the first of the gang's roles that are this object's */
+    size_t role_count;
 };
 
 /* for (struct handle handle = {0}; handles_next(engine, gang, &handle);) */

@@ -21,14 +21,15 @@ static char *unstamped_met(const struct gang *gang, const struct workload *workl
 }
 
 /* It only ever shrinks with the spec, so that a sweep's waves cost no writes. */
-static struct role_counts granted_for(const struct gang *gang, const struct workload *workload,
+static struct role_counts granted_for(const struct gang *gang, const struct handle *handle,
                                       enum write_kind kind)
 {
+    const struct workload *workload = handle->workload;
     struct role_counts counts = {0};
-    if (kind == WRITE_SUSPEND || gang->assembly)
+    if (kind == WRITE_SUSPEND)
         return counts;
-    for (size_t i = 0; kind == WRITE_RESUME && i < gang->roles.count; i++)
-        ARRAY_PUSH(&counts, gang->roles.items[i].granted);
+    for (size_t i = 0; kind == WRITE_RESUME && i < handle->role_count; i++)
+        ARRAY_PUSH(&counts, gang->roles.items[handle->role + i].granted);
     for (size_t i = 0; kind != WRITE_RESUME && i < workload->granted.count; i++) {
         uint32_t width = i < workload->roles.count ? workload->roles.items[i].width : 0;
         bool has_shrunk =
@@ -53,7 +54,7 @@ struct memo memo_for(const struct gang *gang, const struct handle *handle, enum 
     return (struct memo){.met = unstamped_met(gang, workload),
                          .claimed = claim_for(gang, handle),
                          .evictions = is_admission ? gang->progress.evictions : workload->evictions,
-                         .granted = granted_for(gang, workload, kind),
+                         .granted = granted_for(gang, handle, kind),
                          .timing = overrun_change_for(gang, handle, kind),
                          .is_guest = is_admission ? gang->progress.is_guest : workload->is_guest};
 }

@@ -313,6 +313,19 @@ static void a_resubmitted_job_costs_no_bare_pod_under_a_successor(struct yard *y
     assert_int_equal(yard->evictions, 0);
 }
 
+static void a_successor_grants_a_member_no_growth(struct yard *yard)
+{
+    submit_job_member(yard, "ja", 1, 3);
+    struct yard_object *b = submit_job_member(yard, "jb", 2, 3);
+    yard_settle(yard);
+    b->order.roles[0].pods = 3;
+    yard_edited(b);
+    expect_of_each_successor(yard, "j", 4, 3);
+    yard_delete_pod(yard_pod_named(yard, "jb-w0"));
+    yard_crash(yard, true);
+    story_expect_pods(yard, "j", 4, 3);
+}
+
 static void suspending_one_member_holds_them_all(struct yard *yard)
 {
     struct yard_object *a = submit_job_member(yard, "ja", 1, 2);
@@ -402,6 +415,7 @@ int main(void)
         STORY(a_surplus_job_takes_no_failed_ones_place_under_a_successor, 2,
               CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(a_resubmitted_job_costs_no_bare_pod_under_a_successor, 2),
+        STORY(a_successor_grants_a_member_no_growth, 2, CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(suspending_one_member_holds_them_all, 1, CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(pods_and_jobs_may_share_a_gang, 2, CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(a_joined_gang_can_be_a_predecessor, 2, CRASHES_ALSO_WITHOUT_DATABASE),

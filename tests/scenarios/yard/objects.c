@@ -156,6 +156,9 @@ static enum write_result write_to_object(struct yard *yard, struct yard_object *
     if (write->memo.met)
         replace_string(&object->met, write->memo.met);
     object->claimed = write->memo.claimed;
+    object->granted.count = 0;
+    ARRAY_EACH (count, &write->memo.granted)
+        ARRAY_PUSH(&object->granted, *count);
     if (write->kind != WRITE_MEMO)
         object->state = write->state;
     if (write->kind == WRITE_RESUME || write->kind == WRITE_SUSPEND) {

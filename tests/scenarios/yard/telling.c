@@ -59,6 +59,8 @@ static struct workload workload_of(const struct yard_object *object)
     };
     if (order->after)
         strings_add(&rare_options_edit(&workload.options)->after, order->after);
+    ARRAY_EACH (count, &object->granted)
+        ARRAY_PUSH(&workload.granted, *count);
     if (object->met)
         strings_add(&workload.met, object->met);
     for (const struct yard_role *role = order->roles; role->name; role++)

@@ -106,6 +106,7 @@ void yard_destroy(struct yard *yard)
     stop_engine(yard, true);
     ARRAY_EACH (object, &yard->objects) {
         free((*object)->met);
+        ARRAY_FREE(&(*object)->granted);
         free(*object);
     }
     ARRAY_EACH (pod, &yard->pods)

@@ -44,6 +44,7 @@ struct yard_object {
     enum outcome outcome;
     char *met;
     instant_t claimed;
+    struct role_counts granted;
     bool suspended;
     bool is_deaf; /* its operator carries on while it is suspended */
     bool is_gone;
