@@ -4,6 +4,7 @@
 
 #include "queue/handoff/handles.h"
 #include "queue/line.h"
+#include "queue/share/account.h"
 #include "queue/slots.h"
 
 static int compare_records(const void *left, const void *right)
@@ -216,6 +217,35 @@ static instant_t find_admission(const struct engine *engine, const struct gang *
     return stamped ? stamped : engine->now;
 }
 
+static bool has_nominated_pod(const struct gang *gang, size_t role)
+{
+    const struct pod *pod;
+    DL_FOREACH (gang->family->pods, pod) {
+        if (pod_is_active(pod) && gang_role_of(gang, pod) == role && pod->info.nominated_node)
+            return true;
+    }
+    return false;
+}
+
+/* Until the release, only a nomination tells for which pool a role's limits were checked. */
+static bool are_pools_known(const struct gang *gang)
+{
+    for (size_t role = 0; gang->line->account->policy.pools.count && role < gang->roles.count;
+         role++) {
+        if (gang_role_members(gang, role) && !has_nominated_pod(gang, role))
+            return false;
+    }
+    return true;
+}
+
+/* For a gang that is unsuspended and has no released pod. */
+static bool must_queue_again(const struct gang *gang)
+{
+    enum gang_state state = gang->workload.stamped_state;
+    return state == GANG_WAITING || state == GANG_HELD ||
+           (state != GANG_RUNNING && !are_pools_known(gang));
+}
+
 /* With a record that says otherwise, only released pods are proof: a stamp could be a late write.
  */
 void recovery_adopt(struct engine *engine, struct gang *gang)
@@ -227,8 +257,7 @@ void recovery_adopt(struct engine *engine, struct gang *gang)
     if (workload->suspended || !admitted || !(released || is_unknown) ||
         (gang->fault && !released && gang->roles.count))
         return;
-    if (!released &&
-        (workload->stamped_state == GANG_WAITING || workload->stamped_state == GANG_HELD)) {
+    if (!released && must_queue_again(gang)) {
         gang->progress.waits_with_pods = true;
         family_recharge(engine, gang->family);
         return;

@@ -114,3 +114,34 @@ steps:
 - muster: start
 - wait: 30s
 - expect: {j4: {is: Running, evictions: 0}, j5: {is: Running, evictions: 0}}
+---
+name: a successor that cannot tell a gang's pool admits it again
+steps:
+- node: [{name: fast, gpu: 8, labels: {kind: fast}}, {name: slow, gpu: 8}]
+- queue:
+    name: default
+    pools: [{name: quick, nodeSelector: {kind: fast}, limit: {nvidia.com/gpu: 0}}]
+- pause: jobs
+- job: {name: a, gpu: 8}
+- expect: {a: {slots: [slow], suspended: false}}
+- muster: stand-by
+- unpause: jobs
+- expect: {a: {is: Running, nodes: [slow], evictions: 0}}
+---
+name: gated pods that a successor finds without nodes wait for a pool with room
+handoff: direct
+steps:
+- node: [{name: fast, gpu: 8, labels: {kind: fast}}, {name: slow, gpu: 8}]
+- queue:
+    name: default
+    pools: [{name: quick, nodeSelector: {kind: fast}, limit: {nvidia.com/gpu: 0}}]
+- pause: jobs
+- job: {name: a, gpu: 8}
+- expect: {a: {slots: [slow], suspended: false}}
+- muster: stop
+- unpause: jobs
+- node: {name: slow, cordoned: true}
+- muster: [lose-database, start]
+- expect: {a: {pods: 1, released: 0}}
+- node: {name: slow, cordoned: false}
+- expect: {a: {is: Running, nodes: [slow], created: 1}}
