@@ -105,6 +105,25 @@ static bool has_taken_the_name(const struct roster *roster, const struct gang_re
            !sum->admitted && (sum->incomplete || roster->follows_a_success);
 }
 
+/* The same for workloads. Even the first of them came after the stored gang was admitted. */
+static bool are_all_newcomers(const struct gang_record *stored, const struct workload *sum)
+{
+    return stored && stored->progress.phase == PHASE_RUNNING && sum->suspended &&
+           sum->submitted > stored->progress.admitted &&
+           sum->submitted != stored->progress.submitted;
+}
+
+/* Newcomers replace nobody, so what the stored gang had done does not count for them. */
+static void begin_next_gang(struct engine *engine, struct roster *roster, struct workload *sum)
+{
+    enum outcome otherwise = roster->any_failed ? OUTCOME_FAILED : OUTCOME_DELETED;
+    recovery_close(engine, sum->uid, roster->follows_a_success ? OUTCOME_SUCCEEDED : otherwise);
+    roster->succeeded = 0;
+    roster->any_failed = false;
+    workload_free(sum);
+    *sum = roster_add_up(roster, NULL);
+}
+
 static void add_up(struct engine *engine, struct assembly *assembly)
 {
     struct roster *roster = &assembly->roster;
@@ -114,6 +133,10 @@ static void add_up(struct engine *engine, struct assembly *assembly)
         stored && stored->progress.phase == PHASE_RUNNING ? stored->progress.submitted : 0;
     struct workload sum =
         roster_add_up(roster, gang && gang_is_admitted(gang) ? &gang->workload : NULL);
+    if (are_all_newcomers(stored, &sum)) {
+        begin_next_gang(engine, roster, &sum);
+        stored = NULL;
+    }
     note_members(engine, roster);
     bool is_over = sum.outcome != OUTCOME_NONE;
     if (gang || sum.outcome != OUTCOME_DELETED)

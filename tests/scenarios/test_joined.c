@@ -326,6 +326,42 @@ static void a_successor_grants_a_member_no_growth(struct yard *yard)
     story_expect_pods(yard, "j", 4, 3);
 }
 
+/* The engine hears of none of it before the restart. */
+static void reuse_the_name_unseen(struct yard *yard, enum outcome of_second)
+{
+    struct yard_object *a = submit_job_member(yard, "ja", 2, 4);
+    struct yard_object *b = submit_job_member(yard, "jb", 2, 4);
+    yard_expect(yard, "g", "Running", NULL);
+    yard_finish(yard, a, OUTCOME_SUCCEEDED);
+    if (of_second == OUTCOME_DELETED)
+        yard_delete(yard, b);
+    else
+        yard_finish(yard, b, of_second);
+    struct yard_object *next = submit_job_member(yard, "ka", 2, 4);
+    submit_job_member(yard, "kb", 2, 4);
+    yard_crash(yard, false);
+    story_expect_pods(yard, "k", 4, 4);
+    assert_int_equal(yard->history.count, 1);
+    assert_int_equal(yard->history.items[0].outcome, of_second);
+    assert_int_equal(yard->records.items[0].progress.setback, SETBACK_NONE);
+    assert_int_equal(yard->records.items[0].progress.submitted, next->submitted);
+}
+
+static void jobs_take_the_name_of_a_gang_that_succeeded_unseen(struct yard *yard)
+{
+    reuse_the_name_unseen(yard, OUTCOME_SUCCEEDED);
+}
+
+static void jobs_take_the_name_of_a_gang_that_failed_unseen(struct yard *yard)
+{
+    reuse_the_name_unseen(yard, OUTCOME_FAILED);
+}
+
+static void jobs_take_the_name_of_a_gang_that_was_deleted_unseen(struct yard *yard)
+{
+    reuse_the_name_unseen(yard, OUTCOME_DELETED);
+}
+
 static void suspending_one_member_holds_them_all(struct yard *yard)
 {
     struct yard_object *a = submit_job_member(yard, "ja", 1, 2);
@@ -416,6 +452,9 @@ int main(void)
               CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(a_resubmitted_job_costs_no_bare_pod_under_a_successor, 2),
         STORY(a_successor_grants_a_member_no_growth, 2, CRASHES_ALSO_WITHOUT_DATABASE),
+        STORY(jobs_take_the_name_of_a_gang_that_succeeded_unseen, 2),
+        STORY(jobs_take_the_name_of_a_gang_that_failed_unseen, 2),
+        STORY(jobs_take_the_name_of_a_gang_that_was_deleted_unseen, 2),
         STORY(suspending_one_member_holds_them_all, 1, CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(pods_and_jobs_may_share_a_gang, 2, CRASHES_ALSO_WITHOUT_DATABASE),
         STORY(a_joined_gang_can_be_a_predecessor, 2, CRASHES_ALSO_WITHOUT_DATABASE),
