@@ -13,6 +13,32 @@ static void review_gangs(struct engine *engine, const char *ns)
     }
 }
 
+/* Nodes in no pool have the number of pools as their index. So has a pool that has gone. */
+static size_t renumber_pool(const struct queue_policy *before, const struct queue_policy *after,
+                            size_t pool)
+{
+    for (size_t i = 0; pool < before->pools.count && i < after->pools.count; i++) {
+        if (text_equal(before->pools.items[pool].name, after->pools.items[i].name))
+            return i;
+    }
+    return after->pools.count;
+}
+
+/* A role keeps its pool by name, until the woken gang reads it again from the nodes that it has. */
+static void review_pools(struct engine *engine, const struct queue_policy *before,
+                         const struct queue_policy *after)
+{
+    for (struct gang *gang = engine->gangs; gang; gang = gang->hh.next) {
+        if (!gang_is_admitted(gang) || !text_equal(gang->workload.ns, after->ns))
+            continue;
+        ARRAY_EACH (role, &gang->roles) {
+            if (role->pool != POOL_UNKNOWN)
+                role->pool = renumber_pool(before, after, role->pool);
+        }
+        gang_wake(engine, gang);
+    }
+}
+
 /* A JobQueue's status changes all the time, and its spec hardly ever. */
 void engine_put_policy(struct engine *engine, struct queue_policy *policy)
 {
@@ -20,6 +46,8 @@ void engine_put_policy(struct engine *engine, struct queue_policy *policy)
     bool changed = !queue_policy_equal(&account->policy, policy);
     bool rules_changed = !rules_equal(&account->policy.rules, &policy->rules) ||
                          !text_equal(account->policy.problem, policy->problem);
+    if (changed && (account->policy.pools.count || policy->pools.count))
+        review_pools(engine, &account->policy, policy);
     queue_policy_free(&account->policy);
     account->policy = *policy;
     *policy = (struct queue_policy){0};

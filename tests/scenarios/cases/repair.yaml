@@ -33,3 +33,53 @@ steps:
 - unpause: jobs
 - wait: 5s
 - expect: {a: {is: Starting/Repairing, released: 0}}
+---
+name: a member stays in its pool when the pools are reordered
+steps:
+- node: [{name: fast, gpu: 8, labels: {kind: fast}}, {name: slow, gpu: 8, labels: {kind: slow}}]
+- queue:
+    name: default
+    pools:
+    - {name: quick, nodeSelector: {kind: fast}, limit: {nvidia.com/gpu: 0}}
+    - {name: steady, nodeSelector: {kind: slow}}
+- job: {name: a, gpu: 8, retries: 3}
+- expect: {a: {is: Running, nodes: [slow]}}
+- queue:
+    name: default
+    pools:
+    - {name: steady, nodeSelector: {kind: slow}}
+    - {name: quick, nodeSelector: {kind: fast}, limit: {nvidia.com/gpu: 0}}
+- delete: {node: slow}
+- wait: 15s
+- expect: {a: {released: 0}}
+---
+name: a member without a node stays in its pool when the pools are reordered
+steps:
+- node: [{name: fast, gpu: 8, labels: {kind: fast}}, {name: slow, gpu: 8, labels: {kind: slow}}]
+- queue:
+    name: default
+    pools:
+    - {name: quick, nodeSelector: {kind: fast}, limit: {nvidia.com/gpu: 0}}
+    - {name: steady, nodeSelector: {kind: slow}}
+- pause: jobs
+- job: {name: a, gpu: 8}
+- delete: {node: slow}
+- queue:
+    name: default
+    pools:
+    - {name: steady, nodeSelector: {kind: slow}}
+    - {name: quick, nodeSelector: {kind: fast}, limit: {nvidia.com/gpu: 0}}
+- unpause: jobs
+- expect: {a: {released: 0}}
+- node: {name: spare, gpu: 8, labels: {kind: slow}}
+- expect: {a: {is: Running, nodes: [spare], evictions: 0}}
+---
+name: a member follows its node into a pool that is new
+steps:
+- node: [{name: s, count: 2, gpu: 8, labels: {kind: slow}}, {name: unpooled, gpu: 8}]
+- job: {name: a, gpu: 8, retries: 3}
+- expect: {a: {nodes: [s1]}}
+- queue: {name: default, pools: [{name: steady, nodeSelector: {kind: slow}}]}
+- delete: {node: s1}
+- wait: 15s
+- expect: {a: {is: Running, nodes: [s2], evictions: 0}}
