@@ -13,10 +13,10 @@ TEST(a_demanded_limit_is_missed_in_a_pod_as_in_a_template)
                                    .name = xstrdup("q"),
                                    .hard = shorthand_resources("limits.cpu=100")};
     cluster_put_quota(&board.cluster, &quota);
-    struct need needs[2] = {board_need(&board, 1, "memory=1Gi", "", NULL)};
-    needs[1] = needs[0];
+    struct need planned = board_need(&board, 1, "memory=1Gi", "", NULL);
+    struct need needs[] = {planned, planned};
     needs[1].shape =
-        shape_acquire(&board.cluster, "default", needs[0].shape->spec, SHAPE_OF_POD, NULL);
+        shape_acquire(&board.cluster, "default", planned.shape->spec, SHAPE_OF_POD, NULL);
     ARRAY_PUSH(&board.shapes, needs[1].shape);
 
     for (size_t i = 0; i < COUNT_OF(needs); i++) {
