@@ -46,6 +46,8 @@ TEST(an_autoscaled_ray_cluster_grows_into_free_room_and_gives_it_back)
     wait_for_state("ray", "Running", NULL);
     WAIT_UNTIL(
         text_equal(object_annotation(get_object("RayCluster", "ray"), STAMP_STATE), "Running"));
+    /* Until the first report, the state is the stamp's, and that report may be older. */
+    WAIT_UNTIL(field_integer(status_of("ray"), "bound", 0) == 3);
 
     patch_object("RayCluster", "ray", formatted("{spec: {%s}}", workers(4)));
     wait_for_pods("ray", PODS_BOUND, 4);
