@@ -1,4 +1,5 @@
 /* What the engine is told of policies and usage. */
+#include "queue/line.h"
 #include "queue/rules/conduct.h"
 #include "queue/share/account.h"
 #include "queue/share/terms.h"
@@ -28,8 +29,9 @@ static size_t renumber_pool(const struct queue_policy *before, const struct queu
 static void review_pools(struct engine *engine, const struct queue_policy *before,
                          const struct queue_policy *after)
 {
-    for (struct gang *gang = engine->gangs; gang; gang = gang->hh.next) {
-        if (!gang_is_admitted(gang) || !text_equal(gang->workload.ns, after->ns))
+    const struct line *line = line_find(engine, after->ns);
+    for (struct gang *gang = line ? line->others : NULL; gang; gang = gang->next) {
+        if (!gang_is_admitted(gang))
             continue;
         ARRAY_EACH (role, &gang->roles) {
             if (role->pool != POOL_UNKNOWN)
