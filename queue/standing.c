@@ -179,7 +179,7 @@ static void explain_queued(struct engine *engine, struct gang *gang, const struc
     else if (outlook)
         explain(standing, REASON_RESERVED,
                 xstrdup("the free nodes are due for maintenance, and it might not end in time"));
-    else if (engine->chores.due_at) /* it was Blocked, and no pass has got round to it since */
+    else if (engine->chores.due_at) /* no pass has yet found the one ahead of it Blocked */
         explain(standing, REASON_BEHIND, xstrdup("it fits now, and is about to be tried"));
 }
 

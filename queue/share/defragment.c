@@ -63,6 +63,7 @@ static bool choose_moves(struct round *round, const struct ask *ask, struct vict
 bool defragment_choose(struct round *round, const struct ask *ask, bool is_inside,
                        struct victims *victims)
 {
+    /* A moved gang needs its quota again, so the head must have its own already. */
     if (ask->gang->never_preempts || ask->gang->progress.setback == SETBACK_MOVED ||
         !fit_is_allowed(round->engine, ask, false) || !fits_in_total(round->engine, ask))
         return false;
